@@ -1,0 +1,69 @@
+// Finds, installs and runs the outside programs that the scripts and the test rigs need.
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const onWindows = process.platform === 'win32';
+
+export function giveUp(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Runs a program in the project's folder, and ends this process if it fails. */
+export function run(program, args, options = {}) {
+  // Windows runs `npm`, `code` and their like only through a shell.
+  const [command, ...rest] = [program, ...args].map((word) => (onWindows ? `"${word}"` : word));
+  const settings = { cwd: root, stdio: 'inherit', shell: onWindows, ...options };
+  const { status, error } = spawnSync(command, rest, settings);
+  if (error) giveUp(`Could not run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** The first of `names` that is on the PATH. */
+export function which(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const endings = onWindows ? ['.exe', '.cmd'] : [''];
+  return names
+    .flatMap((name) => endings.map((ending) => name + ending))
+    .flatMap((file) => folders.map((folder) => join(folder, file)))
+    .find((path) => existsSync(path));
+}
+
+/** The path of a conda-forge program in .tools/, installed on first use. */
+export function condaProgram(name, spec, otherwise) {
+  const prefix = join(root, '.tools', name);
+  const stamp = join(prefix, `.installed-${encodeURIComponent(spec)}`);
+  if (!existsSync(stamp)) {
+    const conda = which('micromamba', 'mamba', 'conda');
+    if (!conda) {
+      giveUp(`Install ${otherwise}. Or install micromamba, and this puts ${name} in .tools/.`);
+    }
+    console.error(`Installing ${spec} in .tools/${name}`);
+    rmSync(prefix, { recursive: true, force: true });
+    run(conda, ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec]);
+    writeFileSync(stamp, '');
+  }
+  return onWindows ? join(prefix, `${name}.exe`) : join(prefix, 'bin', name);
+}
+
+export function codeServer() {
+  return which('code-server') ?? condaProgram('code-server', 'code-server=4.114.0', 'code-server');
+}
+
+export function chromium() {
+  const find = () => process.env.CHROMIUM ?? which('chromium', 'chromium-browser', 'google-chrome');
+  if (!find() && which('apt-get') && process.getuid() === 0) {
+    run('apt-get', ['update', '-q']);
+    run('apt-get', ['install', '-qy', 'chromium', 'fonts-noto-cjk']);
+  }
+  return (
+    find() ??
+    giveUp(
+      'Install Chromium (on Debian: sudo apt-get install chromium fonts-noto-cjk), ' +
+        'or set CHROMIUM to the path of a Chrome that you have.',
+    )
+  );
+}

@@ -1,0 +1,37 @@
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const shared = {
+  bundle: true,
+  format: 'esm',
+  splitting: true,
+  minify: true,
+  sourcemap: 'linked',
+  chunkNames: 'chunks/[name]-[hash]',
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/extension/main.ts' },
+    outdir: 'dist',
+    platform: 'node',
+    target: 'node22',
+    mainFields: ['module', 'main'],
+    external: ['vscode', '@vscode/ripgrep'],
+    // Bundled CommonJS packages call `require`, which an ES module lacks.
+    banner: {
+      js: "import{createRequire as _createRequire}from'node:module';const require=_createRequire(import.meta.url);",
+    },
+  }),
+  build({
+    ...shared,
+    entryPoints: { panel: 'src/webview/main.tsx' },
+    outdir: 'dist/webview',
+    target: 'chrome130',
+    loader: { '.ttf': 'file' },
+    alias: { react: 'preact/compat', 'react-dom': 'preact/compat' },
+  }),
+]);

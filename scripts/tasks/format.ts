@@ -1,0 +1,3 @@
+import { run } from '../programs.mjs';
+
+run('prettier', ['--write', '--log-level=warn', '.']);

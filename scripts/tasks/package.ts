@@ -1,0 +1,11 @@
+import { run } from '../programs.mjs';
+import './build.ts';
+
+run('vsce', [
+  'package',
+  '--out=belay.vsix',
+  '--no-dependencies',
+  '--skip-license',
+  '--allow-missing-repository',
+  '--no-rewrite-relative-links',
+]);

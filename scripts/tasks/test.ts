@@ -1,0 +1,14 @@
+import { chromium, codeServer, run } from '../programs.mjs';
+
+run('oxlint', ['--deny-warnings']);
+run('prettier', ['--check', '--log-level=warn', '.']);
+run('tsc', ['-p', '.']);
+run('tsc', ['-p', 'src/webview']);
+
+// Installed now, while HOME is still the real one.
+codeServer();
+chromium();
+await import('./package.ts');
+
+run('vitest', ['run', '--project=node', ...process.argv.slice(2)]);
+run('vitest', ['run', '--project=vscode', ...process.argv.slice(2)]);

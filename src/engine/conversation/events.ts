@@ -1,0 +1,156 @@
+// A conversation is an append-only list of these events. Everything else is a view of it.
+// They are stored as they are, so a change of shape needs a migration in store/migrations.ts.
+import type { Message, Problem } from './messages.ts';
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolDeclaration {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+}
+
+export interface ToolCall {
+  /** Unique in the conversation, whatever the provider sent. */
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, valid or not. */
+  arguments: string;
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+  /** The part of `input` that the provider had cached. */
+  cached: number;
+}
+
+export type RiskLevel = 'safe' | 'low' | 'medium' | 'high' | 'critical' | 'refused';
+
+export interface Rating {
+  level: RiskLevel;
+  reason: Message;
+}
+
+export interface FileChange {
+  /** Absolute. */
+  path: string;
+  /** The path as people and the model know it: relative to the workspace where it can be. */
+  label: string;
+  /** Attachment with the text before the change; absent for a new file. */
+  before?: string;
+  /** Attachment with the text after it. */
+  after: string;
+  /** The start of a unified diff, for cards and terminals. */
+  patch: string;
+  added: number;
+  removed: number;
+}
+
+/** What a call is about to do, exactly as the user is shown it. */
+export type Proposal =
+  | { kind: 'command'; command: string; cwd: string }
+  | { kind: 'read'; path: string }
+  | ({ kind: 'edit' } & FileChange);
+
+export interface Answer {
+  approved: boolean;
+  /** With a rejection: the user's words for the model. */
+  note?: string;
+  /** With an accepted edit: also apply later low-risk edits without asking. */
+  applyEdits?: 'turn' | 'conversation';
+  /** Set when a host declines because there is nobody to ask. */
+  unattended?: boolean;
+}
+
+/** How much of which version of a file the model has seen. */
+export interface Sighting {
+  path: string;
+  hash: string;
+  /** Lines seen, counted from the top without a gap. */
+  lines: number;
+  whole: boolean;
+}
+
+export type ResultData = ({ kind: 'edit' } & FileChange) | { kind: 'command'; exitCode?: number };
+
+export interface ToolResult {
+  success: boolean;
+  /** For the model. */
+  message: string;
+  /** For the card. */
+  data?: ResultData;
+  saw?: Sighting;
+}
+
+/** Why a call has no result of its own. */
+export type Cut = 'rejected' | 'refused' | 'stopped' | 'interrupted';
+
+export type Ending =
+  | { reason: 'finished' | 'stopped' | 'interrupted' }
+  /** The turn ran out of rounds or output tokens, or a call was declined with nobody to ask. */
+  | { reason: 'round-limit' | 'token-limit' | 'declined' }
+  | { reason: 'failed'; problem: Problem };
+
+export type Delta =
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  /** A sample of a running call's output. Its result has the real thing. */
+  | { type: 'output'; call: string; text: string };
+
+export type EventBody =
+  | Delta
+  /** The start of every request from here on. */
+  | { type: 'prefix'; system: string; tools: ToolDeclaration[] }
+  | { type: 'user'; text: string }
+  /** The user asked to go on, or to try again, without a new message. */
+  | { type: 'continue' }
+  /** Belay's own words to the model. */
+  | { type: 'note'; text: string }
+  /** A request goes out. Text and reasoning that no `reply` or `done` has closed are void. */
+  | { type: 'round'; model: string }
+  /** The request failed, and its text and reasoning are void. Another follows after `waitMs`. */
+  | { type: 'retry'; problem: Problem; attempt: number; attempts: number; waitMs: number }
+  | {
+      type: 'reply';
+      calls: ToolCall[];
+      /** The reply hit the output limit, so its last call may be incomplete. */
+      truncated?: boolean;
+      usage?: Usage;
+      /** The conversation's usage so far, so that a view of its last page can show it. */
+      total: Usage;
+      /** Opaque fields that the provider wants back with this reply. */
+      echo?: Record<string, unknown>;
+    }
+  /** Waits until an `answer`, a newer `approval` or a `result` for the same call. */
+  | { type: 'approval'; call: string; rating: Rating; proposal: Proposal }
+  | ({ type: 'answer'; call: string } & Answer)
+  | { type: 'start'; call: string; rating: Rating }
+  | ({ type: 'result'; call: string; cut?: Cut; ms?: number } & ToolResult)
+  /** Something that the user should know, which does not end the turn. */
+  | { type: 'warning'; problem: Problem }
+  | ({ type: 'done' } & Ending);
+
+/**
+ * `seq` counts from 1 without gaps. Deltas that are stored joined share one `seq`, so only a live
+ * listener sees a number twice.
+ */
+export type Event = EventBody & { seq: number; at: number };
+
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
+
+export interface ConversationSummary {
+  id: string;
+  title: string;
+  updatedAt: number;
+}
+
+/** Consecutive events. A page starts with the conversation or with a `round`. */
+export interface Page {
+  events: Event[];
+  hasEarlier: boolean;
+}
+
+export function isDelta<Body extends EventBody>(event: Body): event is Body & Delta {
+  return event.type === 'text' || event.type === 'reasoning' || event.type === 'output';
+}

@@ -1,0 +1,86 @@
+// Events hold codes and arguments, so that each host can word them in its user's language.
+import { REASONS } from './reasons.ts';
+
+/** The step that mends a problem. The panel shows it as a button. */
+export type Remedy = 'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log';
+
+const PROBLEMS = {
+  'no-model': ['No model is chosen yet.', 'setup'],
+  'no-key': ['{service} needs an API key.', 'key'],
+  'bad-key': ['The API key has characters that no key has. Paste it again.', 'key'],
+  'wrong-key': ['{service} did not accept the API key.', 'key'],
+  forbidden: ['{service} does not let this key use {model}.', 'model'],
+  'no-balance': ['The {service} account has no balance left. Top it up, then try again.', 'retry'],
+  'rate-limit': ['{service} is limiting requests. Wait a little, then try again.', 'retry'],
+  'unknown-model': ['{service} has no model named {model}.', 'model'],
+  'not-an-api': ['{url} does not answer like a model API. Such a URL often ends in /v1.', 'setup'],
+  unreachable: ['Could not reach {url}. Check the URL, the network and any proxy.', 'retry'],
+  certificate: [
+    'The certificate of {url} is not trusted. Behind a company proxy, add its CA to the system store or to NODE_EXTRA_CA_CERTS.',
+    'retry',
+  ],
+  'proxy-sign-in': ['The proxy wants a user name and password.', 'retry'],
+  stalled: ['{service} sent nothing for {seconds} seconds.', 'retry'],
+  'cut-stream': ['The answer from {service} broke off.', 'retry'],
+  'empty-reply': ['{model} gave an empty answer.', 'retry'],
+  'service-error': ['{service} has a fault on its side.', 'retry'],
+  'bad-request': ['{service} rejected the request.', 'model'],
+  overflow: ['This conversation no longer fits the context of {model}.', 'new'],
+  'prompt-cut': [
+    'Ollama read only {read} tokens of about {sent} and dropped the rest. Restart it with OLLAMA_CONTEXT_LENGTH=32768 or more.',
+    undefined,
+  ],
+  'too-long': ['The message is longer than {limit} characters.', undefined],
+  'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
+  'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],
+  'store-failed': ['The conversation store {path} cannot be used. It is left as it is.', 'log'],
+  busy: ['This conversation is running in another window.', undefined],
+  internal: ['Belay ran into a fault of its own.', 'log'],
+} as const satisfies Record<string, [text: string, remedy: Remedy | undefined]>;
+
+export type ProblemCode = keyof typeof PROBLEMS;
+type Arguments = Record<string, string | number>;
+
+export interface Message {
+  code: keyof typeof REASONS;
+  args?: Arguments;
+}
+
+export interface Problem {
+  code: ProblemCode;
+  args?: Arguments;
+  /** The service's or the system's own words. */
+  detail?: string;
+}
+
+function isProblem(message: Message | Problem): message is Problem {
+  return message.code in PROBLEMS;
+}
+
+export function describe(message: Message | Problem): string {
+  const template = isProblem(message) ? PROBLEMS[message.code][0] : REASONS[message.code];
+  return template.replace(/\{(\w+)\}/g, (_, name: string) => String(message.args?.[name]));
+}
+
+export function remedyFor(problem: Problem): Remedy | undefined {
+  return PROBLEMS[problem.code][1];
+}
+
+/** An error that a user can understand and act on. */
+export class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem, options?: ErrorOptions) {
+    super([describe(problem), problem.detail].filter(Boolean).join(' '), options);
+    this.problem = problem;
+  }
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return { code: 'internal', detail: errorText(error) };
+}

@@ -1,0 +1,42 @@
+// What a host (the extension, the command line) hands to the engine.
+
+export interface FileContent {
+  bytes: Buffer;
+  /** The text in the editor, when it has changes that are not saved. */
+  unsaved?: string;
+}
+
+export interface FileWrite {
+  /** Absolute. Missing parent folders are created. */
+  path: string;
+  /** The text that the edit was computed from; absent for a new file. */
+  before?: string;
+  after: string;
+  /** `after`, in the file's own encoding and with its byte order mark. */
+  bytes: Buffer;
+}
+
+export interface Files {
+  /** Undefined when there is no such file. */
+  read(path: string): Promise<FileContent | undefined>;
+  /** Resolves to the errors and warnings that the write brought about, where the host sees any. */
+  write(change: FileWrite): Promise<string[]>;
+}
+
+export interface Log {
+  info(message: string): void;
+  warn(message: string): void;
+  error(error: string | Error): void;
+}
+
+export interface Ports {
+  /** Absolute paths of the workspace folders; none in an empty window. */
+  folders(): string[];
+  files: Files;
+  /** The key that the user gave for this API, if any. */
+  apiKey(baseUrl: string): Promise<string | undefined>;
+  /** The path of a ripgrep program. */
+  ripgrep(): Promise<string>;
+  fetch: typeof fetch;
+  log: Log;
+}

@@ -1,0 +1,38 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+
+/** A conversation's large texts, kept beside the store: file versions and long output. */
+export class Attachments {
+  /** The model may read these. File versions lie outside this folder, since they are kept raw. */
+  readonly outputs: string;
+  readonly #folder: string;
+
+  constructor(home: string, conversation: string) {
+    this.#folder = join(home, 'attachments', basename(conversation));
+    this.outputs = join(this.#folder, 'outputs');
+  }
+
+  /** Returns a name that depends on the text alone. */
+  async save(text: string): Promise<string> {
+    const name = createHash('sha256').update(text).digest('hex').slice(0, 32);
+    const { default: writeFileAtomic } = await import('write-file-atomic');
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    await writeFileAtomic(join(this.#folder, name), text, { mode: 0o600 });
+    return name;
+  }
+
+  read(name: string): Promise<string> {
+    return readFile(join(this.#folder, basename(name)), 'utf8');
+  }
+
+  newOutputPath(): string {
+    mkdirSync(this.outputs, { recursive: true, mode: 0o700 });
+    return join(this.outputs, `${randomUUID().slice(0, 8)}.txt`);
+  }
+
+  removeAll(): Promise<void> {
+    return rm(this.#folder, { recursive: true, force: true });
+  }
+}

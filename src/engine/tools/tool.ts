@@ -1,0 +1,46 @@
+import type { ZodType } from 'zod';
+import type { Proposal, Rating, Sighting, ToolResult } from '../conversation/events.ts';
+import type { Ports } from '../ports.ts';
+import type { Attachments } from '../store/attachments.ts';
+
+/** A result longer than this reaches the model as head and tail. A tool that pages stays below. */
+export const MAX_RESULT_BYTES = 48_000;
+
+export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
+  folders: string[];
+  attachments: Attachments;
+  /** What the model last saw of the file at this absolute path. */
+  lastSeen(path: string): Sighting | undefined;
+}
+
+export interface Run {
+  /** Aborts on Stop and when the host closes. */
+  signal: AbortSignal;
+  /** Shown live, and put before the result's message. Any amount is fine. */
+  output(text: string): void;
+  /** The text that the user accepted, when they changed a proposed edit. */
+  edited?: string;
+}
+
+export interface Action {
+  rating: Rating;
+  proposal: Proposal;
+  run(run: Run): Promise<ToolResult>;
+}
+
+/** A tool's errors go back to the model as a failed result, so word them as advice. */
+export interface Tool<Args = unknown> {
+  name: string;
+  description: string;
+  parameters: ZodType<Args>;
+  /**
+   * Works out what the call would do, and changes nothing. After a reload it runs again, and a
+   * waiting approval stands only if the proposal comes out the same.
+   */
+  prepare(args: Args, context: ToolContext): Promise<Action>;
+}
+
+/** Infers a tool's argument type from its schema. */
+export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
+  return tool;
+}

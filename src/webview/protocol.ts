@@ -1,0 +1,73 @@
+// Every message between the extension and the panel. Each is `{ type, ...payload }`.
+import type {
+  Answer,
+  ConversationSummary,
+  Event,
+  FileChange,
+  Page,
+} from '../engine/conversation/events.ts';
+import type { Problem, Remedy } from '../engine/conversation/messages.ts';
+
+type Nothing = Record<never, never>;
+
+export interface ToPanel {
+  /** Shows this conversation, from its last page. A new one has no events. */
+  show: { conversation: string; draft: string } & Page;
+  /** What happened since, in order. */
+  events: { conversation: string; events: Event[] };
+  /** The page asked for by `loadEarlier`. */
+  earlier: { conversation: string } & Page;
+  /** Shows the list, or its new state. With `append`, these follow the ones already shown. */
+  history: { conversations: ConversationSummary[]; hasMore: boolean; append: boolean };
+  /** The model in use; none before the first set-up. */
+  model: { model?: string };
+  /** A fault outside any turn. `unsent` is a message that was not stored: put it back. */
+  problem: { problem: Problem; unsent?: string };
+  focus: Nothing;
+}
+
+/** All of these are about the conversation that is shown, unless they name one. */
+export interface ToHost {
+  /** Sent on every load. The host answers with `model` and `show`. */
+  ready: Nothing;
+  send: { text: string };
+  /** Kept by the host, so that it outlives the panel. */
+  draft: { text: string };
+  stop: Nothing;
+  continue: Nothing;
+  /** `approval` is the `seq` of the approval event. The host adds the user's changes to an edit. */
+  answer: { approval: number; answer: Answer };
+  /** Brings up the diff of a waiting edit. */
+  showProposal: { approval: number };
+  /** Compares files that were written with how they were before. */
+  review: { changes: FileChange[] };
+  loadEarlier: { before: number };
+  remedy: { remedy: Remedy };
+  newConversation: Nothing;
+  listConversations: { after?: ConversationSummary };
+  openConversation: { conversation: string };
+  renameConversation: { conversation: string; title: string };
+  /** The host asks the user to confirm. */
+  deleteConversation: { conversation: string };
+  /** `path` is absolute, or relative to a workspace folder. Lines count from 1. */
+  openFile: { path: string; line?: number; column?: number };
+  /** Only http and https are opened. */
+  openLink: { url: string };
+  copy: { text: string };
+  insert: { text: string };
+}
+
+export type MessageOf<Messages> = {
+  [Type in keyof Messages]: { type: Type } & Messages[Type];
+}[keyof Messages];
+
+export type Handlers<Messages> = {
+  [Type in keyof Messages]: (message: Messages[Type]) => unknown;
+};
+
+export function dispatch<Messages>(
+  handlers: Handlers<Messages>,
+  message: MessageOf<Messages>,
+): unknown {
+  return handlers[message.type](message);
+}

@@ -1,0 +1,14 @@
+// Runs before every test file, so that no test can touch the developer's own home or keys.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+
+const home = mkdtempSync(join(tmpdir(), 'belay-home-'));
+process.env.HOME = home;
+process.env.USERPROFILE = home;
+for (const name of Object.keys(process.env)) {
+  if (/^(BELAY|OPENAI|XDG)_/.test(name)) delete process.env[name];
+}
+
+afterAll(() => rmSync(home, { recursive: true, force: true }));
