@@ -1,0 +1,28 @@
+import * as vscode from 'vscode';
+
+/** Loads the panel. Nothing but its own bundle may run, style or be fetched there. */
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+  const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
+  const base = `${webview.asWebviewUri(folder).toString()}/`;
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    ...['script', 'style', 'font'].map((kind) => `${kind}-src ${webview.cspSource}`),
+  ].join('; ');
+
+  // `cspSource` stands for the files under these roots.
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+  webview.html = `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Belay</title>
+    <link rel="stylesheet" href="${base}panel.css">
+    <script type="module" src="${base}panel.js"></script>
+  </head>
+  <body><div id="root"></div></body>
+</html>`;
+}

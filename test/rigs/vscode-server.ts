@@ -1,0 +1,73 @@
+// code-server on loopback, with a home, settings and extensions of its own under one folder.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { codeServer } from '../../scripts/programs.mjs';
+
+function folderOptions(folder) {
+  return [
+    `--user-data-dir=${join(folder, 'data')}`,
+    `--extensions-dir=${join(folder, 'extensions')}`,
+  ];
+}
+
+function environment(folder, extra = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(BELAY|OPENAI|XDG|VSCODE|VITEST)_|_PROXY$|^NODE_/i.test(name),
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    HOME: join(folder, 'home'),
+    EXTENSIONS_GALLERY: '{}',
+    ...extra,
+  };
+}
+
+export async function installExtension(folder, vsix) {
+  const args = [...folderOptions(folder), '--install-extension', vsix];
+  await promisify(execFile)(codeServer(), args, { env: environment(folder) });
+}
+
+/** Port 0 picks a free one. */
+export async function startServer(folder, { port, env }) {
+  const args = [
+    ...folderOptions(folder),
+    `--bind-addr=127.0.0.1:${port}`,
+    '--auth=none',
+    '--disable-telemetry',
+    '--disable-update-check',
+    '--disable-workspace-trust',
+    '--disable-proxy',
+    '--ignore-last-opened',
+  ];
+  // In a group of its own, so that its extension hosts end with it.
+  const child = spawn(codeServer(), args, { env: environment(folder, env), detached: true });
+  const exited = once(child, 'exit');
+  const kill = () => {
+    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+  };
+  process.once('exit', kill);
+
+  let output = '';
+  const listening = new Promise((resolve, reject) => {
+    const read = (chunk) => {
+      output += chunk;
+      const found = /listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(output);
+      if (found) resolve(Number(found[1]));
+    };
+    child.stdout.on('data', read);
+    child.stderr.on('data', read);
+    exited.then(() => reject(new Error(`code-server did not start:\n${output}`)), reject);
+  });
+
+  return {
+    port: await listening,
+    async stop() {
+      process.off('exit', kill);
+      kill();
+      await exited;
+    },
+  };
+}

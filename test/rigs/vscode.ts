@@ -1,0 +1,219 @@
+// Real VS Code (code-server) in Chromium, with the packaged belay.vsix and a throw-away home.
+// Starting takes some seconds, so share one per test file:
+//
+//   beforeAll(async () => (vscode = await startVsCode({ files, model })));
+//   afterAll(() => vscode?.close());
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium as playwright } from 'playwright-core';
+import { chromium, root } from '../../scripts/programs.mjs';
+import { writeFiles } from './folders.ts';
+import { installExtension, startServer } from './vscode-server.ts';
+
+export const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'telemetry.telemetryLevel': 'off',
+  'extensions.ignoreRecommendations': true,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+};
+
+/**
+ * Options, all optional:
+ * - `files`: the workspace, as `{ path: content }`
+ * - `model`: a scripted model to use, in place of the first-run set-up
+ * - `settings`: VS Code's user settings
+ * - `env`: more environment variables for VS Code
+ * - `viewport`: the window's `{ width, height }`
+ * - `vsix`: the package to install, or false for none
+ * - `open`: false leaves it to the caller to `open()` a window
+ */
+export async function startVsCode(options = {}) {
+  const vscode = new VsCode(options);
+  try {
+    await vscode.start();
+  } catch (error) {
+    await vscode.close();
+    throw error;
+  }
+  return vscode;
+}
+
+class VsCode {
+  folder = realpathSync(mkdtempSync(join(tmpdir(), 'belay-vscode-')));
+  workspace = join(this.folder, 'project');
+  home = join(this.folder, 'home');
+  belayHome = join(this.home, '.belay');
+  /** Playwright's page. A restart makes a new one. */
+  page;
+  #options;
+  #settings = {};
+  #server;
+  #browser;
+  #query;
+
+  constructor(options) {
+    this.#options = options;
+  }
+
+  async start() {
+    const { files = {}, model, settings, vsix = join(root, 'belay.vsix') } = this.#options;
+    mkdirSync(this.workspace);
+    writeFiles(this.workspace, files);
+    const config = model && { provider: 'compatible', baseUrl: model.url, model: 'scripted-model' };
+    mkdirSync(this.home);
+    if (config) writeFiles(this.belayHome, { 'config.json': JSON.stringify(config) });
+    this.setSettings({ ...QUIET_SETTINGS, ...settings });
+    if (vsix) await installExtension(this.folder, vsix);
+    await this.#launch(0);
+    if (this.#options.open !== false) await this.open();
+  }
+
+  async #launch(port) {
+    const { env, viewport = { width: 1400, height: 900 } } = this.#options;
+    this.#server = await startServer(this.folder, { port, env });
+    // The browser's profile holds VS Code's window state and secrets, so it outlives a restart.
+    this.#browser = await playwright.launchPersistentContext(join(this.folder, 'browser'), {
+      executablePath: chromium(),
+      viewport,
+      permissions: ['clipboard-read', 'clipboard-write'],
+      args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    });
+    this.#browser.setDefaultTimeout(30_000);
+    this.page = this.#browser.pages()[0];
+    this.page.on('dialog', (dialog) => dialog.accept());
+  }
+
+  get authority() {
+    return `127.0.0.1:${this.#server.port}`;
+  }
+
+  /** Opens `{ folder }`, `{ workspace }` (a .code-workspace file) or `{ ew: true }` (no folder). */
+  async open(query = { folder: this.workspace }) {
+    this.#query = query;
+    await this.page.goto(`http://${this.authority}/?${new URLSearchParams(query)}`);
+    await this.#ready();
+  }
+
+  async #ready() {
+    const awaited = this.#options.vsix === false ? this.page.locator('.statusbar') : this.viewIcon;
+    await awaited.waitFor({ timeout: 90_000 });
+  }
+
+  /** "Developer: Reload Window". */
+  async reload() {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.#ready();
+  }
+
+  /** Ends the browser, kills the server and its extension hosts, and starts them all again. */
+  async restart() {
+    // As closing a desktop window does, this has VS Code save the window's state.
+    const left = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await left;
+    await this.#stop();
+    await this.#launch(this.#server.port);
+    await this.open(this.#query);
+  }
+
+  /** The activity bar's icon, with the badge. */
+  get viewIcon() {
+    return this.page.locator('.activitybar .action-item', {
+      has: this.page.locator('a[aria-label^="Belay"]'),
+    });
+  }
+
+  /** The panel's frame. */
+  get panel() {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  get notifications() {
+    return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  async openPanel() {
+    if ((await this.viewIcon.getAttribute('aria-selected')) !== 'true') await this.viewIcon.click();
+    await this.panel.locator('#root > *').first().waitFor({ state: 'attached' });
+    return this.panel;
+  }
+
+  /** Types a message into the panel and sends it. */
+  async send(text) {
+    const box = this.panel.locator('textarea').last();
+    await box.fill(text);
+    await box.press('Enter');
+  }
+
+  /** Runs a command by its whole title in the palette, such as "Belay: New Conversation". */
+  async command(title) {
+    await this.#quickOpen(`>${title}`);
+    await this.pick(title);
+  }
+
+  async openFile(name) {
+    await this.#quickOpen(join(this.workspace, name));
+    await this.pick(name.split('/').at(-1));
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(name)}"]`).waitFor();
+  }
+
+  async #quickOpen(text) {
+    // A click, because a key pressed inside a webview reaches the workbench only later.
+    await this.page.locator('.command-center-center').click();
+    await this.quickInput.locator('input[type=text]').fill(text);
+  }
+
+  /** Chooses the quick pick's item with this label. */
+  async pick(label) {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    await this.quickInput.locator('.monaco-list-row', { has: name }).first().click();
+  }
+
+  /** Adds to the user's settings. VS Code notices a moment later, so wait for the effect. */
+  setSettings(settings) {
+    Object.assign(this.#settings, settings);
+    writeFiles(this.folder, { 'data/User/settings.json': JSON.stringify(this.#settings) });
+  }
+
+  async setSidebarWidth(width) {
+    const box = await this.page.locator('.part.sidebar').boundingBox();
+    const y = box.y + 10;
+    await this.page.mouse.move(box.x + box.width, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, y, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  read(name, encoding = 'utf8') {
+    return readFileSync(join(this.workspace, name), encoding);
+  }
+
+  /** Saves test-results/NAME.png. */
+  screenshot(name) {
+    return this.page.screenshot({ path: join(root, 'test-results', `${name}.png`) });
+  }
+
+  async #stop() {
+    await this.#browser?.close();
+    await this.#server?.stop();
+  }
+
+  async close() {
+    await this.#stop();
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
