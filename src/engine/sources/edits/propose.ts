@@ -1,0 +1,132 @@
+// The way from a computed edit, through the user's review, to the file.
+import type { FileChange, ToolResult } from '../../conversation/events.ts';
+import type { Action, ToolContext } from '../../tools/tool.ts';
+import { encodingOf, roundTrips, toBytes, UTF8 } from '../files/encoding.ts';
+import { countLines, toLf } from '../files/lines.ts';
+import { locate, type Place } from '../files/locate.ts';
+import { openText, sightingOf, type TextFile } from '../files/text-file.ts';
+import { withEndingsOf } from './endings.ts';
+import { merge, patchBetween } from './hunks.ts';
+
+const SHOWN_DIAGNOSTICS = 20;
+
+export interface Draft {
+  place: Place;
+  /** Absent for a new file. */
+  file?: TextFile;
+  text: string;
+}
+
+export async function proposeEdit(given: Draft, context: ToolContext): Promise<Action> {
+  // A new file may ask for a byte order mark, which is no part of its text.
+  const marked = !given.file && given.text.startsWith('\uFEFF');
+  const draft = marked ? { ...given, text: given.text.slice(1) } : given;
+  const newEncoding = (marked && (await encodingOf(Buffer.from('\uFEFF')))) || UTF8;
+  const { place, file, text } = draft;
+  if (text === file?.text) throw new Error(`That would leave ${place.label} as it is.`);
+  const encode = (next: Draft): Buffer =>
+    next.file ? encodeLike(next.file, next.text) : toBytes(next.text, newEncoding);
+  // The user is not asked about an edit that cannot be written.
+  encode(draft);
+  const proposed = await describeChange(draft, context);
+
+  return {
+    rating: place.edit,
+    proposal: { kind: 'edit', ...proposed },
+    async run({ edited, signal }) {
+      const accepted = edited === undefined ? text : reviewed(draft, edited);
+      const final = await rebase({ ...draft, text: accepted }, context);
+      const bytes = encode(final);
+      const unchanged = final.text === text && final.file?.text === file?.text;
+      const change = unchanged ? proposed : await describeChange(final, context);
+      signal.throwIfAborted();
+      const write = { path: place.path, before: final.file?.text, after: final.text, bytes };
+      const diagnostics = await context.files.write(write);
+      return {
+        success: true,
+        message: report({ draft, accepted, final, change, diagnostics }),
+        data: { kind: 'edit', ...change },
+        saw: sightingAfter(draft, final.text, context),
+      };
+    },
+  };
+}
+
+function encodeLike({ bytes, encoding }: TextFile, text: string): Buffer {
+  if (roundTrips(bytes, encoding)) return toBytes(text, encoding);
+  throw new Error(
+    `The file has bytes that are not valid ${encoding.name}, and an edit would damage them. ` +
+      'Nothing was written. Tell the user.',
+  );
+}
+
+async function describeChange(draft: Draft, { attachments }: ToolContext): Promise<FileChange> {
+  const { place, file, text } = draft;
+  const [before, after] = await Promise.all([
+    file && attachments.save(file.text),
+    attachments.save(text),
+  ]);
+  const patch = patchBetween(file?.text ?? '', text);
+  return { path: place.path, label: place.label, ...(before && { before }), after, ...patch };
+}
+
+/** The diff editor hands back one kind of line ending, whatever it was given. */
+function reviewed({ file, text }: Draft, edited: string): string {
+  if (toLf(edited) === toLf(text)) return text;
+  if (file && toLf(edited) === toLf(file.text)) {
+    throw new Error('The user reverted all of this edit. Nothing was written.');
+  }
+  return withEndingsOf(file?.text ?? text, edited);
+}
+
+/** Carries the edit over to the file as it is now, after the wait for approval. */
+async function rebase(draft: Draft, context: ToolContext): Promise<Draft> {
+  const { place, file: base, text } = draft;
+  const overtaken = (how: string): Error =>
+    new Error(`${place.label} ${how} while this edit waited. Nothing was written. Read it again.`);
+  if (locate(place.path, context).path !== place.path) throw overtaken('became a link');
+
+  const file = await openText(place, context);
+  if (file?.text === base?.text) return { place, file, text };
+  if (!file) throw overtaken('was deleted');
+  if (!base) throw overtaken('was created by someone else');
+  const merged = merge(base.text, text, file.text);
+  if (merged === undefined) throw overtaken('changed in the same place');
+  return { place, file, text: withEndingsOf(file.text, merged) };
+}
+
+/** The model knows the new text whole only if it knew the old one, and nobody else had a hand in. */
+function sightingAfter(draft: Draft, written: string, context: ToolContext): ToolResult['saw'] {
+  const { place, file, text } = draft;
+  const seen = sightingOf(place, written, context);
+  const known = written === text && (!file || sightingOf(place, file.text, context).whole);
+  return known ? { ...seen, lines: countLines(toLf(written)), whole: true } : seen;
+}
+
+interface Outcome {
+  draft: Draft;
+  accepted: string;
+  final: Draft;
+  change: FileChange;
+  diagnostics: string[];
+}
+
+function report({ draft, accepted, final, change, diagnostics }: Outcome): string {
+  const verb = draft.file ? 'Edited' : 'Created';
+  const parts = [`${verb} ${change.label} (+${change.added} -${change.removed}).`];
+  if (accepted !== draft.text) {
+    parts.push(
+      'The user changed your edit before accepting it. Keep their version. From yours to theirs:',
+      patchBetween(draft.text, accepted).patch.trimEnd(),
+    );
+  }
+  if (final.file?.text !== draft.file?.text) {
+    parts.push('The file had changed elsewhere meanwhile. Those changes are kept.');
+  }
+  if (diagnostics.length > 0) {
+    const more = diagnostics.length - SHOWN_DIAGNOSTICS;
+    parts.push('New problems:', ...diagnostics.slice(0, SHOWN_DIAGNOSTICS));
+    if (more > 0) parts.push(`[And ${more} more.]`);
+  }
+  return parts.join('\n');
+}

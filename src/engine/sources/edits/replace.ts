@@ -1,0 +1,74 @@
+import { toLf } from '../files/lines.ts';
+import { absent, ambiguous } from './advice.ts';
+import { usualEnding, withEndingsOf } from './endings.ts';
+import { looseMatches } from './indentation.ts';
+import { type Match, occurrences } from './match.ts';
+
+export interface Edit {
+  old: string;
+  new: string;
+  all?: boolean;
+}
+
+/** Each edit sees the result of those before it. Throws advice when one has no single place. */
+export function applyEdits(original: string, edits: Edit[]): string {
+  const ending = usualEnding(original);
+  let text = original;
+  for (const [index, edit] of edits.entries()) {
+    const found = findMatches(toLf(text), { ...edit, old: toLf(edit.old), new: toLf(edit.new) });
+    if (typeof found === 'string') {
+      throw new Error(`Nothing was written. In edit ${index + 1} of ${edits.length}, ${found}`);
+    }
+    text = splice(text, found, ending);
+  }
+  return text;
+}
+
+/** The places to change, or advice. */
+function findMatches(text: string, edit: Edit): Match[] | string {
+  if (edit.old === '') return '"old" is empty. To insert, repeat a nearby line in "old" and "new".';
+  const exact = Array.from(occurrences(text, edit.old), (start) => {
+    return { start, end: start + edit.old.length, text: edit.new };
+  });
+  const doubtful = exact.length === 0 || startsMidIndent(text, edit, exact);
+  const loose = doubtful ? looseMatches(text, edit.old, edit.new) : [];
+  const matches = loose.length > 0 && loose.length >= exact.length ? loose : exact;
+  if (matches.length === 0) return absent(text, edit.old);
+  return matches.length > 1 && !edit.all ? ambiguous(text, matches) : matches;
+}
+
+/** A line given with too little indentation still matches, but lines added to it would not fit. */
+function startsMidIndent(text: string, edit: Edit, [match, other]: Match[]): boolean {
+  if (!match || other || !/^[ \t]+\S.*\n?$/.test(edit.old)) return false;
+  return /[ \t]/.test(text.charAt(match.start - 1)) && edit.new.trim().includes('\n');
+}
+
+/** `matches` are positions in the text as it would be with LF endings. */
+function splice(text: string, matches: Match[], ending: string): string {
+  const realPosition = positionsIn(text);
+  let result = '';
+  let copied = 0;
+  let lastEnd = 0;
+  for (const match of matches) {
+    if (match.start < lastEnd) continue;
+    lastEnd = match.end;
+    const start = realPosition(match.start);
+    const end = realPosition(match.end);
+    result += text.slice(copied, start) + withEndingsOf(text.slice(start, end), match.text, ending);
+    copied = end;
+  }
+  return result + text.slice(copied);
+}
+
+/** Maps rising positions in the LF form of `text` to positions in `text`. */
+function positionsIn(text: string): (position: number) => number {
+  let skipped = 0;
+  let next = text.indexOf('\r\n');
+  return (position) => {
+    while (next >= 0 && next < position + skipped) {
+      skipped++;
+      next = text.indexOf('\r\n', next + 2);
+    }
+    return position + skipped;
+  };
+}

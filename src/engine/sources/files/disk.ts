@@ -1,0 +1,101 @@
+import { accessSync, constants, readFileSync, type Stats, statSync } from 'node:fs';
+import { mkdir, open, readFile, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Files } from '../../ports.ts';
+import { realPath } from './real-path.ts';
+
+const MAX_FILE_MB = 100;
+/** Up to this size, a read takes less time than handing it to another thread. */
+const SMALL_BYTES = 256 * 1024;
+/** A locked folder, a mounted file, or a name with no room for a suffix. */
+const CANNOT_RENAME = new Set(['EACCES', 'EPERM', 'EBUSY', 'EROFS', 'ENAMETOOLONG']);
+
+export const diskFiles: Files = {
+  async read(path) {
+    const stats = statFile(path);
+    if (!stats) return undefined;
+    // Files of the kernel claim to be empty, and some of them make a reader wait.
+    const small = stats.size > 0 && stats.size <= SMALL_BYTES;
+    const flag = constants.O_RDONLY | constants.O_NONBLOCK;
+    return { bytes: small ? readFileSync(path) : await readFile(path, { flag }) };
+  },
+
+  async write({ path, bytes }) {
+    const target = realPath(path);
+    const stats = statFile(target);
+    if (stats) {
+      await overwrite(target, bytes, stats);
+    } else {
+      await mkdir(dirname(target), { recursive: true });
+      await writeBeside(target, bytes);
+    }
+    return [];
+  },
+};
+
+function statFile(path: string): Stats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.isDirectory()) throw new Error(`${path} is a folder. Use list_files to see into it.`);
+  if (!stats.isFile()) throw new Error(`${path} is a pipe, socket or device, not a file.`);
+  if (stats.size > MAX_FILE_MB * 2 ** 20) {
+    throw new Error(`${path} is over ${MAX_FILE_MB} MB. Use search_files or a command on it.`);
+  }
+  return stats;
+}
+
+async function overwrite(path: string, bytes: Buffer, stats: Stats): Promise<void> {
+  // A rename would replace a read-only file without complaint.
+  if (!isWritable(path, stats)) throw new Error(`${path} is read-only. Nothing was written.`);
+  if (stats.nlink > 1 || !canKeepOwner(stats)) return writeInPlace(path, bytes);
+  try {
+    await writeBeside(path, bytes);
+  } catch (error) {
+    if (!CANNOT_RENAME.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    await writeInPlace(path, bytes);
+  }
+}
+
+function isWritable(path: string, stats: Stats): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return (stats.mode & 0o222) !== 0;
+  } catch {
+    return false;
+  }
+}
+
+function canKeepOwner({ uid, gid }: Stats): boolean {
+  const user = process.getuid?.();
+  if (user === undefined || user === 0) return true;
+  return uid === user && Boolean(process.getgroups?.().includes(gid));
+}
+
+async function writeBeside(path: string, bytes: Buffer): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  // The library takes a short write for a whole one, so a full disk would cut the file off.
+  await writeFileAtomic(path, '', { tmpfileCreated: (beside) => writeFile(beside, bytes) });
+}
+
+/** Keeps the inode, and with it hard links and an owner that we could not set. */
+async function writeInPlace(path: string, bytes: Buffer): Promise<void> {
+  const old = await readFile(path);
+  try {
+    await writeOver(path, bytes);
+  } catch (error) {
+    await writeOver(path, old);
+    throw error;
+  }
+}
+
+/** Truncates last, so that the old content's room on the disk is never given up. */
+async function writeOver(path: string, bytes: Buffer): Promise<void> {
+  const file = await open(path, 'r+');
+  try {
+    await file.writeFile(bytes);
+    await file.truncate(bytes.length);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}

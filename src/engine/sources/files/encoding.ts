@@ -1,0 +1,82 @@
+import { isUtf8 } from 'node:buffer';
+
+export interface Encoding {
+  name: string;
+  /** The byte order mark, or no bytes. */
+  mark: Buffer;
+  decode(bytes: Buffer): string;
+  encode(text: string): Buffer;
+}
+
+export const UTF8: Encoding = {
+  name: 'UTF-8',
+  mark: Buffer.alloc(0),
+  decode: (bytes) => bytes.toString(),
+  encode: (text) => Buffer.from(text),
+};
+
+const MARKS = Object.entries({
+  'UTF-8': 'efbbbf',
+  'UTF-32LE': 'fffe0000',
+  'UTF-32BE': '0000feff',
+  'UTF-16LE': 'fffe',
+  'UTF-16BE': 'feff',
+}).map(([name, hex]) => ({ name, mark: Buffer.from(hex, 'hex') }));
+
+/** Undefined for a binary file, which like git we know by a NUL near its start. */
+export async function encodingOf(bytes: Buffer): Promise<Encoding | undefined> {
+  const marked = MARKS.find(({ mark }) => mark.equals(bytes.subarray(0, mark.length)));
+  if (marked) return { ...(await named(marked.name)), mark: marked.mark };
+  if (bytes.subarray(0, 8000).includes(0)) return undefined;
+  if (isUtf8(bytes)) return UTF8;
+  const name = await guess(bytes);
+  if (name !== 'GB18030') return named(name);
+  // Programs that expect GBK cannot read what only its superset holds.
+  const gbk = await named('GBK');
+  return roundTrips(bytes, gbk) ? gbk : named(name);
+}
+
+async function guess(bytes: Buffer): Promise<string> {
+  const { analyse } = await import('chardet');
+  // In source code, the ASCII would outvote the few words that tell encodings apart.
+  const text = bytes.toString('latin1');
+  const start = Math.max(0, text.search(/[\x80-\xff]/) - 20);
+  const words = text.slice(start, start + 500_000).match(/[a-z]{0,20}[\x80-\xff][@-\xff]*/gi);
+  const sample = (words ?? []).join(' ').slice(0, 20_000);
+  const [best] = analyse(Buffer.from(sample, 'latin1'));
+  return best?.name ?? 'UTF-8';
+}
+
+async function named(name: string): Promise<Encoding> {
+  if (name === UTF8.name) return UTF8;
+  const { default: iconv } = await import('iconv-lite');
+  if (!iconv.encodingExists(name)) return UTF8;
+  return {
+    name,
+    mark: UTF8.mark,
+    decode: (bytes) => iconv.decode(bytes, name, { stripBOM: false }),
+    encode: (text) => iconv.encode(text, name, { addBOM: false }),
+  };
+}
+
+export function toText(bytes: Buffer, encoding: Encoding): string {
+  return encoding.decode(bytes.subarray(encoding.mark.length));
+}
+
+/** When this holds, encoding an edited text changes no byte outside the edit. */
+export function roundTrips(bytes: Buffer, encoding: Encoding): boolean {
+  const body = bytes.subarray(encoding.mark.length);
+  if (encoding.name === UTF8.name) return isUtf8(body);
+  return encoding.encode(encoding.decode(body)).equals(body);
+}
+
+/** Throws rather than write a `?` for a character that the encoding lacks. */
+export function toBytes(text: string, encoding: Encoding): Buffer {
+  const body = encoding.encode(text);
+  if (encoding.decode(body) === text) return Buffer.concat([encoding.mark, body]);
+  const lost = [...new Set(text)].filter((one) => encoding.decode(encoding.encode(one)) !== one);
+  throw new Error(
+    `The file is in ${encoding.name}, which cannot hold ${JSON.stringify(lost.slice(0, 10).join(''))}. ` +
+      'Nothing was written. Use other characters or escapes.',
+  );
+}

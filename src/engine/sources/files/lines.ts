@@ -1,0 +1,28 @@
+// A line ends in CRLF, LF or CR, as in VS Code. The model sees and sends only LF.
+
+export function toLf(text: string): string {
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+
+/** Each line keeps its ending. */
+export function splitLines(text: string): string[] {
+  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+}
+
+/** Of a text with LF endings. */
+export function countLines(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** The most frequent of the values; the first of them in a tie. */
+export function commonest<Value>(values: Iterable<Value>): Value | undefined {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+export function clip(line: string, length = 300): string {
+  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line;
+}

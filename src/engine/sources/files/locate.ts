@@ -1,0 +1,60 @@
+// Turns a path as the model wrote it into one file of the workspace, or outside it.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+import type { Rating } from '../../conversation/events.ts';
+import { isInside, rateEdit, rateRead } from '../../safety/paths.ts';
+import type { ToolContext } from '../../tools/tool.ts';
+import { realPath } from './real-path.ts';
+
+export interface Place {
+  /** Absolute, with links followed, but under its workspace folder as the editor spells that. */
+  path: string;
+  /** The short form, which leads back to the same file. */
+  label: string;
+  read: Rating;
+  edit: Rating;
+}
+
+export function locate(given: string, { folders, attachments }: ToolContext): Place {
+  const asked = absolutePath(given, folders);
+  const real = realPath(asked);
+  const roots = folders.map((folder) => ({ folder, real: realPath(folder) }));
+  const realFolders = roots.map((root) => root.real);
+  const root = roots.find((root) => isInside(real, root.real));
+  const path = root ? join(root.folder, relative(root.real, real)) : real;
+  return {
+    path,
+    label: root ? labelOf(path, root.folder, folders) : path,
+    // Most reads are of the workspace, and those need not look for the outputs folder.
+    read: rateRead(real, realFolders, root ? attachments.outputs : realPath(attachments.outputs)),
+    edit: rateEdit(real, realFolders, asked),
+  };
+}
+
+/** With several workspace folders, a relative path may start with a folder's name. */
+export function absolutePath(given: string, folders: string[]): string {
+  if (given.includes('\0')) throw new Error('A path cannot hold a NUL character.');
+  if (/^~($|[\\/])/.test(given)) return join(homedir(), given.slice(1));
+  if (isAbsolute(given)) return resolve(given);
+  if (folders.length <= 1) return resolve(folders[0] ?? homedir(), given);
+
+  const [first, ...rest] = normalize(given).split(sep);
+  const named = folders.filter((folder) => basename(folder) === first);
+  const choices = named.length
+    ? named.map((folder) => resolve(folder, ...rest))
+    : [...new Set(folders.map((folder) => resolve(folder, given)))];
+  const existing = choices.filter((choice) => existsSync(choice));
+  const [only, ...others] = existing.length ? existing : choices;
+  if (only && others.length === 0) return only;
+  const trouble = existing.length ? 'is in several' : 'is in none';
+  const paths = [only, ...others].join(' or ');
+  throw new Error(`${given} ${trouble} of the workspace folders. Say which you mean: ${paths}`);
+}
+
+function labelOf(path: string, folder: string, folders: string[]): string {
+  const name = basename(folder);
+  if (folders.filter((other) => basename(other) === name).length > 1) return path;
+  const label = join(folders.length > 1 ? name : '.', relative(folder, path));
+  return label.replaceAll(sep, '/').replace(/^~($|\/)/, './$&');
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { defineTool } from '../../tools/tool.ts';
+import { locate } from './locate.ts';
+import { openText, sightingOf } from './text-file.ts';
+
+export const writeFile = defineTool({
+  name: 'write_file',
+  description: 'Create a file and its folders, or replace a file that you have read whole.',
+  parameters: z.strictObject({ path: z.string(), content: z.string() }),
+  async prepare({ path, content }, context) {
+    if (/[\\/]$/.test(path)) throw new Error(`${path} names a folder. Give a file's path.`);
+    const place = locate(path, context);
+    const file = await openText(place, context);
+    const { proposeEdit } = await import('../edits/propose.ts');
+    if (!file) return proposeEdit({ place, text: content }, context);
+
+    const seen = sightingOf(place, file.text, context);
+    if (!seen.whole) {
+      const changed = (context.lastSeen(place.path) ?? seen).hash !== seen.hash;
+      const trouble = changed ? 'has changed since you last saw it' : 'has text you have not read';
+      throw new Error(`${place.label} ${trouble}. Read all of it first, or use edit_file.`);
+    }
+    const { withEndingsOf } = await import('../edits/endings.ts');
+    const text = withEndingsOf(file.text, content.replace(/^\uFEFF/, ''));
+    return proposeEdit({ place, file, text }, context);
+  },
+});

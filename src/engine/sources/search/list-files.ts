@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { defineTool } from '../../tools/tool.ts';
+import { fitting, ripgrep, type Scan, scanAction } from './ripgrep.ts';
+
+const SHOWN_FILES = 300;
+const SHOWN_FOLDERS = 20;
+const QUERY = { flags: ['--files'], separator: '\0', maxRecords: 500_000 };
+
+export const listFiles = defineTool({
+  name: 'list_files',
+  description: 'List the files of the workspace or under a folder, except ignored ones.',
+  parameters: z.strictObject({
+    path: z.string().optional(),
+    glob: z.string().optional().describe('Such as *.ts or src/**/*.test.*'),
+  }),
+  prepare: async (args, context) => scanAction(args, context, list),
+});
+
+async function list(scan: Scan): Promise<string> {
+  const { records: files, complete } = await ripgrep(scan, QUERY);
+  if (files.length === 0) return 'No files. Ignored files and links are left out.';
+  const shown = fitting(shallowest(files)).sort();
+  if (shown.length === files.length) return shown.join('\n');
+
+  const count = `${complete ? '' : 'more than '}${files.length}`;
+  const root = scan.places.length === 1 ? (scan.places[0]?.label ?? '.') : '.';
+  const note = `[${shown.length} of ${count} files. Narrow with path or glob. The rest are in:]`;
+  return [...shown, note, ...foldersOfRest(files, new Set(shown), root)].join('\n');
+}
+
+/** The top of a tree says more about it than the whole of its first folder. */
+function shallowest(files: string[]): string[] {
+  const levels: string[][] = [];
+  for (const file of files) (levels[depthOf(file)] ??= []).push(file);
+  const picked: string[] = [];
+  for (const level of levels.filter(Boolean)) {
+    if (picked.length === SHOWN_FILES) break;
+    picked.push(...level.sort().slice(0, SHOWN_FILES - picked.length));
+  }
+  return picked;
+}
+
+function depthOf(file: string): number {
+  let depth = 0;
+  for (let at = file.indexOf('/'); at >= 0; at = file.indexOf('/', at + 1)) depth++;
+  return depth;
+}
+
+function foldersOfRest(files: string[], shown: Set<string>, root: string): string[] {
+  const start = root === '.' ? 0 : root.length + 1;
+  const counts = new Map<string, number>();
+  for (const file of files) {
+    if (shown.has(file)) continue;
+    const folder = file.slice(0, file.indexOf('/', start) + 1) || `${root}/`;
+    counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  }
+  const largest = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+  const lines = largest.slice(0, SHOWN_FOLDERS).map(([folder, count]) => `${folder} (${count})`);
+  const more = largest.length - lines.length;
+  return more > 0 ? [...lines, `and ${more} more folders`] : lines;
+}

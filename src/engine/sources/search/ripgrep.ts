@@ -1,0 +1,159 @@
+// What list_files and search_files share: where to look, and running ripgrep there.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, normalize, sep } from 'node:path';
+import type { ToolResult } from '../../conversation/events.ts';
+import { errorText } from '../../conversation/messages.ts';
+import { type Action, MAX_RESULT_BYTES, type ToolContext } from '../../tools/tool.ts';
+import { locate, type Place } from '../files/locate.ts';
+
+export interface Scan {
+  places: Place[];
+  glob: string | undefined;
+  program: string;
+  signal: AbortSignal;
+}
+
+export interface Query {
+  flags: string[];
+  /** Ends each record of the output. */
+  separator: string;
+  /** Ripgrep is stopped once a place has given this many. */
+  maxRecords: number;
+}
+
+export interface Found {
+  /** Each starts with a file's label, which a NUL parts from anything else. */
+  records: string[];
+  /** False when ripgrep was stopped early. */
+  complete: boolean;
+}
+
+/** Without a path, the scan covers every workspace folder. */
+export function scanAction(
+  { path = '.', glob }: { path?: string; glob?: string },
+  context: ToolContext,
+  answer: (scan: Scan) => Promise<string>,
+): Action {
+  const paths = /^\.[\\/]?$/.test(normalize(path)) ? context.folders : [path];
+  const places = paths.map((one) => locate(one, context));
+  const [first] = places;
+  if (!first) throw new Error('No folder is open. Give an absolute path.');
+  return {
+    rating: first.read,
+    proposal: { kind: 'read', path: first.path },
+    async run({ signal }): Promise<ToolResult> {
+      const program = await context.ripgrep();
+      return { success: true, message: await answer({ places, glob, program, signal }) };
+    },
+  };
+}
+
+export async function ripgrep(scan: Scan, query: Query): Promise<Found> {
+  const found = await Promise.all(scan.places.map((place) => scanPlace(place, scan, query)));
+  const [only, ...others] = found;
+  if (only && others.length === 0) return only;
+  // One workspace folder may lie inside another.
+  const records = [...new Set(found.flatMap((one) => one.records))];
+  return { records, complete: found.every((one) => one.complete) };
+}
+
+async function scanPlace(place: Place, scan: Scan, query: Query): Promise<Found> {
+  const isFolder = isFolderNotFile(place.path);
+  const cwd = isFolder ? place.path : dirname(place.path);
+  const target = isFolder ? '.' : `./${basename(place.path)}`;
+  const prefix = place.label === '.' ? '' : place.label.replace(/\/?$/, '/');
+  const wanted = await globFilter(scan.glob, prefix);
+  const flags = [...query.flags, ...walkFlags(cwd), ...nameFlags(scan.glob), '--', target];
+
+  const records: string[] = [];
+  const complete = await eachRecord({ ...scan, flags, cwd }, query.separator, (record) => {
+    if (!isFolder) records.push(place.label + record.slice(target.length));
+    else if (wanted(record)) records.push(prefix + record.slice('./'.length));
+    return records.length < query.maxRecords;
+  });
+  return { records, complete };
+}
+
+function isFolderNotFile(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`${path} does not exist. Wildcards belong in "glob".`);
+  if (stats.isDirectory() || stats.isFile()) return stats.isDirectory();
+  throw new Error(`${path} is a pipe, socket or device, not a file.`);
+}
+
+function walkFlags(folder: string): string[] {
+  const flags = ['--no-config', '--no-messages', '--null', '--hidden', '--glob=!.git'];
+  if (sep !== '/') flags.push('--path-separator=/');
+  // Inside a repository, this flag would also bring in the .gitignore files above its root.
+  if (!inRepository(folder)) flags.push('--no-require-git');
+  return flags;
+}
+
+function inRepository(folder: string): boolean {
+  if (existsSync(join(folder, '.git'))) return true;
+  return dirname(folder) !== folder && inRepository(dirname(folder));
+}
+
+/** Ripgrep's own --glob overrides ignore files, so the glob is matched here. */
+async function globFilter(glob = '', prefix: string): Promise<(record: string) => boolean> {
+  if (glob === '') return () => true;
+  const { default: picomatch } = await import('picomatch');
+  const negated = glob.startsWith('!');
+  const pattern = negated ? glob.slice(1) : glob;
+  const matches = picomatch(pattern.includes('/') ? pattern : `**/${pattern}`, { dot: true });
+  return (record) => {
+    const [path = ''] = record.slice('./'.length).split('\0', 1);
+    return (matches(path) || matches(prefix + path)) !== negated;
+  };
+}
+
+/** Spares ripgrep the files that a glob such as `*.ts` rules out by their ending. */
+function nameFlags(glob = ''): string[] {
+  const ending = /^[^!].*?(\.\w+|\.\{[\w,]+\})$/.exec(glob)?.[1];
+  return ending ? [`--type-add=wanted:*${ending}`, '--type=wanted'] : [];
+}
+
+interface Launch extends Pick<Scan, 'program' | 'signal'> {
+  flags: string[];
+  cwd: string;
+}
+
+/** Stops ripgrep, and resolves to false, as soon as `take` returns false. */
+async function eachRecord(
+  { program, flags, cwd, signal }: Launch,
+  separator: string,
+  take: (record: string) => boolean,
+): Promise<boolean> {
+  signal.throwIfAborted();
+  const child = spawn(program, flags, {
+    cwd,
+    signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
+  let complete = true;
+  let rest = '';
+  let complaint = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    const records = (rest + text).split(separator);
+    rest = records.pop() ?? '';
+    complete &&= records.every(take);
+    if (!complete) child.kill();
+  });
+  const [code] = await once(child, 'close').catch((error: unknown) => {
+    signal.throwIfAborted();
+    throw new Error(`ripgrep could not start (${errorText(error)}). Use run_command instead.`);
+  });
+  // Files that cannot be read also give code 2, but silently.
+  if (code === 2 && complaint) throw new Error(complaint.trim());
+  return complete;
+}
+
+/** The first lines, as many as a result has room for beside a closing note. */
+export function fitting(lines: string[]): string[] {
+  let bytes = 0;
+  return lines.filter((line) => (bytes += Buffer.byteLength(line) + 1) < MAX_RESULT_BYTES - 8000);
+}

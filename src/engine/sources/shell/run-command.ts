@@ -1,0 +1,71 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import * as z from 'zod';
+import type { ToolResult } from '../../conversation/events.ts';
+import { defineTool, type Run } from '../../tools/tool.ts';
+import { absolutePath } from '../files/locate.ts';
+import { type Command, execute, type Exit } from './execute.ts';
+
+const DEFAULT_SECONDS = 120;
+/** Linux takes no longer argument than 128 KiB. */
+const MAX_COMMAND_BYTES = 128_000;
+
+/** How programs complain that nobody is there to type. */
+const WANTS_INPUT =
+  /\b(not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|with the editor|EOF when reading|(password|passphrase)[^\n]*: *$)/im;
+const NO_INPUT =
+  'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
+
+export const runCommand = defineTool({
+  name: 'run_command',
+  description:
+    'Run a command in a fresh shell, with no terminal or input. Start a server with "> log 2>&1 &".',
+  parameters: z.strictObject({
+    command: z.string(),
+    cwd: z.string().optional().describe('Default: the first workspace folder'),
+    timeout: z.number().positive().max(3600).optional().describe('Seconds; default 120'),
+  }),
+  async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS }, { folders }) {
+    checkCommand(command);
+    const cwd = given && given !== '.' ? absolutePath(given, folders) : (folders[0] ?? homedir());
+    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Error(`${cwd} is not a folder, so it cannot be the cwd.`);
+    }
+    return {
+      rating: { level: 'medium', reason: { code: 'runs-command' } },
+      proposal: { kind: 'command', command, cwd },
+      run: (run) => runToResult({ command, cwd, seconds }, run),
+    };
+  },
+});
+
+function checkCommand(command: string): void {
+  if (command.trim() === '') throw new Error('The command is empty.');
+  if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new Error('The command is too long. Put it in a script with write_file, and run that.');
+  }
+}
+
+async function runToResult(command: Command, run: Run): Promise<ToolResult> {
+  let tail = '';
+  const output = (text: string): void => {
+    tail = (tail + text.slice(-1000)).slice(-1000);
+    run.output(text);
+  };
+  const exit = await execute(command, { ...run, output });
+  const success = exit.code === 0 && !exit.cut;
+  const notes = [ending(exit, command.seconds)];
+  if (exit.background && !exit.cut) notes.push('A background job goes on; its output is dropped.');
+  // The shell's own `read` fails without a word.
+  const reads = /(^|[;&|\n])\s*read\s/.test(command.command);
+  if (!success && (reads || WANTS_INPUT.test(tail))) notes.push(NO_INPUT);
+  const exitCode = exit.cut ? undefined : exit.code;
+  return { success, message: `[${notes.join(' ')}]`, data: { kind: 'command', exitCode } };
+}
+
+function ending({ cut, code, signal }: Exit, seconds: number): string {
+  if (cut === 'stopped') return 'Stopped by the user.';
+  if (cut) return `Ended after ${seconds} s. Set a longer timeout, or run it in the background.`;
+  return signal ? `Ended by ${signal}.` : `Exit code ${code}.`;
+}

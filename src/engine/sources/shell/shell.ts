@@ -1,0 +1,71 @@
+// Which shell runs commands, and in what environment.
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+export interface Shell {
+  name: string;
+  program: string;
+  args(command: string): string[];
+}
+
+/** Belay's key, and what makes a child take itself for a part of VS Code. */
+const PRIVATE =
+  /^(BELAY_API_KEY$|ELECTRON_(RUN_AS_NODE|NO_ASAR|NO_ATTACH_CONSOLE)$|VSCODE_(?!GIT_|IPC_HOOK_CLI|PROXY_URI))/i;
+
+/** Nobody can type into a command, so whatever would wait for that must give up. */
+const UNATTENDED = {
+  TERM: 'dumb',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  EDITOR: 'false',
+  VISUAL: 'false',
+  GIT_EDITOR: 'false',
+  GIT_SEQUENCE_EDITOR: 'false',
+  GIT_TERMINAL_PROMPT: '0',
+  SSH_ASKPASS_REQUIRE: 'never',
+};
+
+let chosen: Shell | undefined;
+
+export function shell(): Shell {
+  return (chosen ??= process.platform === 'win32' ? windowsShell() : unixShell());
+}
+
+/** For the system prompt. */
+export function shellName(): string {
+  return shell().name;
+}
+
+export function commandEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !PRIVATE.test(name));
+  return { ...Object.fromEntries(inherited), ...UNATTENDED };
+}
+
+function unixShell(): Shell {
+  const bash = [...onPath('bash'), '/bin/bash'].find((path) => existsSync(path));
+  return bash ? posixShell('bash', bash) : posixShell('sh', '/bin/sh');
+}
+
+function windowsShell(): Shell {
+  // The bash.exe on PATH is usually WSL's, which sees another file system.
+  const { ProgramFiles = 'C:\\Program Files' } = process.env;
+  const bash = [...onPath('git.exe').map((git) => join(git, '../..')), join(ProgramFiles, 'Git')]
+    .map((root) => join(root, 'bin', 'bash.exe'))
+    .find((path) => existsSync(path));
+  if (bash) return posixShell('Git Bash', bash);
+  const utf8 = '[Console]::OutputEncoding = [Text.UTF8Encoding]::new()';
+  return {
+    name: 'PowerShell',
+    program: onPath('pwsh.exe')[0] ?? onPath('powershell.exe')[0] ?? 'powershell.exe',
+    args: (command) => ['-NoProfile', '-NonInteractive', '-Command', `${utf8}; ${command}`],
+  };
+}
+
+function posixShell(name: string, program: string): Shell {
+  return { name, program, args: (command) => ['-c', '--', command] };
+}
+
+function onPath(name: string): string[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, name)).filter((path) => existsSync(path));
+}

@@ -1,0 +1,16 @@
+import { editFile } from '../sources/files/edit-file.ts';
+import { readFile } from '../sources/files/read-file.ts';
+import { writeFile } from '../sources/files/write-file.ts';
+import { listFiles } from '../sources/search/list-files.ts';
+import { searchFiles } from '../sources/search/search-files.ts';
+import { runCommand } from '../sources/shell/run-command.ts';
+import type { Tool } from './tool.ts';
+
+export const builtInTools: Tool[] = [
+  readFile,
+  listFiles,
+  searchFiles,
+  editFile,
+  writeFile,
+  runCommand,
+];
