@@ -1,4 +1,15 @@
+import '@vscode/codicons/dist/codicon.css';
+import './base.css';
 import { render } from 'preact';
-import './panel.css';
+import { post } from './host.ts';
+import { Panel } from './panel.tsx';
+import { dispatch, type MessageOf, type ToPanel } from './protocol.ts';
+import { handlers, subscribe } from './state.ts';
 
-render(<p>Belay</p>, document.getElementById('root') as HTMLElement);
+const root = document.getElementById('root') as HTMLElement;
+subscribe((state) => render(<Panel state={state} />, root));
+
+window.addEventListener('message', (event: MessageEvent<MessageOf<ToPanel>>) => {
+  dispatch(handlers, event.data);
+});
+post({ type: 'ready' });

@@ -1,0 +1,230 @@
+// What a person sees of a conversation. An event costs the same however long the conversation is,
+// and a row that changes is replaced, so a view can skip every row that it has drawn before.
+import type { Ending, Event, EventOf, FileChange, Page, ToolCall, Usage } from './events.ts';
+import type { Problem } from './messages.ts';
+
+/** How much of a running call's output is kept, in characters from its end. */
+const LIVE_OUTPUT = 8000;
+
+export interface StreamRow {
+  kind: 'text' | 'reasoning';
+  key: string;
+  text: string;
+  streaming: boolean;
+}
+
+export type CallState =
+  | { phase: 'queued' }
+  | { phase: 'waiting'; approval: EventOf<'approval'> }
+  | { phase: 'running'; output: string }
+  | { phase: 'ended'; result: EventOf<'result'> };
+
+export interface CallRow {
+  kind: 'call';
+  key: string;
+  call: ToolCall;
+  state: CallState;
+  /** The user's words with a rejection. */
+  note?: string;
+}
+
+export interface EndingRow {
+  kind: 'ending';
+  key: string;
+  ending: Ending;
+  /** Every write of the turn, in order. */
+  changes: FileChange[];
+  /** The turn began on an earlier page, which may hold more changes. */
+  partial: boolean;
+}
+
+export type Row =
+  | StreamRow
+  | CallRow
+  | EndingRow
+  | { kind: 'user'; key: string; text: string }
+  | { kind: 'retry'; key: string; retry: EventOf<'retry'> }
+  | { kind: 'warning'; key: string; problem: Problem };
+
+export type Activity = 'idle' | 'working' | 'waiting';
+
+export class Transcript {
+  rows: Row[] = [];
+  usage: Usage | undefined;
+  /** The `seq` before which there is an earlier page, if there is one. */
+  earlier: number | undefined;
+
+  #running = false;
+  /** The keys of the rows that the current request streams into. */
+  #streams = new Map<StreamRow['kind'], string>();
+  #waiting = new Set<string>();
+  #turn: Pick<EndingRow, 'changes' | 'partial'>;
+
+  constructor(page: Page) {
+    this.earlier = page.hasEarlier ? page.events[0]?.seq : undefined;
+    this.#turn = { changes: [], partial: page.hasEarlier };
+    this.append(page.events);
+  }
+
+  get activity(): Activity {
+    if (!this.#running) return 'idle';
+    return this.#waiting.size > 0 ? 'waiting' : 'working';
+  }
+
+  append(events: Event[]): void {
+    for (const event of events) this.#apply(event);
+  }
+
+  /** Ignores a page that does not end where the known events begin, such as a repeated one. */
+  prepend(page: Page): void {
+    const last = page.events.at(-1);
+    if (!last || last.seq + 1 !== this.earlier) return;
+    const before = new Transcript(page);
+    // What follows a page is a `round`.
+    before.#voidStreams();
+
+    const index = this.rows.findIndex((row) => row.kind === 'ending');
+    const ending = this.rows[index] as EndingRow | undefined;
+    const turn = {
+      changes: [...before.#turn.changes, ...(ending ?? this.#turn).changes],
+      partial: before.#turn.partial,
+    };
+    if (ending) this.rows[index] = { ...ending, ...turn };
+    else this.#turn = turn;
+
+    this.rows = before.rows.concat(this.rows);
+    this.usage ??= before.usage;
+    this.earlier = before.earlier;
+  }
+
+  #apply(event: Event): void {
+    const key = `${event.type}-${event.seq}`;
+    switch (event.type) {
+      case 'user':
+        this.#running = true;
+        this.rows.push({ kind: 'user', key, text: event.text });
+        break;
+      case 'continue':
+      case 'round':
+        this.#running = true;
+        this.#voidStreams();
+        break;
+      case 'text':
+      case 'reasoning':
+        this.#stream(event.type, key, event.text);
+        break;
+      case 'retry':
+        this.#voidStreams();
+        this.rows.push({ kind: 'retry', key, retry: event });
+        break;
+      case 'reply':
+        this.#closeStreams();
+        this.usage = event.total;
+        for (const call of event.calls) {
+          this.rows.push({ kind: 'call', key: callKey(call.id), call, state: { phase: 'queued' } });
+        }
+        break;
+      case 'approval':
+      case 'answer':
+      case 'start':
+      case 'output':
+      case 'result':
+        this.#advance(event);
+        break;
+      case 'warning':
+        this.rows.push({ kind: 'warning', key, problem: event.problem });
+        break;
+      case 'done':
+        this.#closeStreams();
+        this.#running = false;
+        this.rows.push({ kind: 'ending', key, ending: event, ...this.#turn });
+        this.#turn = { changes: [], partial: false };
+        break;
+    }
+  }
+
+  #stream(kind: StreamRow['kind'], key: string, text: string): void {
+    const open = this.#streams.get(kind);
+    if (open) {
+      this.#replace<StreamRow>(open, (row) => ({ ...row, text: row.text + text }));
+    } else if (text.trim()) {
+      // Models often send a bare newline before a call, which deserves no row.
+      this.#closeStream('reasoning');
+      this.#streams.set(kind, key);
+      this.rows.push({ kind, key, text: text.trimStart(), streaming: true });
+    }
+  }
+
+  #closeStream(kind: StreamRow['kind']): void {
+    const key = this.#streams.get(kind);
+    if (key) this.#replace<StreamRow>(key, (row) => ({ ...row, streaming: false }));
+  }
+
+  #closeStreams(): void {
+    for (const kind of this.#streams.keys()) this.#closeStream(kind);
+    this.#streams.clear();
+  }
+
+  #voidStreams(): void {
+    for (const key of this.#streams.values()) this.rows.splice(this.#indexOf(key), 1);
+    this.#streams.clear();
+  }
+
+  #advance(event: CallEvent): void {
+    if (event.type === 'approval') this.#waiting.add(event.call);
+    else this.#waiting.delete(event.call);
+    if (event.type === 'result' && event.success && event.data?.kind === 'edit') {
+      this.#turn.changes.push(event.data);
+    }
+    this.#replace<CallRow>(callKey(event.call), (row) => advance(row, event));
+  }
+
+  #replace<Kind extends Row>(key: string, change: (row: Kind) => Kind): void {
+    const index = this.#indexOf(key);
+    if (index >= 0) this.rows[index] = change(this.rows[index] as Kind);
+  }
+
+  /** Rows that still change are among the last. */
+  #indexOf(key: string): number {
+    return this.rows.findLastIndex((row) => row.key === key);
+  }
+}
+
+type CallEvent = EventOf<'approval' | 'answer' | 'start' | 'output' | 'result'>;
+
+function callKey(id: string): string {
+  return `call-${id}`;
+}
+
+function advance(row: CallRow, event: CallEvent): CallRow {
+  switch (event.type) {
+    case 'approval':
+      return { ...row, state: { phase: 'waiting', approval: event } };
+    case 'answer':
+      return { ...row, state: { phase: 'queued' }, note: event.note };
+    case 'start':
+      return { ...row, state: { phase: 'running', output: '' } };
+    case 'output': {
+      if (row.state.phase !== 'running') return row;
+      const output = (row.state.output + event.text).slice(-LIVE_OUTPUT);
+      return { ...row, state: { phase: 'running', output } };
+    }
+    case 'result':
+      return { ...row, state: { phase: 'ended', result: event } };
+  }
+}
+
+/** One change per file, from before its first write to after its last. Line counts are summed. */
+export function changesByFile(changes: FileChange[]): FileChange[] {
+  const files = new Map<string, FileChange>();
+  for (const change of changes) {
+    const first = files.get(change.path);
+    files.set(change.path, {
+      ...change,
+      before: (first ?? change).before,
+      added: (first?.added ?? 0) + change.added,
+      removed: (first?.removed ?? 0) + change.removed,
+    });
+  }
+  return [...files.values()];
+}

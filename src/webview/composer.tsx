@@ -1,0 +1,81 @@
+import './composer.css';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Usage } from '../engine/conversation/events.ts';
+import { Icon, IconButton } from './controls.tsx';
+import { post } from './host.ts';
+import { pressed } from './keys.ts';
+import { focusComposer, sendDraft, setDraft, type State } from './state.ts';
+import { formatCount } from './text/format.ts';
+
+export function Composer({ state, hidden }: { state: State; hidden: boolean }): VNode {
+  const { draft, model, transcript, focusRequests } = state;
+  const running = transcript.activity !== 'idle';
+  const input = useRef<HTMLTextAreaElement>(null);
+
+  useLayoutEffect(() => {
+    if (focusRequests > 0) input.current?.focus();
+  }, [focusRequests]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (pressed(event, 'Enter') && !event.shiftKey) {
+      event.preventDefault();
+      sendDraft();
+    } else if (pressed(event, 'Escape') && running) {
+      stop();
+    }
+  }
+
+  return (
+    <div class="composer" hidden={hidden}>
+      <textarea
+        ref={input}
+        aria-label="Message"
+        placeholder={running ? 'Add to the task' : 'Ask, or describe a task'}
+        value={draft}
+        onInput={(event) => setDraft(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div class="composer-bar">
+        <ModelPicker model={model} />
+        {transcript.usage && <Tokens usage={transcript.usage} />}
+        {running && <IconButton icon="stop-circle" label="Stop (Escape)" onClick={stop} />}
+        <IconButton icon="send" label="Send (Enter)" disabled={!draft.trim()} onClick={send} />
+      </div>
+    </div>
+  );
+}
+
+function send(): void {
+  sendDraft();
+  focusComposer();
+}
+
+function stop(): void {
+  post({ type: 'stop' });
+  focusComposer();
+}
+
+function ModelPicker({ model }: { model?: string }): VNode {
+  return (
+    <button
+      class="model"
+      title={model && `${model}: pick another model`}
+      onClick={() => post({ type: 'remedy', remedy: model ? 'model' : 'setup' })}
+    >
+      <span class="ellipsis">{model ?? 'No model'}</span>
+      <Icon name="chevron-down" />
+    </button>
+  );
+}
+
+function Tokens({ usage: { input, output, cached } }: { usage: Usage }): VNode | null {
+  // Some services report no usage, which is not the same as none.
+  if (input + output === 0) return null;
+  const [sent, reused, received] = [input, cached, output].map((count) => count.toLocaleString());
+  return (
+    <span class="tokens" title={`${sent} sent (${reused} cached), ${received} received`}>
+      {formatCount(input + output)} tokens
+    </span>
+  );
+}

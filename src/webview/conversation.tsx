@@ -1,0 +1,59 @@
+import './conversation.css';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Virtualizer } from 'virtua';
+import type { Activity, Row } from '../engine/conversation/transcript.ts';
+import { Icon, IconButton } from './controls.tsx';
+import { useFollower } from './follow.ts';
+import { RowView } from './rows/row.tsx';
+import { loadEarlier, type State } from './state.ts';
+
+export function Conversation({ state }: { state: State }): VNode {
+  const { rows, activity } = state.transcript;
+  const scroller = useRef<HTMLDivElement>(null);
+  const follower = useFollower(scroller, loadEarlier);
+  useLayoutEffect(() => follower.toEnd(), [state.endRequests]);
+
+  /** Following would carry a card's top out of sight just as the user opens it. */
+  function onClick(event: MouseEvent): void {
+    if ((event.target as Element).closest('[aria-expanded="false"]')) follower.leave();
+  }
+
+  return (
+    <div class="conversation">
+      <div
+        ref={scroller}
+        class="scroller"
+        role="region"
+        aria-label="Conversation"
+        tabIndex={0}
+        onClickCapture={onClick}
+      >
+        <Virtualizer data={rows} shift={state.prepended} bufferSize={400}>
+          {(row: Row) => (
+            <RowView key={row.key} row={row} last={activity === 'idle' && row === rows.at(-1)} />
+          )}
+        </Virtualizer>
+        <Status activity={activity} />
+      </div>
+      {!follower.following && (
+        <div class="to-end">
+          <IconButton icon="arrow-down" label="Jump to the end" onClick={() => follower.toEnd()} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Status({ activity }: { activity: Activity }): VNode {
+  return (
+    <div class="status" role="status">
+      {activity === 'working' && (
+        <>
+          <Icon name="loading" /> Working…
+        </>
+      )}
+      {activity === 'waiting' && <span class="spoken">Waiting for your approval</span>}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+// Tokens become elements directly. No text is ever read as HTML, so there is nothing to sanitise.
+import './markdown.css';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { type ComponentChildren, h, type VNode } from 'preact';
+import { memo } from 'preact/compat';
+import { useRef } from 'preact/hooks';
+import { Icon } from '../controls.tsx';
+import { linkFiles, TargetLink } from '../text/linked.tsx';
+import { codeTarget, linkTarget } from '../text/targets.ts';
+import { finish, NOTHING_PARSED, parseMore } from './blocks.ts';
+import { CodeBlock } from './code-block.tsx';
+
+export function Markdown({ text, streaming }: { text: string; streaming: boolean }): VNode {
+  const parsed = useRef(NOTHING_PARSED);
+  parsed.current = parseMore(parsed.current, text);
+  const { settled, open } = streaming ? parsed.current : finish(parsed.current);
+  const blocks = [...settled, ...open].filter((token) => token.type !== 'space');
+  return (
+    <div class="markdown">
+      {blocks.map((token, index) => (
+        <Block key={index} token={token} settled={!streaming} />
+      ))}
+    </div>
+  );
+}
+
+/** Drawn again only when its source changes. */
+const Block = memo(
+  ({ token }: { token: MarkedToken; settled?: boolean }) => <>{draw(token)}</>,
+  (a, b) => a.token === b.token || (!b.settled && a.token.raw === b.token.raw),
+);
+
+function drawAll(tokens: Token[], inLink = false): ComponentChildren {
+  return tokens.map((token) => draw(token as MarkedToken, inLink));
+}
+
+function draw(token: MarkedToken, inLink = false): ComponentChildren {
+  switch (token.type) {
+    case 'paragraph':
+      return <p>{drawAll(token.tokens)}</p>;
+    case 'heading':
+      return h(`h${token.depth}`, null, drawAll(token.tokens));
+    case 'blockquote':
+    case 'strong':
+    case 'em':
+    case 'del':
+      return h(token.type, null, drawAll(token.tokens, inLink));
+    case 'br':
+    case 'hr':
+      return h(token.type, null);
+    case 'code':
+      return <CodeBlock code={token.text} language={token.lang?.match(/^[\w+#-]+/)?.[0]} />;
+    case 'list':
+      return drawList(token);
+    case 'list_item':
+      return <li class={token.task ? 'task' : undefined}>{drawAll(token.tokens)}</li>;
+    case 'checkbox':
+      if (token.checked) return <Icon name="pass-filled" label="Done" />;
+      return <Icon name="circle-large" label="To do" />;
+    case 'table':
+      return drawTable(token);
+    case 'link':
+    case 'image':
+      return drawLink(token, inLink);
+    case 'codespan':
+      return <code>{inLink ? token.text : drawCode(token.text)}</code>;
+    case 'text': {
+      if (token.tokens) return drawAll(token.tokens, inLink);
+      const text = decodeEntities(token.text);
+      return inLink ? text : linkFiles(text, 'prose');
+    }
+    case 'escape':
+      return token.text;
+    case 'html':
+      if (token.block) return <p class="verbatim">{token.text.trimEnd()}</p>;
+      // A table cell has no other way to break a line.
+      return /^<br ?\/?>$/i.test(token.text) ? <br /> : token.text;
+    case 'space':
+    case 'def':
+      return null;
+  }
+}
+
+function drawList({ ordered, start, items }: Tokens.List): VNode {
+  const children = items.map((item, index) => <Block key={index} token={item} />);
+  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+}
+
+function drawTable({ header, rows }: Tokens.Table): VNode {
+  return (
+    <div class="table-frame" tabIndex={0}>
+      <table>
+        <thead>
+          <TableRow cells={header} />
+        </thead>
+        <tbody>
+          {rows.map((cells, index) => (
+            <TableRow key={index} cells={cells} />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function TableRow({ cells }: { cells: Tokens.TableCell[] }): VNode {
+  return (
+    <tr>
+      {cells.map(({ header, align, tokens }) =>
+        h(header ? 'th' : 'td', { class: align && `align-${align}` }, drawAll(tokens)),
+      )}
+    </tr>
+  );
+}
+
+/** An image is a link to itself: loading it would tell its server whatever its URL holds. */
+function drawLink(token: Tokens.Link | Tokens.Image, inLink: boolean): ComponentChildren {
+  const label = token.text ? drawAll(token.tokens, true) : token.href;
+  const target = inLink ? undefined : linkTarget(token.href);
+  return target ? <TargetLink target={target}>{label}</TargetLink> : label;
+}
+
+function drawCode(code: string): ComponentChildren {
+  const target = codeTarget(code);
+  return target ? <TargetLink target={target}>{code}</TargetLink> : linkFiles(code, 'output');
+}
+
+/** The browser knows the names. It is handed one entity at a time, never markup. */
+function decodeEntities(text: string): string {
+  return text.replace(/&#?\w{1,32};/g, (entity) => {
+    const decoder = document.createElement('textarea');
+    decoder.innerHTML = entity;
+    return decoder.value;
+  });
+}

@@ -1,0 +1,45 @@
+import './panel.css';
+import type { VNode } from 'preact';
+import { Composer } from './composer.tsx';
+import { Button, Icon } from './controls.tsx';
+import { Conversation } from './conversation.tsx';
+import { History } from './history.tsx';
+import { post } from './host.ts';
+import { ProblemCard } from './rows/problem.tsx';
+import { dismissProblem, type State } from './state.ts';
+
+export function Panel({ state }: { state: State }): VNode {
+  return (
+    <main class="panel">
+      <Content state={state} />
+      {state.problem && (
+        <div class="panel-problem">
+          <ProblemCard problem={state.problem} live onDismiss={dismissProblem} />
+        </div>
+      )}
+      {/* Hidden, not removed: it takes the focus on request only, never by appearing. */}
+      <Composer state={state} hidden={!state.conversation || Boolean(state.history)} />
+    </main>
+  );
+}
+
+function Content({ state }: { state: State }): VNode | null {
+  if (state.history) return <History {...state.history} current={state.conversation} />;
+  if (!state.conversation) return null;
+  const { rows, activity } = state.transcript;
+  if (rows.length === 0 && activity === 'idle') return <Welcome model={state.model} />;
+  return <Conversation key={state.conversation} state={state} />;
+}
+
+function Welcome({ model }: { model?: string }): VNode {
+  return (
+    <div class="welcome">
+      <Icon name="comment-discussion" />
+      <h1>Belay</h1>
+      <p>Ask about your code, or describe a change. You review edits and approve commands.</p>
+      {!model && (
+        <Button onClick={() => post({ type: 'remedy', remedy: 'setup' })}>Set up a model</Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import './call.css';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { FileChange, ToolResult } from '../../engine/conversation/events.ts';
+import type { CallRow, CallState } from '../../engine/conversation/transcript.ts';
+import { visible } from '../../engine/conversation/visible.ts';
+import { Disclosure, Icon, IconButton } from '../controls.tsx';
+import { post } from '../host.ts';
+import { useKept } from '../kept.ts';
+import { clip } from '../text/format.ts';
+import { linkFiles } from '../text/linked.tsx';
+import { isObject, parseJson, parseRecords, toText } from '../text/records.ts';
+import { plainOutput } from '../text/terminal.ts';
+import { Approval } from './approval.tsx';
+import { LineCounts, Patch } from './patch.tsx';
+import { statusOf, summarise } from './summary.ts';
+import { RecordTable } from './table.tsx';
+
+const MAX_ARGUMENT = 20_000;
+
+export function CallCard({ row }: { row: CallRow }): VNode {
+  const { key, call, state, note } = row;
+  const [open, setOpen] = useKept(key, false);
+  const args = useMemo(() => parseJson(call.arguments) ?? call.arguments, [call]);
+  const { verb, subject } = summarise(call.name, args);
+  const status = statusOf(state);
+  const written = writtenBy(state);
+  const output = state.phase === 'running' && plainOutput(state.output);
+  const framed = open || output || state.phase === 'waiting';
+
+  return (
+    <div class={`call ${state.phase} ${framed ? 'framed' : ''}`}>
+      <div class="call-line">
+        <Disclosure open={open} onToggle={setOpen}>
+          <Icon name={status.icon} label={status.label} />
+          <span class="call-title ellipsis" title={subject}>
+            {verb} <span class="call-subject">{subject}</span>
+          </span>
+          {written && <LineCounts added={written.added} removed={written.removed} />}
+          <span class="call-remark">{status.remark}</span>
+        </Disclosure>
+        {written && (
+          <IconButton
+            icon="diff"
+            label="Review this edit"
+            onClick={() => post({ type: 'review', changes: [written] })}
+          />
+        )}
+      </div>
+      {note && <p class="call-note verbatim">{note}</p>}
+      {open && (written ? <Patch patch={written.patch} /> : <Arguments args={args} />)}
+      {open && state.phase === 'ended' && <Result row={row} result={state.result} />}
+      {output && (
+        <div class="live-output" tabIndex={0}>
+          <pre>{output}</pre>
+        </div>
+      )}
+      {state.phase === 'waiting' && <Approval key={state.approval.seq} approval={state.approval} />}
+    </div>
+  );
+}
+
+function writtenBy(state: CallState): FileChange | undefined {
+  if (state.phase !== 'ended' || !state.result.success) return undefined;
+  return state.result.data?.kind === 'edit' ? state.result.data : undefined;
+}
+
+function Arguments({ args }: { args: unknown }): VNode {
+  return (
+    <dl class="arguments" tabIndex={0}>
+      {Object.entries(isObject(args) ? args : { arguments: args }).map(([name, value]) => (
+        <div key={name}>
+          <dt>{visible(name)}</dt>
+          <dd class="verbatim">{visible(clip(toText(value), MAX_ARGUMENT))}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Result({ row, result }: { row: CallRow; result: ToolResult }): VNode {
+  const records = useMemo(() => parseRecords(result.message), [result]);
+  if (records) return <RecordTable id={row.key} records={records} />;
+  const text = result.data?.kind === 'command' ? plainOutput(result.message) : result.message;
+  return (
+    <pre class="result" tabIndex={0}>
+      {linkFiles(text, row.call.name === 'search_files' ? 'matches' : 'output')}
+    </pre>
+  );
+}

@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Ending, FileChange } from '../../engine/conversation/events.ts';
+import { changesByFile, type EndingRow } from '../../engine/conversation/transcript.ts';
+import { Button, Icon } from '../controls.tsx';
+import { post } from '../host.ts';
+import { loadEarlier } from '../state.ts';
+import { LineCounts } from './patch.tsx';
+import { ProblemCard } from './problem.tsx';
+
+const CUT_SHORT: Record<Exclude<Ending['reason'], 'finished' | 'failed'>, string> = {
+  stopped: 'Stopped.',
+  interrupted: 'Interrupted before it finished.',
+  'round-limit': 'Paused at the limit of rounds for one turn.',
+  'token-limit': 'The answer reached the output limit of the model.',
+  declined: 'A step needed approval, and there was nobody to ask.',
+};
+
+export function TurnEnding({ row, last }: { row: EndingRow; last: boolean }): VNode {
+  // A review must hold all of the turn's files, so its earlier pages are fetched first.
+  useEffect(() => {
+    if (row.partial) loadEarlier();
+  }, [row]);
+  return (
+    <>
+      {!row.partial && row.changes.length > 0 && <Changes files={changesByFile(row.changes)} />}
+      <Outcome ending={row.ending} last={last} />
+    </>
+  );
+}
+
+function Outcome({ ending, last }: { ending: Ending; last: boolean }): VNode | null {
+  if (ending.reason === 'finished') return null;
+  if (ending.reason === 'failed') {
+    return <ProblemCard problem={ending.problem} live={last} resumable />;
+  }
+  return (
+    <div class="turn-line">
+      <div class="notice">
+        <Icon name="debug-pause" />
+        {CUT_SHORT[ending.reason]}
+      </div>
+      {last && <Button onClick={() => post({ type: 'continue' })}>Continue</Button>}
+    </div>
+  );
+}
+
+function Changes({ files }: { files: FileChange[] }): VNode {
+  const added = files.reduce((sum, file) => sum + file.added, 0);
+  const removed = files.reduce((sum, file) => sum + file.removed, 0);
+  return (
+    <div class="turn-line changes">
+      <span title={files.map((file) => file.label).join('\n')}>
+        {files.length === 1 ? '1 file changed' : `${files.length} files changed`}{' '}
+        <LineCounts added={added} removed={removed} />
+      </span>
+      <Button secondary onClick={() => post({ type: 'review', changes: files })}>
+        Review changes
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import './problem.css';
+import type { VNode } from 'preact';
+import type { EventOf } from '../../engine/conversation/events.ts';
+import {
+  describe,
+  type Problem,
+  type Remedy,
+  remedyFor,
+} from '../../engine/conversation/messages.ts';
+import { Button, Icon, IconButton } from '../controls.tsx';
+import { post } from '../host.ts';
+import { formatDuration } from '../text/format.ts';
+
+const REMEDIES: Record<Remedy, string> = {
+  setup: 'Set up a model',
+  key: 'Enter API key',
+  model: 'Pick a model',
+  settings: 'Open settings',
+  retry: 'Try again',
+  new: 'New conversation',
+  log: 'Show log',
+};
+
+interface ProblemProps {
+  problem: Problem;
+  warning?: boolean;
+  /** It still stands, so it is announced and its remedy is offered. */
+  live?: boolean;
+  /** It ended a turn, which can be tried again once the cause is mended. */
+  resumable?: boolean;
+  onDismiss?: () => void;
+}
+
+export function ProblemCard({ problem, warning, live, resumable, onDismiss }: ProblemProps): VNode {
+  const remedies = new Set([remedyFor(problem), resumable ? ('retry' as const) : undefined]);
+  const offered = [...remedies].filter((remedy) => remedy !== undefined);
+  return (
+    <div class={`problem ${warning ? 'warning' : 'error'}`} role={live ? 'alert' : undefined}>
+      <Icon name={warning ? 'warning' : 'error'} label={warning ? 'Warning' : 'Error'} />
+      <div class="problem-body">
+        <p>{describe(problem)}</p>
+        {problem.detail && <p class="problem-detail verbatim">{problem.detail}</p>}
+        {live && offered.length > 0 && (
+          <div class="actions">
+            {offered.map((remedy, index) => (
+              <Button key={remedy} secondary={index > 0} onClick={() => apply(remedy)}>
+                {REMEDIES[remedy]}
+              </Button>
+            ))}
+          </div>
+        )}
+      </div>
+      {onDismiss && <IconButton icon="close" label="Dismiss" onClick={onDismiss} />}
+    </div>
+  );
+}
+
+function apply(remedy: Remedy): void {
+  post(remedy === 'retry' ? { type: 'continue' } : { type: 'remedy', remedy });
+}
+
+export function RetryNotice({ retry }: { retry: EventOf<'retry'> }): VNode {
+  const { problem, attempt, attempts, waitMs } = retry;
+  return (
+    <div class="notice" title={problem.detail}>
+      <Icon name="sync" />
+      <span>
+        {describe(problem)} Retry {attempt} of {attempts}, after {formatDuration(waitMs)}.
+      </span>
+    </div>
+  );
+}

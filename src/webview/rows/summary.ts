@@ -1,0 +1,51 @@
+// The one line that stands for a call.
+import type { Cut } from '../../engine/conversation/events.ts';
+import type { CallState } from '../../engine/conversation/transcript.ts';
+import { visible } from '../../engine/conversation/visible.ts';
+import { clip, formatDuration } from '../text/format.ts';
+import { isObject } from '../text/records.ts';
+
+const TOOLS = new Map([
+  ['read_file', { verb: 'Read', subject: 'path' }],
+  ['list_files', { verb: 'List', subject: 'path' }],
+  ['search_files', { verb: 'Search', subject: 'pattern' }],
+  ['edit_file', { verb: 'Edit', subject: 'path' }],
+  ['write_file', { verb: 'Write', subject: 'path' }],
+  ['run_command', { verb: 'Run', subject: 'command' }],
+]);
+
+/** Any other tool goes by its name and its first text argument. */
+export function summarise(name: string, args: unknown): { verb: string; subject: string } {
+  const tool = TOOLS.get(name);
+  const fields = isObject(args) ? args : {};
+  const candidates = tool ? [fields[tool.subject]] : Object.values(fields);
+  const subject = candidates.find((value) => typeof value === 'string') ?? '';
+  return { verb: tool?.verb ?? visible(name), subject: visible(clip(subject, 200)) };
+}
+
+export interface Status {
+  icon: string;
+  label: string;
+  /** Shown at the end of the line. */
+  remark?: string;
+}
+
+const CUTS: Record<Cut, string> = {
+  rejected: 'Rejected',
+  refused: 'Refused',
+  stopped: 'Stopped',
+  interrupted: 'Interrupted',
+};
+
+export function statusOf(state: CallState): Status {
+  if (state.phase === 'queued') return { icon: 'circle-large', label: 'Queued' };
+  if (state.phase === 'waiting') return { icon: 'shield', label: 'Waiting for approval' };
+  if (state.phase === 'running') return { icon: 'loading', label: 'Running' };
+
+  const { success, cut, ms, data } = state.result;
+  if (cut) return { icon: 'circle-slash', label: 'Not done', remark: CUTS[cut] };
+  const exit = data?.kind === 'command' && data.exitCode ? `exit ${data.exitCode}` : '';
+  const remark = [exit, ms === undefined ? '' : formatDuration(ms)].filter(Boolean).join(' · ');
+  if (success && !exit) return { icon: 'check', label: 'Done', remark };
+  return { icon: 'error', label: 'Failed', remark };
+}
