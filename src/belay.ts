@@ -1,7 +1,7 @@
 import { Conversations } from './engine/agent/conversations.ts';
+import { runLoop } from './engine/agent/loop.ts';
 import { belayHome, type ConfigSources, loadConfig } from './engine/config/load.ts';
 import type { Config } from './engine/config/schema.ts';
-import { httpFetch } from './engine/models/http-fetch.ts';
 import { Models } from './engine/models/models.ts';
 import type { Ports } from './engine/ports.ts';
 import { diskFiles } from './engine/sources/files/disk.ts';
@@ -33,7 +33,6 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   const { home = belayHome(), settings, tools = builtInTools, ...given } = options;
   const ports: Ports = {
     files: diskFiles,
-    fetch: httpFetch,
     apiKey: async () => undefined,
     ripgrep: async () => 'rg',
     ...given,
@@ -42,7 +41,13 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     loadConfig({ home, folders: ports.folders(), settings, log: ports.log });
   const store = await Store.open(home);
   const models = new Models(ports);
-  const conversations = new Conversations({ home, store, ports, config, models, tools });
+  const agent = { config, models, ports, tools };
+  const conversations = new Conversations({
+    home,
+    store,
+    ports,
+    runTurn: (turn) => runLoop(agent, turn),
+  });
   const close = async (): Promise<void> => {
     await conversations.close();
     await store.close();

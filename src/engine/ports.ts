@@ -37,6 +37,5 @@ export interface Ports {
   apiKey(baseUrl: string): Promise<string | undefined>;
   /** The path of a ripgrep program. */
   ripgrep(): Promise<string>;
-  fetch: typeof fetch;
   log: Log;
 }

@@ -101,7 +101,7 @@ export type Delta =
 export type EventBody =
   | Delta
   /** The start of every request from here on. */
-  | { type: 'prefix'; system: string; tools: ToolDeclaration[] }
+  | { type: 'prefix'; system: string; tools: ToolDeclaration[]; folders: string[] }
   | { type: 'user'; text: string }
   /** The user asked to go on, or to try again, without a new message. */
   | { type: 'continue' }

@@ -27,14 +27,15 @@ const PROBLEMS = {
   'bad-request': ['{service} rejected the request.', 'model'],
   overflow: ['This conversation no longer fits the context of {model}.', 'new'],
   'prompt-cut': [
-    'Ollama read only {read} tokens of about {sent} and dropped the rest. Restart it with OLLAMA_CONTEXT_LENGTH=32768 or more.',
+    'Ollama read only {read} tokens of more than {sent} and dropped the rest. Restart it with OLLAMA_CONTEXT_LENGTH=32768 or more.',
     undefined,
   ],
   'too-long': ['The message is longer than {limit} characters.', undefined],
   'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
   'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],
   'store-failed': ['The conversation store {path} cannot be used. It is left as it is.', 'log'],
-  busy: ['This conversation is running in another window.', undefined],
+  'store-damaged': ['A part of this conversation cannot be read. It is left as it is.', undefined],
+  'lease-lost': ['This conversation was deleted, or taken over by another window.', undefined],
   internal: ['Belay ran into a fault of its own.', 'log'],
 } as const satisfies Record<string, [text: string, remedy: Remedy | undefined]>;
 

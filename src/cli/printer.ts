@@ -1,0 +1,113 @@
+import { styleText } from 'node:util';
+import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
+import { describe, type Problem, type Remedy, remedyFor } from '../engine/conversation/messages.ts';
+import { visible } from '../engine/conversation/visible.ts';
+
+const SUMMARY_CHARACTERS = 120;
+
+const NEXT_STEPS: Partial<Record<Remedy, string>> = {
+  setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
+  key: 'Set BELAY_API_KEY.',
+  model: 'Check BELAY_MODEL.',
+};
+
+const ENDINGS: Partial<Record<Ending['reason'], string>> = {
+  stopped: 'Stopped.',
+  'round-limit': 'The turn has used all its rounds.',
+  'token-limit': 'The answer was cut off at the output limit.',
+  declined: 'A call needed approval, and there is no terminal to ask on.',
+};
+
+/** Keeps text from driving the terminal, but leaves emoji and scripts that need joiners whole. */
+function inert(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/\p{Cc}/gu, visible);
+}
+
+function explain(problem: Problem): string {
+  const remedy = remedyFor(problem);
+  return [describe(problem), problem.detail, remedy && NEXT_STEPS[remedy]]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export type Printer = (event: Event) => void;
+
+export function jsonPrinter(conversation: string): Printer {
+  let first = true;
+  return (event) => {
+    console.log(JSON.stringify(first ? { conversation, ...event } : event));
+    first = false;
+  };
+}
+
+/** The answer goes to standard output, and all else to standard error. */
+export class TextPrinter {
+  readonly #conversation: string;
+  readonly #calls = new Map<string, ToolCall>();
+  /** The stream whose last line has no end yet. */
+  #unfinished?: NodeJS.WriteStream;
+
+  constructor(conversation: string) {
+    this.#conversation = conversation;
+  }
+
+  readonly print: Printer = (event) => {
+    switch (event.type) {
+      case 'text':
+        return this.#write(process.stdout, inert(event.text));
+      case 'reasoning':
+      case 'output':
+        if (process.stderr.isTTY) this.#write(process.stderr, inert(event.text), 'dim');
+        return;
+      case 'reply':
+        for (const call of event.calls) this.#calls.set(call.id, call);
+        return this.#endLine();
+      case 'result':
+        return this.#printResult(event);
+      case 'retry': {
+        const wait = `Trying again in ${Math.ceil(event.waitMs / 1000)} s.`;
+        return this.#say(`${describe(event.problem)} ${wait}`, 'yellow');
+      }
+      case 'warning':
+        return this.#say(explain(event.problem), 'yellow');
+      case 'done':
+        return this.#printEnding(event);
+    }
+  };
+
+  #printResult({ call: id, success, message }: EventOf<'result'>): void {
+    const call = this.#calls.get(id);
+    const summary = `${call?.name} ${call?.arguments}`
+      .replace(/\s+/g, ' ')
+      .slice(0, SUMMARY_CHARACTERS);
+    if (success) return this.#say(`✓ ${summary}`, 'dim');
+    const lastLine = message
+      .trimEnd()
+      .split('\n')
+      .at(-1)
+      ?.slice(0, 2 * SUMMARY_CHARACTERS);
+    this.#say(`✗ ${summary}\n  ${lastLine}`, 'dim');
+  }
+
+  #printEnding(ending: Ending): void {
+    if (ending.reason === 'failed') return this.#say(explain(ending.problem), 'red');
+    const text = ENDINGS[ending.reason];
+    if (text) this.#say(`${text} To go on: belay run --resume ${this.#conversation}`, 'yellow');
+  }
+
+  #say(line: string, style: 'dim' | 'yellow' | 'red'): void {
+    this.#endLine();
+    this.#write(process.stderr, `${inert(line)}\n`, style);
+  }
+
+  #write(stream: NodeJS.WriteStream, text: string, style?: 'dim' | 'yellow' | 'red'): void {
+    if (this.#unfinished !== stream) this.#endLine();
+    stream.write(style && stream.isTTY ? styleText(style, text, { stream }) : text);
+    this.#unfinished = text.endsWith('\n') ? undefined : stream;
+  }
+
+  #endLine(): void {
+    this.#unfinished?.write('\n');
+    this.#unfinished = undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import { parseArgs } from 'node:util';
+import type { Conversations } from '../engine/agent/conversations.ts';
+import type { Ending } from '../engine/conversation/events.ts';
+import type { ProblemCode } from '../engine/conversation/messages.ts';
+import { WaitingApprovals } from '../engine/conversation/waiting.ts';
+import { Approver } from './approver.ts';
+import { EXIT, UsageError } from './exit.ts';
+import { openBelay } from './host.ts';
+import { pipedInput } from './piped-input.ts';
+import { jsonPrinter, type Printer, TextPrinter } from './printer.ts';
+
+const OPTIONS = { json: { type: 'boolean' }, resume: { type: 'string' } } as const;
+const CONFIG_PROBLEMS: ProblemCode[] = ['bad-config', 'no-model', 'no-key', 'bad-key'];
+
+function exitCode(ending: Ending): number {
+  switch (ending.reason) {
+    case 'finished':
+      return EXIT.finished;
+    case 'stopped':
+      return EXIT.interrupted;
+    case 'failed':
+      return CONFIG_PROBLEMS.includes(ending.problem.code) ? EXIT.usage : EXIT.failed;
+    default:
+      return EXIT.short;
+  }
+}
+
+async function messageFrom(words: string[]): Promise<string> {
+  const prompt = words.join(' ').trim();
+  const piped = await pipedInput();
+  return prompt && piped ? `${prompt}\n\n<input>\n${piped}\n</input>` : prompt || piped;
+}
+
+/** With no message, it goes on from where the conversation stopped. */
+async function runTurn(
+  conversations: Conversations,
+  id: string,
+  message: string,
+  print: Printer,
+): Promise<Ending> {
+  const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
+  const approver = new Approver(conversations, id);
+  const { events } = await conversations.follow(id, (event) => {
+    print(event);
+    approver.apply(event).catch(reject);
+    // `interrupted` closes an older turn, before this one begins.
+    if (event.type === 'done' && event.reason !== 'interrupted') resolve(event);
+  });
+  const stop = (): void => void conversations.stop(id).catch(reject);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
+  // The reader has left, as `head` does.
+  process.stdout.on('error', stop);
+
+  if (message) {
+    await conversations.send(id, message);
+  } else {
+    await conversations.continue(id);
+    const waiting = new WaitingApprovals();
+    for (const event of events) waiting.apply(event);
+    for (const approval of waiting.list()) approver.apply(approval).catch(reject);
+  }
+  return ended;
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const message = await messageFrom(positionals);
+  if (!message && !values.resume) throw new UsageError('Give a prompt: belay run "fix the test"');
+
+  const belay = await openBelay();
+  try {
+    const { conversations } = belay;
+    if (values.resume && !(await conversations.get(values.resume))) {
+      throw new UsageError(`There is no conversation ${values.resume}.`);
+    }
+    const id = values.resume ?? conversations.newId();
+    const print = values.json ? jsonPrinter(id) : new TextPrinter(id).print;
+    return exitCode(await runTurn(conversations, id, message, print));
+  } finally {
+    await belay.close();
+  }
+}

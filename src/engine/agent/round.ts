@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ToolCall, Usage } from '../conversation/events.ts';
+import { type Model, ModelError, type ModelReply } from '../models/model.ts';
+import type { Journal } from '../store/journal.ts';
+
+const ATTEMPTS = 4;
+const FIRST_WAIT_MS = 1_000;
+/** If a service asks for a longer wait than this, the user decides when to try again. */
+const MAX_WAIT_MS = 120_000;
+
+export interface Round {
+  journal: Journal;
+  model: Model;
+  signal: AbortSignal;
+  textOnly: boolean;
+}
+
+function waitBeforeRetry(error: ModelError, attempt: number): number | undefined {
+  if (!error.retry || attempt === ATTEMPTS) return undefined;
+  const waitMs = error.retry.afterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
+  return waitMs <= MAX_WAIT_MS ? Math.ceil(waitMs) : undefined;
+}
+
+function attemptRequest({ journal, model, signal, textOnly }: Round): Promise<ModelReply> {
+  journal.append({ type: 'round', model: model.name });
+  const { prefix, messages } = journal.request;
+  return model.complete({
+    system: prefix?.system ?? '',
+    tools: prefix?.tools ?? [],
+    messages,
+    textOnly,
+    signal,
+    onDelta: (type, text) => journal.append({ type, text }),
+  });
+}
+
+async function requestWithRetries(round: Round): Promise<ModelReply> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await attemptRequest(round);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      const waitMs = waitBeforeRetry(error, attempt);
+      if (waitMs === undefined) throw error;
+      const { problem } = error;
+      round.journal.append({ type: 'retry', problem, attempt, attempts: ATTEMPTS, waitMs });
+      await sleep(waitMs, undefined, { signal: round.signal });
+    }
+  }
+}
+
+/** Some providers send no id, or `call_0` every time. */
+function withUniqueIds(calls: ToolCall[], used: ReadonlySet<string>): ToolCall[] {
+  const taken = new Set<string>();
+  const isFree = (id: string): boolean => id !== '' && !used.has(id) && !taken.has(id);
+  return calls.map((call) => {
+    let { id } = call;
+    for (let n = used.size + taken.size; !isFree(id); n++) id = `belay_${n}`;
+    taken.add(id);
+    return { ...call, id };
+  });
+}
+
+function sum(total: Usage, usage?: Usage): Usage {
+  if (!usage) return total;
+  return {
+    input: total.input + usage.input,
+    output: total.output + usage.output,
+    cached: total.cached + usage.cached,
+  };
+}
+
+/** Asks the model once, retrying passing faults, and puts its reply into the log. */
+export async function playRound(round: Round): Promise<void> {
+  const { journal, textOnly } = round;
+  const { progress } = journal;
+  const { calls, truncated, usage, echo, warning } = await requestWithRetries(round);
+  journal.append({
+    type: 'reply',
+    // Not every server honours a request for text only.
+    calls: textOnly ? [] : withUniqueIds(calls, progress.callIds),
+    truncated: truncated || undefined,
+    usage,
+    total: sum(progress.usage, usage),
+    echo,
+  });
+  if (warning && !progress.warnings.has(warning.code)) {
+    journal.append({ type: 'warning', problem: warning });
+  }
+}

@@ -1,0 +1,193 @@
+import { setMaxListeners } from 'node:events';
+import type { Answer, Ending, Event } from '../conversation/events.ts';
+import { ProblemError, toProblem } from '../conversation/messages.ts';
+import type { Log } from '../ports.ts';
+import type { Attachments } from '../store/attachments.ts';
+import { Journal } from '../store/journal.ts';
+import { type Lease, LEASE_MS } from '../store/lease.ts';
+import type { Store } from '../store/store.ts';
+import { Approvals } from '../tools/approvals.ts';
+import { INTERRUPTED } from '../tools/pipeline.ts';
+
+const DOUBLE_SEND_MS = 3_000;
+const INBOX_POLL_MS = 250;
+/** A turn left open for longer than a reload takes does not start again by itself. */
+const RESUME_WITHIN_MS = 120_000;
+
+const STOP = new Error('Stopped by the user.');
+const SHUTDOWN = new Error('The host is closing.');
+
+/** All that can be done to a conversation's log from outside. */
+export type Input =
+  | { type: 'message'; text: string; at: number }
+  | { type: 'answer'; approval: number; answer: Answer; edited?: string }
+  | { type: 'continue' | 'stop' | 'resume' };
+
+export interface Turn {
+  journal: Journal;
+  approvals: Approvals;
+  attachments: Attachments;
+  signal: AbortSignal;
+}
+
+/** Carries an open turn to its end. It rejects when the signal aborts. */
+export type TurnRunner = (turn: Turn) => Promise<Ending>;
+
+export interface SessionParts {
+  store: Store;
+  lease: Lease;
+  events: Event[];
+  attachments: Attachments;
+  runTurn: TurnRunner;
+  log: Log;
+  onAppend(): void;
+}
+
+/** Holds a conversation's lease for the length of one turn, and is its only writer meanwhile. */
+export class Session {
+  readonly journal: Journal;
+  readonly #parts: SessionParts;
+  readonly #approvals: Approvals;
+  readonly #abort = new AbortController();
+  #state: 'new' | 'running' | 'over' = 'new';
+  #readingInbox = Promise.resolve();
+
+  constructor(parts: SessionParts) {
+    this.#parts = parts;
+    this.journal = new Journal(parts.store, parts.lease, parts.events, {
+      onAppend: parts.onAppend,
+      onError: (error) => this.#abort.abort(error),
+    });
+    this.#approvals = new Approvals(this.journal);
+    // Each call that runs in parallel listens.
+    setMaxListeners(0, this.#abort.signal);
+  }
+
+  /** Once false, input must wait for the next session. */
+  get takesInput(): boolean {
+    return this.#state !== 'over' && !this.#abort.signal.aborted;
+  }
+
+  /** Acts at once, and resolves when the input is stored. */
+  accept(input: Input): Promise<void> {
+    const { progress } = this.journal;
+    switch (input.type) {
+      case 'message':
+        this.#addMessage(input.text, input.at);
+        break;
+      case 'continue':
+        if (!progress.open) this.journal.append({ type: 'continue' });
+        break;
+      case 'answer':
+        this.#approvals.answer(input.approval, input.answer, input.edited);
+        break;
+      case 'stop':
+        this.#abort.abort(STOP);
+        break;
+      case 'resume':
+        if (this.#isAbandoned() && !this.#isWorthResuming()) this.#end({ reason: 'interrupted' });
+        break;
+    }
+    return this.journal.flush();
+  }
+
+  /** Takes in what other windows have left for this conversation. */
+  readInbox(): Promise<void> {
+    const { store, lease } = this.#parts;
+    this.#readingInbox = this.#readingInbox.then(async () => {
+      for (const { id, body } of await store.inbox(lease.conversation)) {
+        if (!this.takesInput) return;
+        await this.accept(JSON.parse(body) as Input);
+        await store.removeLetter(id);
+      }
+    });
+    return this.#readingInbox;
+  }
+
+  /** Runs the open turn, if there is one, and frees the lease. Never rejects. */
+  async run(): Promise<void> {
+    const { store, lease, log } = this.#parts;
+    const timers = [
+      this.#every(INBOX_POLL_MS, () => this.readInbox()),
+      this.#every(LEASE_MS / 4, () => store.renewLease(lease)),
+    ];
+    this.#state = 'running';
+    await this.#finishTurn();
+    timers.forEach(clearInterval);
+    const report = (error: Error): void => log.error(error);
+    await this.#readingInbox.catch(report);
+    await this.journal.flush().catch(report);
+    await store.releaseLease(lease).catch(report);
+  }
+
+  /** Ends what runs, but leaves the turn open for the next window to resume. */
+  shutDown(): void {
+    this.#abort.abort(SHUTDOWN);
+  }
+
+  /** Ends the turn with `error` as its problem. */
+  fail(error: unknown): void {
+    this.#abort.abort(error);
+  }
+
+  async #finishTurn(): Promise<void> {
+    const { journal } = this;
+    const { signal } = this.#abort;
+    const { attachments, runTurn } = this.#parts;
+    let ending: Ending | undefined;
+    try {
+      // A message can arrive just as the runner returns.
+      while (journal.progress.open && (!ending || journal.progress.awaitsModel)) {
+        signal.throwIfAborted();
+        ending = await runTurn({ journal, approvals: this.#approvals, attachments, signal });
+      }
+    } catch (error) {
+      ending = this.#endingFor(signal.aborted ? signal.reason : error);
+    }
+    this.#state = 'over';
+    if (ending) this.#end(ending);
+  }
+
+  #endingFor(error: unknown): Ending | undefined {
+    if (error === SHUTDOWN) return undefined;
+    if (error === STOP) return { reason: 'stopped' };
+    if (!(error instanceof ProblemError)) this.#parts.log.error(error as Error);
+    return { reason: 'failed', problem: toProblem(error) };
+  }
+
+  #end(ending: Ending): void {
+    const notRun = {
+      success: false,
+      message: 'Not run: the turn ended first.',
+      cut: 'stopped',
+    } as const;
+    for (const { id, started } of this.journal.progress.pending.values()) {
+      this.journal.append({ type: 'result', call: id, ...(started ? INTERRUPTED : notRun) });
+    }
+    this.journal.append({ type: 'done', ...ending });
+  }
+
+  #addMessage(text: string, at: number): void {
+    const { lastMessage } = this.journal.progress;
+    const last = this.journal.events.at(-1);
+    // After Stop or a failure, the same words again are meant.
+    const cutShort = last?.type === 'done' && last.reason !== 'finished';
+    if (lastMessage?.text === text && at - lastMessage.at < DOUBLE_SEND_MS && !cutShort) return;
+    if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
+    this.journal.append({ type: 'user', text });
+  }
+
+  /** The turn is open, but whoever ran it is gone. */
+  #isAbandoned(): boolean {
+    return this.#state === 'new' && this.journal.progress.open;
+  }
+
+  #isWorthResuming(): boolean {
+    const idleMs = Date.now() - (this.journal.events.at(-1)?.at ?? 0);
+    return this.journal.progress.waiting.list().length > 0 || idleMs < RESUME_WITHIN_MS;
+  }
+
+  #every(ms: number, work: () => Promise<void>): NodeJS.Timeout {
+    return setInterval(() => work().catch((error) => this.fail(error)), ms);
+  }
+}

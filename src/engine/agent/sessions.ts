@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../ports.ts';
+import { Attachments } from '../store/attachments.ts';
+import type { Journal } from '../store/journal.ts';
+import type { Store } from '../store/store.ts';
+import { type Input, Session, type TurnRunner } from './session.ts';
+
+const RETRY_MS = 100;
+
+export interface SessionsParts {
+  home: string;
+  store: Store;
+  runTurn: TurnRunner;
+  log: Log;
+  onAppend(id: string, journal: Journal): void;
+  onEnd(id: string, journal: Journal): void;
+}
+
+/** Gets input to whoever runs a conversation: a session here, a new one, or another window. */
+export class Sessions {
+  readonly #parts: SessionsParts;
+  readonly #running = new Map<string, { session: Session; ended: Promise<void> }>();
+  /** One conversation's inputs are handled one at a time, in order. */
+  readonly #queues = new Map<string, Promise<unknown>>();
+  #closed = false;
+
+  constructor(parts: SessionsParts) {
+    this.#parts = parts;
+  }
+
+  journalOf(id: string): Journal | undefined {
+    return this.#running.get(id)?.session.journal;
+  }
+
+  /** Resolves once the input is in the log. */
+  deliver(id: string, input: Input, prepare?: () => Promise<void>): Promise<void> {
+    return this.#inOrder(id, async () => {
+      await prepare?.();
+      if (await this.#tryHere(id, (session) => session.accept(input))) return;
+      await this.#post(id, input);
+    });
+  }
+
+  /** False if another window runs the conversation. */
+  deliverHere(id: string, input: Input): Promise<boolean> {
+    return this.#inOrder(id, () => this.#tryHere(id, (session) => session.accept(input)));
+  }
+
+  /** Resolves when this conversation's turn here, if any, has ended and is stored. */
+  async idle(id: string): Promise<void> {
+    await this.#running.get(id)?.ended;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all(this.#queues.values());
+    for (const { session } of this.#running.values()) session.shutDown();
+    await Promise.all([...this.#running.values()].map(({ ended }) => ended));
+  }
+
+  #inOrder<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+    if (this.#closed) return Promise.reject(new Error('Belay is closed.'));
+    const result = (this.#queues.get(id) ?? Promise.resolve()).then(work);
+    const queue = Promise.allSettled([result]).then(() => {
+      if (this.#queues.get(id) === queue) this.#queues.delete(id);
+    });
+    this.#queues.set(id, queue);
+    return result;
+  }
+
+  async #tryHere(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
+    const running = this.#running.get(id);
+    if (running?.session.takesInput) {
+      await use(running.session);
+      return true;
+    }
+    await running?.ended;
+    return this.#start(id, use);
+  }
+
+  /** The holder may finish or die before it reads its inbox, and then the turn is ours to run. */
+  async #post(id: string, input: Input): Promise<void> {
+    const { store } = this.#parts;
+    if (!(await store.get(id))) return;
+    const letter = await store.post(id, JSON.stringify(input));
+    while (!this.#closed && (await store.inbox(id)).some((each) => each.id === letter)) {
+      await sleep(RETRY_MS);
+      await this.#tryHere(id, (session) => session.readInbox());
+    }
+  }
+
+  async #start(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
+    const { home, store, runTurn, log, onAppend, onEnd } = this.#parts;
+    const lease = await store.takeLease(id);
+    if (!lease) return false;
+    const session: Session = new Session({
+      store,
+      lease,
+      runTurn,
+      log,
+      events: await store.eventsAfter(id, 0),
+      attachments: new Attachments(home, id),
+      onAppend: () => onAppend(id, session.journal),
+    });
+    const used = use(session);
+    const ended = used
+      .catch((error) => session.fail(error))
+      .then(() => session.run())
+      .then(() => {
+        this.#running.delete(id);
+        onEnd(id, session.journal);
+      });
+    this.#running.set(id, { session, ended });
+    await used;
+    return true;
+  }
+}

@@ -1,0 +1,88 @@
+import { type Event, type EventBody, isDelta } from '../conversation/events.ts';
+import { Progress } from '../conversation/progress.ts';
+import { RequestView } from '../conversation/request.ts';
+import type { Lease } from './lease.ts';
+import type { Store } from './store.ts';
+
+/** Events are stored in batches, off the path of a round. What must be on disk calls `flush`. */
+const DELAY_MS = 50;
+const DELTA_DELAY_MS = 1000;
+
+export interface JournalHooks {
+  onAppend(): void;
+  /** A write in the background failed. */
+  onError(error: unknown): void;
+}
+
+function continues(last: Event, next: EventBody): boolean {
+  if (last.type === 'output' && next.type === 'output') return last.call === next.call;
+  return last.type === next.type;
+}
+
+/** A conversation's log in the hands of its lease holder, with its views kept up to date. */
+export class Journal {
+  readonly progress = new Progress();
+  readonly request = new RequestView();
+  readonly events: Event[];
+  readonly #store: Store;
+  readonly #lease: Lease;
+  readonly #hooks: JournalHooks;
+  /** How many events are on disk, and how many are on their way and so can no longer grow. */
+  #stored: number;
+  #sealed: number;
+  #writing = Promise.resolve();
+  #timer?: NodeJS.Timeout;
+  #dueAt = Infinity;
+
+  constructor(store: Store, lease: Lease, events: Event[], hooks: JournalHooks) {
+    this.#store = store;
+    this.#lease = lease;
+    this.#hooks = hooks;
+    this.events = events;
+    this.#stored = this.#sealed = events.length;
+    for (const event of events) this.#updateViews(event);
+  }
+
+  get storedCount(): number {
+    return this.#stored;
+  }
+
+  append(body: EventBody): void {
+    const event: Event = { seq: this.events.length + 1, at: Date.now(), ...body };
+    const last = this.events.length > this.#sealed ? this.events.at(-1) : undefined;
+    if (last && isDelta(last) && isDelta(event) && continues(last, event)) last.text += event.text;
+    else this.events.push(event);
+    this.#updateViews(event);
+    this.#flushWithin(isDelta(event) ? DELTA_DELAY_MS : DELAY_MS);
+    this.#hooks.onAppend();
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#dueAt = Infinity;
+    const write = (): Promise<void> => this.#write();
+    this.#writing = this.#writing.then(write, write);
+    return this.#writing;
+  }
+
+  async #write(): Promise<void> {
+    const batch = this.events.slice(this.#stored);
+    if (batch.length === 0) return;
+    this.#sealed = this.events.length;
+    await this.#store.append(this.#lease, batch);
+    this.#stored += batch.length;
+  }
+
+  #flushWithin(ms: number): void {
+    const dueAt = Date.now() + ms;
+    if (dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush().catch(this.#hooks.onError), ms);
+  }
+
+  #updateViews(event: Event): void {
+    this.progress.apply(event);
+    this.request.apply(event);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Kysely } from 'kysely';
+import { ProblemError } from '../conversation/messages.ts';
+import type { Tables } from './tables.ts';
+
+type Migration = (db: Kysely<Tables>) => Promise<void>;
+
+/** Entry N takes a store from format N to N + 1. A released entry never changes. */
+const MIGRATIONS: Migration[] = [
+  async ({ schema }) => {
+    await schema
+      .createTable('conversations')
+      .addColumn('id', 'varchar(64)', (column) => column.primaryKey())
+      .addColumn('owner', 'varchar(255)', (column) => column.notNull())
+      .addColumn('workspace', 'text', (column) => column.notNull())
+      .addColumn('title', 'text', (column) => column.notNull())
+      .addColumn('updated_at', 'bigint', (column) => column.notNull())
+      .addColumn('lease_holder', 'varchar(255)')
+      .addColumn('lease_until', 'bigint', (column) => column.notNull())
+      .execute();
+    await schema
+      .createIndex('conversations_by_age')
+      .on('conversations')
+      .columns(['owner', 'updated_at', 'id'])
+      .execute();
+    await schema
+      .createTable('events')
+      .addColumn('conversation', 'varchar(64)', (column) =>
+        column.notNull().references('conversations.id').onDelete('cascade'),
+      )
+      .addColumn('seq', 'integer', (column) => column.notNull())
+      .addColumn('type', 'varchar(32)', (column) => column.notNull())
+      .addColumn('body', 'text', (column) => column.notNull())
+      .addPrimaryKeyConstraint('events_key', ['conversation', 'seq'])
+      .execute();
+    await schema
+      .createTable('inbox')
+      .addColumn('id', 'varchar(64)', (column) => column.primaryKey())
+      .addColumn('conversation', 'varchar(64)', (column) =>
+        column.notNull().references('conversations.id').onDelete('cascade'),
+      )
+      .addColumn('at', 'bigint', (column) => column.notNull())
+      .addColumn('body', 'text', (column) => column.notNull())
+      .execute();
+  },
+];
+
+async function formatOf(db: Kysely<Tables>, path: string): Promise<number> {
+  const row = await db.selectFrom('format').select('version').executeTakeFirst();
+  const version = row?.version ?? 0;
+  if (version > MIGRATIONS.length) throw new ProblemError({ code: 'store-newer', args: { path } });
+  return version;
+}
+
+export async function migrate(db: Kysely<Tables>, path: string): Promise<void> {
+  await db.schema.createTable('format').ifNotExists().addColumn('version', 'integer').execute();
+  if ((await formatOf(db, path)) === MIGRATIONS.length) return;
+
+  await db.transaction().execute(async (transaction) => {
+    // Writing first takes the lock, so that two windows that start together migrate once.
+    await transaction.deleteFrom('format').where('version', '=', 0).execute();
+    const version = await formatOf(transaction, path);
+    for (const migration of MIGRATIONS.slice(version)) await migration(transaction);
+    await transaction.deleteFrom('format').execute();
+    await transaction.insertInto('format').values({ version: MIGRATIONS.length }).execute();
+  });
+}

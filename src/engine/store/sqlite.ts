@@ -1,0 +1,50 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
+import { migrate } from './migrations.ts';
+import type { Tables } from './tables.ts';
+
+const BUSY_MS = 5000;
+
+/** Kysely expects the statements of better-sqlite3, which differ a little from Node's. */
+function prepare(database: DatabaseSync, sql: string): SqliteStatement {
+  const statement = database.prepare(sql);
+  return {
+    reader: sql.startsWith('select'),
+    all: (values) => statement.all(...(values as SQLInputValue[])),
+    run: (values) => statement.run(...(values as SQLInputValue[])),
+    iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+  };
+}
+
+/** SQLite does not wait for the lock that this switch needs, as it does for all others. */
+async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
+  for (const deadline = Date.now() + BUSY_MS; ; await sleep(10)) {
+    try {
+      return database.exec('pragma journal_mode = wal; pragma synchronous = normal');
+    } catch (error) {
+      if (!String(error).includes('locked') || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export async function openSqlite(path: string): Promise<Kysely<Tables>> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
+  const dialect = new SqliteDialect({
+    database: { prepare: (sql) => prepare(database, sql), close: () => database.close() },
+  });
+  const db = new Kysely<Tables>({ dialect });
+  try {
+    chmodSync(path, 0o600);
+    database.exec(`pragma busy_timeout = ${BUSY_MS}; pragma secure_delete = on`);
+    await useWriteAheadLog(database);
+    await migrate(db, path);
+    return db;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

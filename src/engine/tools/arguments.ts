@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import type { JsonSchema, ToolDeclaration } from '../conversation/events.ts';
+import { errorText } from '../conversation/messages.ts';
+import type { Tool } from './tool.ts';
+
+/** Leaves out what costs tokens and tells a model nothing, or that some services refuse. */
+function trim({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.additionalProperties === false) delete schema.additionalProperties;
+}
+
+function inputSchema(tool: Tool): JsonSchema {
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.parameters, {
+    io: 'input',
+    override: trim,
+  });
+  return schema;
+}
+
+export function declare(tool: Tool): ToolDeclaration {
+  return { name: tool.name, description: tool.description, inputSchema: inputSchema(tool) };
+}
+
+function parseJson(json: string): unknown {
+  try {
+    // Models write null for an argument that they mean to leave out.
+    return JSON.parse(json.trim() || '{}', (_, value: unknown) => value ?? undefined);
+  } catch (error) {
+    throw new Error(`The arguments are not valid JSON (${errorText(error)}). Send the call again.`);
+  }
+}
+
+/** Throws advice for the model. */
+export function parseArguments(tool: Tool, json: string): unknown {
+  const { data, error } = tool.parameters.safeParse(parseJson(json));
+  if (!error) return data;
+  const mistakes = error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => `- ${path.join('.') || 'arguments'}: ${message}`);
+  const schema = JSON.stringify(inputSchema(tool));
+  throw new Error(
+    `Bad arguments:\n${mistakes.join('\n')}\nCall ${tool.name} again with: ${schema}`,
+  );
+}
