@@ -1,10 +1,72 @@
+// Runs in every window, so it only registers things. The rest loads on first use.
 import * as vscode from 'vscode';
-import { loadPage } from './panel/page.ts';
+import { errorText } from '../engine/conversation/messages.ts';
+import { PROPOSAL_SCHEME, ProposalFiles } from './approvals/proposal-files.ts';
+import { COMMANDS } from './commands.ts';
+import { parseVersion, VERSION_SCHEME } from './files/versions.ts';
+import type { Host } from './host.ts';
+import { WindowMemory } from './memory.ts';
+import { loadFailurePage } from './panel/page.ts';
+
+let host: Promise<Host> | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Belay', { log: true });
+  const memory = new WindowMemory(context.workspaceState);
+  const proposals = new ProposalFiles(context.globalStorageUri);
+
+  function start(): Promise<Host> {
+    host ??= import('./host.ts')
+      .then(({ startHost }) => startHost({ context, log, memory, proposals }))
+      .catch((error: Error) => {
+        // The next use tries again.
+        host = undefined;
+        log.error(error);
+        throw error;
+      });
+    return host;
+  }
+
+  async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
+    try {
+      (await start()).panel.attach(view);
+    } catch (error) {
+      loadFailurePage(view.webview, errorText(error));
+    }
+  }
+
+  async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const { conversation, attachment } = parseVersion(uri);
+    return attachment
+      ? (await start()).belay.conversations.attachment(conversation, attachment)
+      : '';
+  }
+
   context.subscriptions.push(
-    vscode.window.registerWebviewViewProvider('belay.panel', {
-      resolveWebviewView: (view) => loadPage(view.webview, context.extensionUri),
+    log,
+    proposals,
+    vscode.window.registerWebviewViewProvider(
+      'belay.panel',
+      { resolveWebviewView },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+    vscode.workspace.registerFileSystemProvider(PROPOSAL_SCHEME, proposals, {
+      isCaseSensitive: true,
     }),
+    vscode.workspace.registerTextDocumentContentProvider(VERSION_SCHEME, {
+      provideTextDocumentContent,
+    }),
+    vscode.commands.registerCommand('belay.showLog', () => log.show()),
+    ...Object.entries(COMMANDS).map(([name, run]) =>
+      vscode.commands.registerCommand(name, async (target) => run(await start(), target)),
+    ),
   );
+
+  if (memory.get('openTurns').length > 0) {
+    start().catch((error) => vscode.window.showErrorMessage(errorText(error)));
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await (await host)?.close();
 }

@@ -26,3 +26,12 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
   <body><div id="root"></div></body>
 </html>`;
 }
+
+/** Takes the panel's place when the engine cannot start. */
+export function loadFailurePage(webview: vscode.Webview, reason: string): void {
+  const text = reason.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  webview.html = `<!doctype html>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'">
+<p>${text}</p>
+<p>Once that is mended, reload the window.</p>`;
+}

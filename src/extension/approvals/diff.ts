@@ -1,0 +1,93 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversations } from '../../engine/agent/conversations.ts';
+import type { FileChange } from '../../engine/conversation/events.ts';
+import { activeUri, allTabs, asHeldBy, uriIn } from '../files/documents.ts';
+import { versionUri } from '../files/versions.ts';
+import type { Waiting } from '../turns.ts';
+import { PROPOSAL_SCHEME, type ProposalFiles } from './proposal-files.ts';
+
+export function isProposal(uri: vscode.Uri | undefined): uri is vscode.Uri {
+  return uri?.scheme === PROPOSAL_SCHEME;
+}
+
+function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return allTabs().filter((tab) => uriIn(tab)?.toString() === uri.toString());
+}
+
+/** Closes a proposal's tabs without a question about saving, and deletes its scratch file. */
+export async function discardProposal(proposals: ProposalFiles, uri: vscode.Uri): Promise<void> {
+  if (tabsOf(uri).some((tab) => tab.isDirty)) {
+    await (await vscode.workspace.openTextDocument(uri)).save();
+  }
+  const inFront = activeUri()?.toString() === uri.toString();
+  await vscode.window.tabGroups.close(tabsOf(uri), !inFront);
+  await proposals.delete(uri);
+}
+
+/** A waiting edit in VS Code's diff editor. */
+export class ProposalDiff {
+  readonly #proposals: ProposalFiles;
+  readonly #change: FileChange;
+  readonly #before: vscode.Uri;
+  readonly #uri: vscode.Uri;
+  readonly #proposed: Promise<string>;
+  #opening: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    { conversations, proposals }: { conversations: Conversations; proposals: ProposalFiles },
+    { id, conversation }: Waiting,
+    change: FileChange,
+  ) {
+    this.#proposals = proposals;
+    this.#change = change;
+    this.#before = versionUri(conversation, change.path, change.before);
+    this.#uri = proposals.uri(id, change.path);
+    this.#proposed = conversations.attachment(conversation, change.after);
+  }
+
+  /** Opens the diff and leaves the focus, and the editor that has it, alone. */
+  async offer(): Promise<void> {
+    await this.#open(() => {
+      if (tabsOf(this.#uri).length > 0) return undefined;
+      // In the active group it would cover the editor in which the user may be typing.
+      const covers = vscode.window.tabGroups.activeTabGroup.activeTab !== undefined;
+      const viewColumn = covers ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+      return { viewColumn, preserveFocus: true };
+    });
+  }
+
+  async focus(): Promise<void> {
+    await this.#open(() => ({ viewColumn: tabsOf(this.#uri)[0]?.group.viewColumn }));
+  }
+
+  /** `place` is asked at the last moment, since the user may be switching editors. */
+  async #open(place: () => vscode.TextDocumentShowOptions | undefined): Promise<void> {
+    const open = async (): Promise<void> => {
+      await this.#proposals.create(this.#uri, await this.#proposed);
+      const options = place();
+      if (!options) return;
+      const title = `${basename(this.#change.path)} (proposed)`;
+      await vscode.commands.executeCommand('vscode.diff', this.#before, this.#uri, title, {
+        ...options,
+        preview: false,
+      });
+    };
+    this.#opening = this.#opening.then(open, open);
+    await this.#opening;
+  }
+
+  /** The proposed side's text, if the user has changed it. */
+  async edited(): Promise<string | undefined> {
+    const proposed = await this.#proposed;
+    await this.#proposals.create(this.#uri, proposed);
+    const document = await vscode.workspace.openTextDocument(this.#uri);
+    const text = document.getText();
+    return text === asHeldBy(document, proposed) ? undefined : text;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#opening]);
+    await discardProposal(this.#proposals, this.#uri);
+  }
+}

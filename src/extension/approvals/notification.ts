@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import type { Waiting } from '../turns.ts';
+import { summarize } from './wording.ts';
+
+const VERBS = { command: 'Run', read: 'Allow', edit: 'Accept' };
+
+function message({ id, approval: { proposal } }: Waiting): string {
+  const link = (label: string, command: string): string =>
+    `[${label}](command:${command}?${encodeURIComponent(JSON.stringify([id]))} "${label}")`;
+  const { text, whole } = summarize(proposal);
+  const approve = link(VERBS[proposal.kind], 'belay.approve');
+  const show = link(whole ? 'Show' : 'Show all of it', 'belay.showWaiting');
+  const links = [
+    ...(whole ? [approve] : []),
+    show,
+    link('Reject with a note', 'belay.rejectWithNote'),
+  ];
+  return `${text} — ${links.join(' · ')}`;
+}
+
+/**
+ * Asks in a notification that goes away when disposed of. Only a progress notification can be
+ * withdrawn, and it has just one button, so the other answers are links.
+ */
+export function notify(waiting: Waiting): vscode.Disposable {
+  const withdrawn = Promise.withResolvers<void>();
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: message(waiting),
+    // VS Code takes a string here as the button's label. Were it not to, the button would say Cancel.
+    cancellable: 'Reject' as unknown as true,
+  };
+  void vscode.window.withProgress(options, async (progress, token) => {
+    // A bar that stands still: nothing is running.
+    progress.report({ increment: 100 });
+    const rejection = token.onCancellationRequested(() =>
+      vscode.commands.executeCommand('belay.reject', waiting.id),
+    );
+    await withdrawn.promise;
+    rejection.dispose();
+  });
+  return new vscode.Disposable(withdrawn.resolve);
+}

@@ -1,0 +1,28 @@
+import type { Target } from './approvals/approvals.ts';
+import type { Host } from './host.ts';
+
+type Command = (host: Host, target: Target) => unknown;
+
+const approve: Command = ({ approvals }, target) => approvals.approve(target);
+
+/** The commands that need the engine. package.json has their titles, menus and keys. */
+export const COMMANDS: Record<string, Command> = {
+  'belay.open': ({ panel }) => panel.reveal(),
+  'belay.newConversation': ({ panel }) => panel.reveal('new'),
+  'belay.history': ({ panel }) => panel.revealHistory(),
+  'belay.stop': ({ panel }) => panel.stop(),
+
+  'belay.setUp': ({ setUp }) => setUp('provider'),
+  'belay.chooseModel': ({ setUp }) => setUp('model'),
+  'belay.setKey': ({ setUp }) => setUp('key'),
+  'belay.forgetKey': ({ forgetKey }) => forgetKey(),
+
+  'belay.approve': approve,
+  'belay.accept': approve,
+  'belay.applyForTurn': ({ approvals }, target) => approvals.approve(target, 'turn'),
+  'belay.applyForConversation': ({ approvals }, target) =>
+    approvals.approve(target, 'conversation'),
+  'belay.reject': ({ approvals }, target) => approvals.reject(target),
+  'belay.rejectWithNote': ({ approvals }, target) => approvals.rejectWithNote(target),
+  'belay.showWaiting': ({ approvals }, target) => approvals.show(target),
+};

@@ -1,0 +1,62 @@
+// Finds what the editor has open of a file.
+import { realpathSync } from 'node:fs';
+import * as vscode from 'vscode';
+
+function identity(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Looks through links, since the editor may know the file under another spelling. */
+export function documentsAt(
+  path: string,
+  among = vscode.workspace.textDocuments,
+): vscode.TextDocument[] {
+  const files = among.filter(({ uri }) => uri.scheme === 'file');
+  if (files.length === 0) return [];
+  const wanted = identity(path);
+  return files.filter(({ uri }) => identity(uri.fsPath) === wanted);
+}
+
+export function unsavedDocumentAt(path: string): vscode.TextDocument | undefined {
+  const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty);
+  return documentsAt(path, unsaved)[0];
+}
+
+/** The file's address as the editor has it open, so that it does not open a second time. */
+export function editorUri(path: string): vscode.Uri {
+  const documents = documentsAt(path);
+  const document = unsavedDocumentAt(path) ?? documents.find(({ uri }) => hasTab(uri));
+  return document?.uri ?? vscode.Uri.file(path);
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+/** The text that a tab lets the user edit. */
+export function uriIn(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  if (tab?.input instanceof vscode.TabInputText) return tab.input.uri;
+  if (tab?.input instanceof vscode.TabInputTextDiff) return tab.input.modified;
+  return undefined;
+}
+
+export function activeUri(): vscode.Uri | undefined {
+  return uriIn(vscode.window.tabGroups.activeTabGroup.activeTab);
+}
+
+export function hasTab(uri: vscode.Uri): boolean {
+  return allTabs().some((tab) => uriIn(tab)?.toString() === uri.toString());
+}
+
+export function lineEndingOf(document: vscode.TextDocument): string {
+  return document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n';
+}
+
+/** `text` as this document would hold it: with one kind of line ending. */
+export function asHeldBy(document: vscode.TextDocument, text: string): string {
+  return text.replace(/\r\n?|\n/g, lineEndingOf(document));
+}

@@ -1,0 +1,28 @@
+import type { Memento } from 'vscode';
+
+interface Remembered {
+  /** The conversation in the panel. */
+  shown: string | undefined;
+  draft: string;
+  /** Conversations whose turn has not ended, to be picked up after a reload. */
+  openTurns: string[];
+}
+
+const INITIAL: Remembered = { shown: undefined, draft: '', openTurns: [] };
+
+/** What a window remembers across a reload. */
+export class WindowMemory {
+  readonly #state: Memento;
+
+  constructor(state: Memento) {
+    this.#state = state;
+  }
+
+  get<Key extends keyof Remembered>(key: Key): Remembered[Key] {
+    return this.#state.get(key, INITIAL[key]);
+  }
+
+  set<Key extends keyof Remembered>(key: Key, value: Remembered[Key]): void {
+    void this.#state.update(key, value);
+  }
+}

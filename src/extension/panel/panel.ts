@@ -1,0 +1,181 @@
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import { type Remedy, toProblem } from '../../engine/conversation/messages.ts';
+import type { Log } from '../../engine/ports.ts';
+import { dispatch, type Handlers, type ToHost } from '../../webview/protocol.ts';
+import type { Approvals } from '../approvals/approvals.ts';
+import type { WindowMemory } from '../memory.ts';
+import { openBadConfig } from '../setup/config.ts';
+import { type Turns, waitingId } from '../turns.ts';
+import { insert, openFile, openLink, review } from './editor-actions.ts';
+import { Feed } from './feed.ts';
+import { History } from './history.ts';
+import { PanelView } from './view.ts';
+
+export interface PanelParts {
+  belay: Belay;
+  turns: Turns;
+  approvals: Approvals;
+  memory: WindowMemory;
+  log: Log;
+}
+
+/** Keeps the panel showing one conversation, and does what it asks. */
+export class Panel implements vscode.Disposable {
+  readonly #parts: PanelParts;
+  readonly #view: PanelView;
+  readonly #history: History;
+  readonly #owned: vscode.Disposable;
+  #shown: string;
+  #feed: Feed | undefined;
+
+  constructor(parts: PanelParts, extensionUri: vscode.Uri) {
+    const { belay, turns, memory } = parts;
+    this.#parts = parts;
+    this.#shown = memory.get('shown') ?? belay.conversations.newId();
+    this.#history = new History(belay.conversations, (list) =>
+      this.#view.post({ type: 'history', ...list }),
+    );
+    const handlers = this.#handlers();
+    this.#view = new PanelView(extensionUri, async (message) => {
+      try {
+        await dispatch(handlers, message);
+      } catch (error) {
+        this.#report(error, message.type === 'send' ? message.text : undefined);
+      }
+    });
+    this.#owned = vscode.Disposable.from(
+      this.#view,
+      turns.onDidChange(() => this.#view.setBadge(turns.waiting().length)),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('belay')) this.#showModel();
+      }),
+      vscode.workspace.onDidSaveTextDocument(({ fileName }) => {
+        if (fileName.endsWith('config.json')) this.#showModel();
+      }),
+    );
+  }
+
+  attach(view: vscode.WebviewView): void {
+    this.#view.attach(view);
+  }
+
+  /** Brings up the panel, with the conversation that it has or with another. */
+  async reveal(wanted?: 'new' | { conversation: string }): Promise<void> {
+    await this.#view.reveal();
+    if (wanted) await this.#show(wanted === 'new' ? undefined : wanted.conversation);
+    this.#view.post({ type: 'focus' });
+  }
+
+  async revealHistory(): Promise<void> {
+    await this.#view.reveal();
+    await this.#history.list();
+  }
+
+  async stop(): Promise<void> {
+    await this.#parts.belay.conversations.stop(this.#shown);
+  }
+
+  #handlers(): Handlers<ToHost> {
+    const { belay, approvals, memory } = this.#parts;
+    return {
+      ready: () => {
+        this.#showModel();
+        return this.#show(this.#shown);
+      },
+      send: ({ text }) => this.#send(text),
+      draft: ({ text }) => memory.set('draft', text),
+      stop: () => this.stop(),
+      continue: () => this.#continue(),
+      answer: ({ approval, answer }) => approvals.answer(waitingId(this.#shown, approval), answer),
+      showProposal: ({ approval }) => approvals.show(waitingId(this.#shown, approval)),
+      review: ({ changes }) => review(this.#shown, changes),
+      loadEarlier: async ({ before }) => {
+        const conversation = this.#shown;
+        const page = await belay.conversations.earlier(conversation, before);
+        this.#view.post({ type: 'earlier', conversation, ...page });
+      },
+      remedy: ({ remedy }) => this.#remedies[remedy](),
+      newConversation: () => this.#show(),
+      listConversations: ({ after }) => this.#history.list(after),
+      openConversation: ({ conversation }) => this.#show(conversation),
+      renameConversation: ({ conversation, title }) => this.#history.rename(conversation, title),
+      deleteConversation: ({ conversation }) => this.#delete(conversation),
+      copy: ({ text }) => vscode.env.clipboard.writeText(text),
+      openFile,
+      openLink,
+      insert,
+    };
+  }
+
+  readonly #remedies: Record<Remedy, () => unknown> = {
+    setup: () => this.#mendWith('belay.setUp'),
+    key: () => this.#mendWith('belay.setKey'),
+    model: () => this.#mendWith('belay.chooseModel'),
+    settings: () => openBadConfig(this.#parts.belay),
+    retry: () => this.#continue(),
+    new: () => this.#show(),
+    log: () => vscode.commands.executeCommand('belay.showLog'),
+  };
+
+  async #show(conversation = this.#parts.belay.conversations.newId()): Promise<void> {
+    const { belay, turns, memory } = this.#parts;
+    const previous = this.#shown;
+    this.#shown = conversation;
+    memory.set('shown', conversation);
+    turns.leave(previous);
+
+    this.#feed?.dispose();
+    this.#feed = new Feed((events) => this.#view.post({ type: 'events', conversation, events }));
+    const page = await this.#feed.start(belay.conversations, conversation);
+    if (!page) return;
+    this.#view.post({ type: 'show', conversation, draft: memory.get('draft'), ...page });
+    await turns.watch(conversation);
+  }
+
+  #showModel(): void {
+    try {
+      this.#view.post({ type: 'model', model: this.#parts.belay.config().model });
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  async #send(text: string): Promise<void> {
+    const { belay, turns, memory } = this.#parts;
+    const conversation = this.#shown;
+    memory.set('draft', '');
+    await belay.conversations.send(conversation, text);
+    // The user may have moved on while the message was being stored.
+    turns.watch(conversation).catch((error) => this.#report(error));
+  }
+
+  async #continue(): Promise<void> {
+    await this.#parts.belay.conversations.continue(this.#shown);
+  }
+
+  /** Runs a set-up command, and then the turn that had failed for want of it. */
+  async #mendWith(command: string): Promise<void> {
+    const last = this.#feed?.last;
+    const mended = await vscode.commands.executeCommand<boolean>(command);
+    const failed = last?.type === 'done' && last.reason === 'failed';
+    if (mended && failed && this.#feed?.last === last) await this.#continue();
+  }
+
+  async #delete(conversation: string): Promise<void> {
+    if (!(await this.#history.confirmAndDelete(conversation))) return;
+    this.#parts.turns.forget(conversation);
+    if (conversation === this.#shown) await this.#show();
+    await this.#history.refresh();
+  }
+
+  #report(error: unknown, unsent?: string): void {
+    this.#parts.log.error(error as Error);
+    this.#view.post({ type: 'problem', problem: toProblem(error), unsent });
+  }
+
+  dispose(): void {
+    this.#feed?.dispose();
+    this.#owned.dispose();
+  }
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import {
+  describe,
+  type Problem,
+  remedyFor,
+  toProblem,
+} from '../../engine/conversation/messages.ts';
+
+/** A model, or the problem that the user must mend before there is a list. */
+export type Picked = { model: string } | { problem: Problem };
+type Item = vscode.QuickPickItem & Picked;
+
+interface ModelPicker {
+  title: string;
+  current: string | undefined;
+  list(signal: AbortSignal): Promise<string[]>;
+}
+
+/** Offers the service's models. Not every service lists them, so a typed name is taken too. */
+export async function pickModel({
+  title,
+  current,
+  list,
+}: ModelPicker): Promise<Picked | undefined> {
+  const picker = vscode.window.createQuickPick<Item>();
+  const { promise, resolve } = Promise.withResolvers<Picked | undefined>();
+  const abort = new AbortController();
+  let listed: Item[] = [];
+
+  function showItems(): void {
+    const model = picker.value.trim();
+    const isNew = model && !listed.some(({ label }) => label === model);
+    // The label is not the name, so that it sorts behind the listed models that match.
+    const typed = { label: `Use "${model}"`, description: 'as typed', model, alwaysShow: true };
+    picker.items = isNew ? [...listed, typed] : listed;
+  }
+
+  async function fill(): Promise<void> {
+    try {
+      const models = await list(abort.signal);
+      listed = models.map((model) => ({ label: model, model }));
+      if (models.length === 0) picker.placeholder = 'The service lists no models. Type a name';
+    } catch (error) {
+      const problem = toProblem(error);
+      if (abort.signal.aborted || remedyFor(problem) === 'key') return resolve({ problem });
+      listed = [{ label: '$(arrow-left) Check the URL', detail: describe(problem), problem }];
+      picker.placeholder = "Could not list the models. Go back, or type a model's name";
+    }
+    picker.busy = false;
+    showItems();
+    const active = listed.filter(({ label }) => label === current);
+    if (active.length > 0 && !picker.value) picker.activeItems = active;
+  }
+
+  picker.title = title;
+  picker.placeholder = 'Pick a model, or type its name';
+  picker.ignoreFocusOut = true;
+  picker.busy = true;
+  picker.onDidChangeValue(showItems);
+  picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+  picker.onDidHide(() => resolve(undefined));
+  picker.show();
+  void fill();
+  return promise.finally(() => {
+    abort.abort();
+    picker.dispose();
+  });
+}

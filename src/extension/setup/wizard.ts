@@ -1,0 +1,201 @@
+// The first run, and later changes: provider, URL, key, model, connection test.
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import { configSchema } from '../../engine/config/schema.ts';
+import {
+  describe,
+  type Problem,
+  type Remedy,
+  remedyFor,
+  toProblem,
+} from '../../engine/conversation/messages.ts';
+import { connectionTarget, PROVIDER_IDS, PROVIDERS } from '../../engine/models/providers.ts';
+import { plainText } from '../approvals/wording.ts';
+import { type Choice, currentChoice, saveChoice } from './config.ts';
+import type { Keys } from './keys.ts';
+import { pickModel } from './model-picker.ts';
+
+interface Parts {
+  belay: Belay;
+  keys: Keys;
+}
+
+/** Nothing of it is stored before the last step. */
+interface Draft extends Choice {
+  /** The key for `baseUrl`, and no other. */
+  apiKey?: string;
+  /** What sent the user back to the step that they are at. */
+  problem?: Problem;
+}
+
+export type StepName = 'provider' | 'address' | 'key' | 'model' | 'test' | 'save';
+/** Fills in its part of the draft and names the next step, or none if the user gave up. */
+type Step = (draft: Draft, parts: Parts) => Promise<StepName | undefined>;
+
+const title = (step: string): string => `Set Up Belay: ${step}`;
+
+const askProvider: Step = async (draft, { belay }) => {
+  const items = PROVIDER_IDS.map((id) => {
+    const { name, urls } = PROVIDERS[id];
+    const description = urls[0] ? new URL(urls[0].url).host : 'any other URL';
+    return { id, label: name, description };
+  });
+  const picked = await vscode.window.showQuickPick(items, {
+    title: title('Provider'),
+    placeHolder: 'Which service runs your model?',
+    ignoreFocusOut: true,
+  });
+  if (!picked) return undefined;
+  const current = currentChoice(belay);
+  draft.provider = picked.id;
+  draft.baseUrl = (current.provider === picked.id && current.baseUrl) || '';
+  draft.model = '';
+  return 'address';
+};
+
+async function askUrl({ provider, baseUrl, problem }: Draft): Promise<string | undefined> {
+  const { urls, keyPage } = PROVIDERS[provider];
+  const hosted = keyPage !== undefined && !problem;
+  if (hosted && urls.length === 1) return urls[0]?.url;
+  if (hosted) {
+    const items = urls.map(({ url, region = url }) => ({ label: region, description: url }));
+    const picked = await vscode.window.showQuickPick(items, {
+      title: title('Region'),
+      placeHolder: 'Where is your account? A key works in one region only',
+      ignoreFocusOut: true,
+    });
+    return picked?.description;
+  }
+  return vscode.window.showInputBox({
+    title: title('URL'),
+    prompt: problem
+      ? plainText(describe(problem))
+      : 'The base URL of the API. It often ends in /v1.',
+    placeHolder: 'https://example.com/v1',
+    value: baseUrl || urls[0]?.url,
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      configSchema.shape.baseUrl.safeParse(text.trim()).success
+        ? undefined
+        : 'Give a URL that starts with http:// or https://.',
+  });
+}
+
+const askAddress: Step = async (draft, { keys }) => {
+  const url = await askUrl(draft);
+  const target = url && connectionTarget({ provider: draft.provider, baseUrl: url.trim() });
+  if (!target) return undefined;
+  Object.assign(draft, target, { apiKey: await keys.get(target.baseUrl), problem: undefined });
+  const { keyPage, urls } = PROVIDERS[draft.provider];
+  const runsLocally = !keyPage && urls.length > 0;
+  return runsLocally ? 'model' : 'key';
+};
+
+const askKey: Step = async (draft) => {
+  const { keyPage } = PROVIDERS[draft.provider];
+  const advice = [
+    draft.problem && plainText(describe(draft.problem)),
+    process.env.BELAY_API_KEY && 'BELAY_API_KEY is set, and is used in place of this key.',
+    `VS Code keeps the key in its secret storage, for ${new URL(draft.baseUrl).host} alone.`,
+    keyPage && `[Get a key](${keyPage})`,
+  ];
+  const emptyMeans = draft.apiKey ? 'to keep the one you gave' : !keyPage && 'if none is needed';
+  const typed = await vscode.window.showInputBox({
+    title: title('API Key'),
+    prompt: advice.filter(Boolean).join(' '),
+    placeHolder: emptyMeans ? `Paste a key, or leave this empty ${emptyMeans}` : 'Paste a key',
+    password: true,
+    ignoreFocusOut: true,
+  });
+  if (typed === undefined) return undefined;
+  draft.apiKey = typed.trim() || draft.apiKey;
+  draft.problem = undefined;
+  return draft.model ? 'test' : 'model';
+};
+
+/** With the key that a turn would use. */
+function connection({ provider, baseUrl, model, apiKey }: Draft): Draft {
+  return { provider, baseUrl, model, apiKey: process.env.BELAY_API_KEY || apiKey };
+}
+
+const askModel: Step = async (draft, { belay }) => {
+  const picked = await pickModel({
+    title: title('Model'),
+    current: currentChoice(belay).model,
+    list: (signal) => belay.models.list(connection(draft), signal),
+  });
+  if (!picked) return undefined;
+  if ('problem' in picked) {
+    draft.problem = picked.problem;
+    return remedyFor(picked.problem) === 'key' ? 'key' : 'address';
+  }
+  draft.model = picked.model;
+  return 'test';
+};
+
+type Way = [label: string, step: StepName];
+const WAYS_BACK: Partial<Record<Remedy, Way>> = {
+  key: ['Change Key', 'key'],
+  model: ['Choose Another Model', 'model'],
+};
+
+async function askHowToGoOn(problem: Problem): Promise<StepName | undefined> {
+  const remedy = remedyFor(problem);
+  const back: Way = (remedy && WAYS_BACK[remedy]) ?? ['Check the URL', 'address'];
+  const ways: Way[] = [back, ['Try Again', 'test'], ['Save Anyway', 'save']];
+  const picked = await vscode.window.showErrorMessage(
+    describe(problem),
+    { modal: true, detail: problem.detail },
+    ...ways.map(([label, step]) => ({ title: label, step })),
+  );
+  return picked?.step;
+}
+
+const testConnection: Step = async (draft, { belay }) => {
+  const abort = new AbortController();
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: `Testing ${plainText(draft.model)}…`,
+    cancellable: true,
+  };
+  try {
+    await vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      return belay.models.test(connection(draft), abort.signal);
+    });
+    vscode.window.setStatusBarMessage('$(check) Belay is connected', 5_000);
+    return 'save';
+  } catch (error) {
+    if (abort.signal.aborted) return undefined;
+    draft.problem = toProblem(error);
+    return askHowToGoOn(draft.problem);
+  }
+};
+
+const STEPS: Record<Exclude<StepName, 'save'>, Step> = {
+  provider: askProvider,
+  address: askAddress,
+  key: askKey,
+  model: askModel,
+  test: testConnection,
+};
+
+/** True when a connection was saved. Without a service to start from, it starts at the top. */
+export async function setUp(parts: Parts, from: StepName): Promise<boolean> {
+  const { provider = 'compatible', baseUrl = '', model = '' } = currentChoice(parts.belay);
+  const apiKey = baseUrl ? await parts.keys.get(baseUrl) : undefined;
+  const draft: Draft = { provider, baseUrl, model, apiKey };
+  let step: StepName | undefined = baseUrl ? from : 'provider';
+  while (step && step !== 'save') step = await STEPS[step](draft, parts);
+  if (!step) return false;
+  await parts.keys.set(draft.baseUrl, draft.apiKey);
+  await saveChoice(parts.belay, draft);
+  return true;
+}
+
+export async function forgetKey({ belay, keys }: Parts): Promise<void> {
+  const { baseUrl } = currentChoice(belay);
+  if (!baseUrl) return;
+  await keys.set(baseUrl, undefined);
+  void vscode.window.showInformationMessage(`Belay has no key for ${new URL(baseUrl).host} now.`);
+}

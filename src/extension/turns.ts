@@ -1,0 +1,117 @@
+import * as vscode from 'vscode';
+import type { Conversations } from '../engine/agent/conversations.ts';
+import { type Event, type EventOf, isDelta } from '../engine/conversation/events.ts';
+import { WaitingApprovals } from '../engine/conversation/waiting.ts';
+import type { Log } from '../engine/ports.ts';
+import type { WindowMemory } from './memory.ts';
+
+export interface Waiting {
+  /** Names this approval among those of all conversations. */
+  id: string;
+  conversation: string;
+  approval: EventOf<'approval'>;
+}
+
+export function waitingId(conversation: string, seq: number): string {
+  return `${conversation}.${seq}`;
+}
+
+interface Watch {
+  approvals: WaitingApprovals;
+  open: boolean;
+  unfollow?: () => void;
+}
+
+/** Follows the conversation that is shown and any other whose turn is open, to know what waits. */
+export class Turns implements vscode.Disposable {
+  readonly #conversations: Conversations;
+  readonly #memory: WindowMemory;
+  readonly #log: Log;
+  readonly #watches = new Map<string, Watch>();
+  readonly #changed = new vscode.EventEmitter<void>();
+  /** Fires when `waiting()` has changed. */
+  readonly onDidChange = this.#changed.event;
+  #waiting: Waiting[] = [];
+
+  constructor(conversations: Conversations, memory: WindowMemory, log: Log) {
+    this.#conversations = conversations;
+    this.#memory = memory;
+    this.#log = log;
+  }
+
+  waiting(): Waiting[] {
+    return this.#waiting;
+  }
+
+  /** Takes up the turns that were open when the window last closed. */
+  async pickUp(): Promise<void> {
+    const left = this.#memory.get('openTurns');
+    await Promise.all(left.map((id) => this.watch(id).catch((error) => this.#log.error(error))));
+  }
+
+  async watch(id: string): Promise<void> {
+    if (this.#watches.has(id)) return;
+    const watch: Watch = { approvals: new WaitingApprovals(), open: false };
+    this.#watches.set(id, watch);
+    try {
+      await this.#conversations.resume(id);
+      const page = await this.#conversations.follow(id, (event) => {
+        if (apply(watch, event)) this.#update(id);
+      });
+      if (this.#watches.get(id) !== watch) return page.unfollow();
+      watch.unfollow = page.unfollow;
+      for (const event of page.events) apply(watch, event);
+      this.#update(id);
+    } catch (error) {
+      this.forget(id);
+      throw error;
+    }
+  }
+
+  /** Call when another conversation is shown in this one's place. */
+  leave(id: string): void {
+    if (this.#watches.get(id)?.unfollow) this.#update(id);
+  }
+
+  forget(id: string): void {
+    this.#watches.get(id)?.unfollow?.();
+    this.#watches.delete(id);
+    this.#update(id);
+  }
+
+  #update(id: string): void {
+    const watch = this.#watches.get(id);
+    if (watch && !watch.open && id !== this.#memory.get('shown')) return this.forget(id);
+    this.#rememberOpen(id, watch?.open ?? false);
+
+    const waiting = [...this.#watches].flatMap(([conversation, { approvals }]) =>
+      approvals
+        .list()
+        .map((approval) => ({ id: waitingId(conversation, approval.seq), conversation, approval })),
+    );
+    const ids = (list: Waiting[]): string => list.map((each) => each.id).join();
+    if (ids(waiting) === ids(this.#waiting)) return;
+    this.#waiting = waiting;
+    this.#changed.fire();
+  }
+
+  #rememberOpen(id: string, open: boolean): void {
+    const known = this.#memory.get('openTurns');
+    if (known.includes(id) === open) return;
+    this.#memory.set('openTurns', open ? [...known, id] : known.filter((other) => other !== id));
+  }
+
+  dispose(): void {
+    for (const watch of this.#watches.values()) watch.unfollow?.();
+    this.#watches.clear();
+    this.#changed.dispose();
+  }
+}
+
+/** False for the many events that cannot change what is open or waits. */
+function apply(watch: Watch, event: Event): boolean {
+  if (isDelta(event)) return false;
+  watch.approvals.apply(event);
+  watch.open = event.type !== 'done';
+  return true;
+}
