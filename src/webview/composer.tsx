@@ -17,6 +17,16 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
     if (focusRequests > 0) input.current?.focus();
   }, [focusRequests]);
 
+  // When VS Code hands the view the focus, typing should work at once.
+  useLayoutEffect(() => {
+    function takeSpareFocus(): void {
+      if (document.hasFocus() && document.activeElement === document.body) input.current?.focus();
+    }
+    takeSpareFocus();
+    window.addEventListener('focus', takeSpareFocus);
+    return () => window.removeEventListener('focus', takeSpareFocus);
+  }, [hidden]);
+
   function onKeyDown(event: KeyboardEvent): void {
     if (pressed(event, 'Enter') && !event.shiftKey) {
       event.preventDefault();

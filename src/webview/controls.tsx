@@ -97,7 +97,6 @@ interface TextFieldProps {
   onInput: (value: string) => void;
   onEnter: () => void;
   onEscape?: () => void;
-  onBlur?: () => void;
 }
 
 export function TextField(props: TextFieldProps): VNode {
@@ -120,7 +119,6 @@ export function TextField(props: TextFieldProps): VNode {
       value={props.value}
       onInput={(event) => props.onInput(event.currentTarget.value)}
       onKeyDown={onKeyDown}
-      onBlur={props.onBlur}
     />
   );
 }

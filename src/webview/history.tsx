@@ -11,8 +11,12 @@ import { formatAge } from './text/format.ts';
 
 export function History(props: HistoryList & { current?: string }): VNode {
   const { conversations, current } = props;
+  const list = useRef<HTMLElement>(null);
+  useLayoutEffect(() => list.current?.focus(), []);
   return (
     <nav
+      ref={list}
+      tabIndex={-1}
       class="history"
       aria-label="History"
       onKeyDown={(event) => pressed(event, 'Escape') && focusComposer()}
@@ -54,12 +58,12 @@ function Entry({ summary, current, last }: EntryProps): VNode {
     if (last) loadMoreHistory();
   }, [last, summary]);
 
-  function finishRenaming(newTitle: string, byKey: boolean): void {
+  function finishRenaming(newTitle: string): void {
     if (newTitle && newTitle !== title) {
       post({ type: 'renameConversation', conversation, title: newTitle });
     }
     setRenaming(false);
-    if (byKey) opener.current?.focus();
+    opener.current?.focus();
   }
 
   return (
@@ -88,25 +92,17 @@ function Entry({ summary, current, last }: EntryProps): VNode {
 
 interface TitleFieldProps {
   title: string;
-  onFinish: (title: string, byKey: boolean) => void;
+  onFinish: (title: string) => void;
 }
 
 function TitleField({ title, onFinish }: TitleFieldProps): VNode {
   const [value, setValue] = useState(title);
   const input = useRef<HTMLInputElement>(null);
-  const finished = useRef(false);
 
   useLayoutEffect(() => {
     input.current?.focus();
     input.current?.select();
   }, []);
-
-  /** Enter and Escape move the focus, so a blur follows them. */
-  function finish(newTitle: string, byKey: boolean): void {
-    if (finished.current) return;
-    finished.current = true;
-    onFinish(newTitle.trim(), byKey);
-  }
 
   return (
     <TextField
@@ -114,9 +110,8 @@ function TitleField({ title, onFinish }: TitleFieldProps): VNode {
       label="Title"
       value={value}
       onInput={setValue}
-      onEnter={() => finish(value, true)}
-      onEscape={() => finish('', true)}
-      onBlur={() => finish(value, false)}
+      onEnter={() => onFinish(value.trim())}
+      onEscape={() => onFinish(title)}
     />
   );
 }

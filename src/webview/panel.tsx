@@ -17,7 +17,6 @@ export function Panel({ state }: { state: State }): VNode {
           <ProblemCard problem={state.problem} live onDismiss={dismissProblem} />
         </div>
       )}
-      {/* Hidden, not removed: it takes the focus on request only, never by appearing. */}
       <Composer state={state} hidden={!state.conversation || Boolean(state.history)} />
     </main>
   );

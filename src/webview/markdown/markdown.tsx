@@ -13,21 +13,22 @@ import { CodeBlock } from './code-block.tsx';
 export function Markdown({ text, streaming }: { text: string; streaming: boolean }): VNode {
   const parsed = useRef(NOTHING_PARSED);
   parsed.current = parseMore(parsed.current, text);
-  const { settled, open } = streaming ? parsed.current : finish(parsed.current);
-  const blocks = [...settled, ...open].filter((token) => token.type !== 'space');
+  const shown = streaming ? parsed.current : finish(parsed.current);
+  const blocks = [...shown.settled, ...shown.open].filter((token) => token.type !== 'space');
+  // After a second parse the same source can mean something else, so all is drawn anew.
   return (
-    <div class="markdown">
+    <div key={shown === parsed.current ? 'grown' : 'reparsed'} class="markdown">
       {blocks.map((token, index) => (
-        <Block key={index} token={token} settled={!streaming} />
+        <Block key={index} token={token} />
       ))}
     </div>
   );
 }
 
-/** Drawn again only when its source changes. */
+/** Drawn again only when its source changes, or the spacing of the list that it is in. */
 const Block = memo(
-  ({ token }: { token: MarkedToken; settled?: boolean }) => <>{draw(token)}</>,
-  (a, b) => a.token === b.token || (!b.settled && a.token.raw === b.token.raw),
+  ({ token }: { token: MarkedToken; loose?: boolean }) => <>{draw(token)}</>,
+  (a, b) => a.token.raw === b.token.raw && a.loose === b.loose,
 );
 
 function drawAll(tokens: Token[], inLink = false): ComponentChildren {
@@ -81,8 +82,8 @@ function draw(token: MarkedToken, inLink = false): ComponentChildren {
   }
 }
 
-function drawList({ ordered, start, items }: Tokens.List): VNode {
-  const children = items.map((item, index) => <Block key={index} token={item} />);
+function drawList({ ordered, start, loose, items }: Tokens.List): VNode {
+  const children = items.map((item, index) => <Block key={index} token={item} loose={loose} />);
   return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
 }
 
@@ -103,15 +104,20 @@ function drawTable({ header, rows }: Tokens.Table): VNode {
   );
 }
 
-function TableRow({ cells }: { cells: Tokens.TableCell[] }): VNode {
-  return (
+const TableRow = memo(
+  ({ cells }: { cells: Tokens.TableCell[] }) => (
     <tr>
       {cells.map(({ header, align, tokens }) =>
         h(header ? 'th' : 'td', { class: align && `align-${align}` }, drawAll(tokens)),
       )}
     </tr>
-  );
-}
+  ),
+  (a, b) =>
+    a.cells.length === b.cells.length &&
+    a.cells.every(
+      (cell, index) => cell.text === b.cells[index]?.text && cell.align === b.cells[index]?.align,
+    ),
+);
 
 /** An image is a link to itself: loading it would tell its server whatever its URL holds. */
 function drawLink(token: Tokens.Link | Tokens.Image, inLink: boolean): ComponentChildren {

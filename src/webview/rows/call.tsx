@@ -10,7 +10,6 @@ import { useKept } from '../kept.ts';
 import { clip } from '../text/format.ts';
 import { linkFiles } from '../text/linked.tsx';
 import { isObject, parseJson, parseRecords, toText } from '../text/records.ts';
-import { plainOutput } from '../text/terminal.ts';
 import { Approval } from './approval.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { statusOf, summarise } from './summary.ts';
@@ -25,7 +24,7 @@ export function CallCard({ row }: { row: CallRow }): VNode {
   const { verb, subject } = summarise(call.name, args);
   const status = statusOf(state);
   const written = writtenBy(state);
-  const output = state.phase === 'running' && plainOutput(state.output);
+  const output = state.phase === 'running' && state.output.trimEnd();
   const framed = open || output || state.phase === 'waiting';
 
   return (
@@ -79,12 +78,18 @@ function Arguments({ args }: { args: unknown }): VNode {
 }
 
 function Result({ row, result }: { row: CallRow; result: ToolResult }): VNode {
-  const records = useMemo(() => parseRecords(result.message), [result]);
+  const records = useMemo(() => parseRecords(outputOf(result)), [result]);
   if (records) return <RecordTable id={row.key} records={records} />;
-  const text = result.data?.kind === 'command' ? plainOutput(result.message) : result.message;
   return (
     <pre class="result" tabIndex={0}>
-      {linkFiles(text, row.call.name === 'search_files' ? 'matches' : 'output')}
+      {linkFiles(result.message, row.call.name === 'search_files' ? 'matches' : 'output')}
     </pre>
   );
+}
+
+/** A command's message ends in a line with its exit code, which says nothing new of a success. */
+function outputOf({ message, success, data }: ToolResult): string {
+  return success && data?.kind === 'command'
+    ? message.slice(0, message.lastIndexOf('\n'))
+    : message;
 }

@@ -65,7 +65,7 @@ export function RetryNotice({ retry }: { retry: EventOf<'retry'> }): VNode {
     <div class="notice" title={problem.detail}>
       <Icon name="sync" />
       <span>
-        {describe(problem)} Retry {attempt} of {attempts}, after {formatDuration(waitMs)}.
+        {describe(problem)} Attempt {attempt + 1} of {attempts} after {formatDuration(waitMs)}.
       </span>
     </div>
   );

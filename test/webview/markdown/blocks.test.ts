@@ -1,0 +1,47 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { finish, NOTHING_PARSED, parseMore } from '../../../src/webview/markdown/blocks.ts';
+
+const blocks = ({ settled, open }) => [...settled, ...open].filter(({ type }) => type !== 'space');
+
+function stream(text, step) {
+  let parsed = NOTHING_PARSED;
+  for (let end = step; end < text.length + step; end += step) {
+    parsed = parseMore(parsed, text.slice(0, end));
+  }
+  return parsed;
+}
+
+const PIECES = [
+  '# Heading',
+  'Title\n=====',
+  'Some **bold** text,\n中文 and `code`.',
+  '1. one\n\n2. two\n   - nested\n\n   more',
+  '- [x] done\n- [ ] to do',
+  '```js\nconst a = 1;\n\n\n# not a heading\n```',
+  '| a | b |\n|---|--:|\n| 1 | 2 |',
+  '> quoted\n>\n> again',
+  '    indented\n\n    code',
+  '---',
+  '<div>\nhtml\n</div>',
+  'See [this][ref].',
+  '[ref]: https://example.com',
+];
+
+test('streamed Markdown ends up as if it had been parsed whole', () => {
+  const document = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 });
+  const ending = fc.constantFrom('\n', '\r\n');
+  fc.assert(
+    fc.property(document, ending, fc.integer({ min: 1, max: 30 }), (pieces, newline, step) => {
+      const text = pieces.join('\n\n').replaceAll('\n', newline);
+      expect(blocks(finish(stream(text, step)))).toEqual(blocks(parseMore(NOTHING_PARSED, text)));
+    }),
+  );
+});
+
+test.each(['\n', '\r\n'])('a long answer is not parsed again from its start (%j)', (newline) => {
+  const text = `${PIECES.join('\n\n')}\n\n`.repeat(50).replaceAll('\n', newline);
+  const parsed = stream(text, 16);
+  expect(parsed.tail.length).toBeLessThan(200);
+  expect(parseMore(parsed, `${text}more`).settled[0]).toBe(parsed.settled[0]);
+});
