@@ -1,6 +1,6 @@
 // Line by line comparison of texts with LF endings.
 import { diffArrays } from 'diff';
-import { clip, splitLines, toLf } from '../files/lines.ts';
+import { clip, joinPieces, splitLines, toLf } from '../files/lines.ts';
 import type { FileChange } from '../../conversation/events.ts';
 
 /** Past this, all that lies between the first and the last difference is one hunk. */
@@ -42,13 +42,13 @@ export function hunksBetween(old: string[], next: string[]): Hunk[] {
 }
 
 export function applyHunks(old: string[], hunks: Hunk[]): string {
-  let text = '';
+  const pieces: string[] = [];
   let at = 0;
   for (const hunk of hunks) {
-    text += old.slice(at, hunk.start).join('') + hunk.lines.join('');
+    pieces.push(old.slice(at, hunk.start).join(''), joinPieces(hunk.lines));
     at = hunk.end;
   }
-  return text + old.slice(at).join('');
+  return joinPieces([...pieces, old.slice(at).join('')]);
 }
 
 /** Both sets of changes to `base`, or undefined when they touch each other. */

@@ -11,7 +11,7 @@ export function looseMatches(text: string, old: string, replacement: string): Ma
   const oldLines = old.replace(/\n$/, '').split('\n');
   const newLines = replacement.split('\n');
   const fileStep = stepOf(lines);
-  const modelStep = stepOf([...oldLines, ...newLines]) ?? fileStep ?? '  ';
+  const modelStep = stepOf(newLines) ?? stepOf(oldLines) ?? (/^\t/m.test(old) ? '\t' : '  ');
 
   const matches: Match[] = [];
   let line = 0;
@@ -40,7 +40,10 @@ function trimmed(lines: string[]): string {
 /** One level of indentation. A single space is alignment, as in a block comment. */
 function stepOf(lines: string[]): string | undefined {
   const indents = lines.filter(hasText).map(indentOf);
-  const steps = indents.map((indent, index) => indent.slice((indents[index - 1] ?? indent).length));
+  const steps = indents.slice(1).map((indent, index) => {
+    const above = indents[index] ?? '';
+    return indent.slice(above.length) || above.slice(indent.length);
+  });
   return commonest(steps.filter((step) => step !== '' && step !== ' '));
 }
 

@@ -1,4 +1,4 @@
-import { toLf } from '../files/lines.ts';
+import { joinPieces, toLf } from '../files/lines.ts';
 import { absent, ambiguous } from './advice.ts';
 import { usualEnding, withEndingsOf } from './endings.ts';
 import { looseMatches } from './indentation.ts';
@@ -46,7 +46,7 @@ function startsMidIndent(text: string, edit: Edit, [match, other]: Match[]): boo
 /** `matches` are positions in the text as it would be with LF endings. */
 function splice(text: string, matches: Match[], ending: string): string {
   const realPosition = positionsIn(text);
-  let result = '';
+  const pieces: string[] = [];
   let copied = 0;
   let lastEnd = 0;
   for (const match of matches) {
@@ -54,10 +54,13 @@ function splice(text: string, matches: Match[], ending: string): string {
     lastEnd = match.end;
     const start = realPosition(match.start);
     const end = realPosition(match.end);
-    result += text.slice(copied, start) + withEndingsOf(text.slice(start, end), match.text, ending);
+    pieces.push(
+      text.slice(copied, start),
+      withEndingsOf(text.slice(start, end), match.text, ending),
+    );
     copied = end;
   }
-  return result + text.slice(copied);
+  return joinPieces([...pieces, text.slice(copied)]);
 }
 
 /** Maps rising positions in the LF form of `text` to positions in `text`. */

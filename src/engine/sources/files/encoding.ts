@@ -36,15 +36,30 @@ export async function encodingOf(bytes: Buffer): Promise<Encoding | undefined> {
   return roundTrips(bytes, gbk) ? gbk : named(name);
 }
 
+/** A wrong guess shows odd characters, but still changes no byte outside an edit. */
 async function guess(bytes: Buffer): Promise<string> {
+  const sample = wordsBeyondAscii(bytes);
+  const asUtf8 = Buffer.from(sample, 'latin1').toString();
+  const count = (pattern: RegExp): number => asUtf8.match(pattern)?.length ?? 0;
+  if (count(/[\x80-\ufffc]/g) >= count(/\ufffd/g)) return UTF8.name;
+
   const { analyse } = await import('chardet');
-  // In source code, the ASCII would outvote the few words that tell encodings apart.
+  // Chardet has no opinion on fewer than ten characters, hence the repeats.
+  const matches = analyse(Buffer.from(sample.repeat(8), 'latin1'));
+  const [best] = matches;
+  if (best && best.confidence >= 75) return best.name;
+  // A few words fit all East Asian encodings alike, and Chinese is the likeliest here.
+  const mayBeChinese = matches.some(({ name }) => name === 'GB18030');
+  if (mayBeChinese && /[\x80-\xff]{3}/.test(sample)) return 'GB18030';
+  return best && best.confidence >= 40 ? best.name : 'windows-1252';
+}
+
+/** In source code, the ASCII would outvote the few words that tell encodings apart. */
+function wordsBeyondAscii(bytes: Buffer): string {
   const text = bytes.toString('latin1');
   const start = Math.max(0, text.search(/[\x80-\xff]/) - 20);
-  const words = text.slice(start, start + 500_000).match(/[a-z]{0,20}[\x80-\xff][@-\xff]*/gi);
-  const sample = (words ?? []).join(' ').slice(0, 20_000);
-  const [best] = analyse(Buffer.from(sample, 'latin1'));
-  return best?.name ?? 'UTF-8';
+  const words = text.slice(start, start + 100_000).match(/[a-z]{0,20}[\x80-\xff][0-\xff]*/gi);
+  return `${words?.join(' ')} `.slice(0, 10_000);
 }
 
 async function named(name: string): Promise<Encoding> {

@@ -9,6 +9,14 @@ export function splitLines(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
+/** Keeps a CR at the end of one piece and an LF at the start of the next from becoming one ending. */
+export function joinPieces(pieces: string[]): string {
+  const filled = pieces.filter((piece) => piece !== '');
+  const fuses = (piece: string, index: number): boolean =>
+    piece.startsWith('\n') && Boolean(filled[index - 1]?.endsWith('\r'));
+  return filled.map((piece, index) => (fuses(piece, index) ? '\r' + piece : piece)).join('');
+}
+
 /** Of a text with LF endings. */
 export function countLines(text: string): number {
   let count = text === '' || text.endsWith('\n') ? 0 : 1;

@@ -4,6 +4,7 @@ import { isSavedOutput } from '../files/text-file.ts';
 import { fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
 
 const SHOWN_MATCHES = 100;
+const COUNTED_MATCHES = 10_000;
 const FLAGS = [
   '--with-filename',
   '--line-number',
@@ -28,24 +29,41 @@ export const searchFiles = defineTool({
 async function search(pattern: string, scan: Scan): Promise<string> {
   if (pattern === '') throw new Error('The pattern is empty. To find files, use list_files.');
   const flags = [...FLAGS, `--regexp=${pattern}`];
-  if (scan.places.some(isSavedOutput)) flags.push('--text');
-  const query = { flags, separator: '\n', maxRecords: 10_000 };
-  const found = await ripgrep(scan, query);
-  if (found.records.length > 0 || !/\p{Script=Han}/u.test(pattern)) return present(found);
-  return present(await ripgrep(scan, { ...query, flags: [...flags, '--encoding=gbk'] }));
+  // Long lines of saved output are wrapped already.
+  if (scan.places.some(isSavedOutput)) flags.push('--text', '--max-columns=0');
+  // Ripgrep knows an encoding only by its mark, so a Chinese word would miss files in GBK.
+  const encodings = /\p{Script=Han}{2}/u.test(pattern) ? ['auto', 'gbk'] : ['auto'];
+  const passes = encodings.map((encoding) =>
+    ripgrep(scan, {
+      flags: [...flags, `--encoding=${encoding}`],
+      separator: '\n',
+      maxRecords: COUNTED_MATCHES,
+    }),
+  );
+  return present(await Promise.all(passes));
 }
 
-function present({ records, complete }: Found): string {
-  if (records.length === 0) return 'No matches. Ignored and binary files are left out.';
-  // Ripgrep finishes files in any order, but gives the lines of each in theirs.
-  const byFile = Map.groupBy(records, (record) => record.split('\0', 1)[0]);
-  const sorted = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
-  const lines = sorted.slice(0, SHOWN_MATCHES).map((record) => record.replace('\0', ':').trimEnd());
+/** Ripgrep finishes files in any order, but gives the lines of each in theirs. */
+function groupByFile(passes: Found[]): Map<string, string[]> {
+  const groups = passes.flatMap(({ records }) => [...Map.groupBy(records, fileOf)]);
+  // A file that two passes found counts as the first one read it.
+  return new Map(groups.reverse());
+}
+
+function fileOf(record: string): string {
+  return record.slice(0, record.indexOf('\0'));
+}
+
+function present(passes: Found[]): string {
+  const byFile = groupByFile(passes);
+  if (byFile.size === 0) return 'No matches. Ignored and binary files are left out.';
+  const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
+  const lines = records.slice(0, SHOWN_MATCHES).map((line) => line.replace('\0', ':').trimEnd());
   const shown = fitting(lines);
   if (shown.length === records.length) return shown.join('\n');
 
-  const count = complete
+  const count = passes.every((pass) => pass.complete)
     ? `${records.length} matches in ${byFile.size} files`
-    : 'over 10000 matches';
+    : `over ${COUNTED_MATCHES} matches`;
   return [...shown, `[${shown.length} of ${count}. Narrow the pattern, path or glob.]`].join('\n');
 }

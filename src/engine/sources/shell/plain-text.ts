@@ -1,17 +1,18 @@
-import { stripVTControlCharacters } from 'node:util';
+/* oxlint-disable no-control-regex */
 import type { Readable } from 'node:stream';
 import { toLf } from '../files/lines.ts';
 
+/** Node's own stripVTControlCharacters leaves most of a window title behind. */
+const ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 /** An escape sequence, or a CRLF, that the next chunk may finish. */
-// oxlint-disable-next-line no-control-regex
-const UNFINISHED = /(?:\x1b(?:\[[0-?]*|\][^\x07\x1b]*\x1b?|[()])?|\r)$/;
+const UNFINISHED = /(?:\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[ -/]*)|\r)$/;
 const LONGEST_ESCAPE = 2000;
 
 /** Passes a stream on as text without escapes. Returns a function that flushes it and stops. */
 export function forwardText(stream: Readable, output: (text: string) => void): () => void {
   let held = '';
   const send = (text: string): void => {
-    if (text) output(toLf(stripVTControlCharacters(text)));
+    if (text) output(toLf(text.replace(ESCAPE, '')));
   };
   const onData = (chunk: string): void => {
     const text = held + chunk;

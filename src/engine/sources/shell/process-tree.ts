@@ -3,19 +3,28 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 
 const MARK = 'BELAY_COMMAND';
+const HOST = randomUUID();
 const POLL_MS = 1000;
 
 /**
- * Waits for its input to close, which also happens when Belay is killed, and then ends the trees
- * on the last line. A tree is a process group, its descendants, and (on Linux) whatever has its mark
- * in the environment, which finds orphans that left the group.
+ * Waits for its input to close, which also happens when Belay is killed, and then ends processes.
+ *
+ * "trees GROUP:MARK..." replaces the list of trees. A tree is a process group, its descendants, and
+ * on Linux whatever has the mark in its environment, which finds orphans that left the group.
+ * "session ID" adds a command's session. On Linux that finds a quiet job in a group of its own.
  */
 const REAPER = `
-while read -r line; do trees=$line; done
-[ -n "$trees" ] || exit 0
+while read -r kind rest; do
+  if [ "$kind" = trees ]; then trees=$rest; else sessions="$sessions $rest"; fi
+done
+marked() { grep -lsF "${MARK}=$1" /proc/[0-9]*/environ | cut -d/ -f3; }
 members() {
+  for pid in $(marked ${HOST}); do
+    session=$(sed 's/.*) //' /proc/$pid/stat | cut -d' ' -f4)
+    case "$sessions " in *" \${session:-none} "*) echo $pid ;; esac
+  done
   for tree in $trees; do
-    grep -lsF "${MARK}=\${tree#*:}" /proc/[0-9]*/environ | cut -d/ -f3
+    marked "\${tree#*:}"
     group=\${tree%:*}
     [ -n "$group" ] || continue
     echo "-$group"
@@ -29,6 +38,7 @@ members() {
   done
 }
 first=$(members)
+[ -n "$first" ] || exit 0
 kill -s TERM -- $first
 sleep 1
 kill -s KILL -- $first $(members)
@@ -39,7 +49,7 @@ const watched = new Set<ProcessTree>();
 let watcher: ChildProcess | undefined;
 
 export class ProcessTree {
-  readonly #mark = randomUUID();
+  readonly #mark = `${HOST}/${randomUUID()}`;
   /** For the command's environment. */
   readonly variables = { [MARK]: this.#mark };
   #group: number | undefined;
@@ -48,12 +58,12 @@ export class ProcessTree {
   watch(leader: number): void {
     this.#group = leader;
     watched.add(this);
-    tellWatcher();
+    tellWatcher(`session ${leader}\n`);
   }
 
   end(): void {
     if (process.platform !== 'win32') {
-      startReaper().stdin?.end(`${this.entry()}\n`);
+      startReaper().stdin?.end(treesLine([this]));
       return;
     }
     const args = ['/pid', String(this.#group), '/T', '/F'];
@@ -62,7 +72,7 @@ export class ProcessTree {
 
   /**
    * After the command has returned, its background jobs stay watched. A daemon, which has left both
-   * the group and the output, is let go, as it would be by a terminal.
+   * the session and the output, is let go, as it would be by a terminal.
    */
   release(holdsOutput: () => boolean): void {
     // The number of an empty group may go to a stranger.
@@ -85,10 +95,14 @@ function groupExists(group: number): boolean {
   }
 }
 
-function tellWatcher(): void {
+function treesLine(trees: ProcessTree[]): string {
+  return `trees ${trees.map((tree) => tree.entry()).join(' ')}\n`;
+}
+
+function tellWatcher(news = ''): void {
   if (process.platform === 'win32') return;
   watcher ??= startReaper().once('close', () => (watcher = undefined));
-  watcher.stdin?.write(`${[...watched].map((tree) => tree.entry()).join(' ')}\n`);
+  watcher.stdin?.write(news + treesLine([...watched]));
 }
 
 function startReaper(): ChildProcess {

@@ -12,7 +12,7 @@ const MAX_COMMAND_BYTES = 128_000;
 
 /** How programs complain that nobody is there to type. */
 const WANTS_INPUT =
-  /\b(not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|with the editor|EOF when reading|(password|passphrase)[^\n]*: *$)/im;
+  /not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|editor 'false'|EOF when reading|pass(word|phrase).*: *$/im;
 const NO_INPUT =
   'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
 

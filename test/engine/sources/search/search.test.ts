@@ -1,0 +1,110 @@
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import iconv from 'iconv-lite';
+import { afterEach, expect, test, vi } from 'vitest';
+import { MAX_RESULT_BYTES } from '../../../../src/engine/tools/tool.ts';
+import { tempFolder } from '../../../rigs/folders.ts';
+import { workspace } from '../workspace.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function finder(files, overrides) {
+  const space = workspace(files, overrides);
+  const lines = async (name, args) => (await space.call(name, args)).message.split('\n');
+  return {
+    ...space,
+    list: (args = {}) => lines('list_files', args),
+    search: (pattern, args) => lines('search_files', { pattern, ...args }),
+  };
+}
+
+const filled = (names, content = 'needle\n') => Object.fromEntries(names.map((n) => [n, content]));
+
+test('a b/中文.ts is found, by any way of naming it', async () => {
+  const { list, search } = finder({ 'a b/中文.ts': 'x\r\nconst 总价 = 1;\r\n' });
+  for (const path of [undefined, '', './', 'a b', 'a b/', 'a b/中文.ts']) {
+    expect(await list({ path })).toEqual(['a b/中文.ts']);
+    expect(await search('总价.*;$', { path })).toEqual(['a b/中文.ts:2:const 总价 = 1;']);
+  }
+});
+
+test.each([[[]], [['.git/HEAD']]])(
+  'ignore files hold beside %j, whatever the glob',
+  async (git) => {
+    const { list, search } = finder({
+      '.gitignore': 'dist/\n/src/made.ts\n',
+      ...filled(['.github/ci.yml', 'src/a.ts', 'src/made.ts', 'dist/a.ts', ...git]),
+    });
+    expect(await list()).toEqual(['.github/ci.yml', '.gitignore', 'src/a.ts']);
+    expect(await list({ path: 'src' })).toEqual(['src/a.ts']);
+    for (const glob of ['*.ts', '**/*.{ts,tsx}', 'src/**', './src/*.ts', '!*.yml']) {
+      expect(await search('needle', { glob })).toEqual(['src/a.ts:1:needle']);
+    }
+    expect(await list({ path: 'src', glob: 'src/*.ts' })).toEqual(['src/a.ts']);
+    expect(await list({ path: 'dist' })).toEqual(['dist/a.ts']);
+  },
+);
+
+test('a .gitignore above the repository hides nothing', async () => {
+  const files = { '.gitignore': '*\n', ...filled(['app/.git/HEAD', 'app/a.ts']) };
+  const { list } = finder(files, (root) => ({ folders: [join(root, 'app')] }));
+  expect(await list()).toEqual(['a.ts']);
+});
+
+test("neither a pattern, a path nor the user's config acts as a flag", async () => {
+  vi.stubEnv('RIPGREP_CONFIG_PATH', join(tempFolder({ rc: '--invert-match\n' }), 'rc'));
+  const { search } = finder({ '--files': '--version\n', '-': '--version\n' });
+  expect(await search('--version', { path: '--files' })).toEqual(['--files:1:--version']);
+  expect(await search('--version', { path: '-' })).toEqual(['-:1:--version']);
+});
+
+test('a search of the workspace does not follow links out of it', async () => {
+  const outside = tempFolder(filled(['secret']));
+  const { search, at } = finder({ a: '' });
+  symlinkSync(outside, at('folder'));
+  symlinkSync(join(outside, 'secret'), at('file'));
+  expect((await search('needle'))[0]).toMatch(/^No matches/);
+});
+
+test('a long list shows the top of the tree and says where the rest is', async () => {
+  const deep = Array.from({ length: 400 }, (_, n) => `a/deep/${n}.ts`);
+  const lines = await finder(filled([...deep, 'z.md'])).list();
+  expect(lines.slice(-3)).toEqual(['z.md', expect.stringContaining('300 of 401'), 'a/ (101)']);
+});
+
+test('many matches and long lines are capped, and counted', async () => {
+  const line = `needle${'文'.repeat(1000)}\n`;
+  const { search } = finder({ b: line.repeat(150), a: 'needle\n', many: 'hay\n'.repeat(50_000) });
+  const lines = await search('needle');
+  expect(lines[0]).toBe('a:1:needle');
+  expect(lines.at(-1)).toContain('of 151 matches in 2 files');
+  expect(Buffer.byteLength(lines.join('\n'))).toBeLessThan(MAX_RESULT_BYTES);
+  expect((await search('hay')).at(-1)).toContain('100 of over 10000 matches');
+});
+
+test('Chinese is found in UTF-8, UTF-16 and GBK files of one project', async () => {
+  const saved = (name) => iconv.encode('// 计算总价\n', name);
+  const { search } = finder({ a: saved('utf8'), b: saved('utf16'), c: saved('gbk') });
+  expect(await search('总价')).toEqual(['a', 'b', 'c'].map((name) => `${name}:1:// 计算总价`));
+});
+
+test('a bad pattern, a bad path or a missing ripgrep is not reported as no match', async () => {
+  const { search, at } = finder({ a: 'f(x)' });
+  execFileSync('mkfifo', [at('pipe')]);
+  await expect(search('f(')).rejects.toThrow('unclosed group');
+  await expect(search('x', { path: '*.ts' })).rejects.toThrow('does not exist');
+  await expect(search('x', { path: 'pipe' })).rejects.toThrow('not a file');
+  expect(await search('(?<=f)\\(')).toEqual(['a:1:f(x)']);
+  const { list } = finder({}, (root) => ({ ripgrep: async () => join(root, 'rg') }));
+  await expect(list()).rejects.toThrow('ripgrep could not start');
+});
+
+test('Stop ends a search', async () => {
+  const slow = join(tempFolder({ rg: '#!/bin/sh\nexec sleep 100\n' }), 'rg');
+  execFileSync('chmod', ['+x', slow]);
+  const { call } = finder({}, () => ({ ripgrep: async () => slow }));
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), 100);
+  await expect(call('list_files', {}, { signal: stop.signal })).rejects.toThrow('aborted');
+});
