@@ -21,7 +21,8 @@ await Promise.all([
     target: 'node22',
     mainFields: ['module', 'main'],
     external: ['vscode', '@vscode/ripgrep'],
-    // Bundled CommonJS packages call `require`, which an ES module lacks.
+    // Bundled CommonJS packages use these names, which an ES module lacks.
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     banner: {
       js: "import{createRequire as _createRequire}from'node:module';const require=_createRequire(import.meta.url);",
     },

@@ -4,14 +4,13 @@ import { ProblemError } from '../conversation/messages.ts';
 import type { Ports } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListOptions, Store } from '../store/store.ts';
-import { Follower } from './follower.ts';
+import { Followers } from './followers.ts';
 import type { TurnRunner } from './session.ts';
 import { Sessions } from './sessions.ts';
 
 export const MAX_MESSAGE_CHARACTERS = 1_000_000;
 const TITLE_CHARACTERS = 80;
-/** How often to look at what other windows have written. */
-const POLL_MS = 500;
+const RESUME_RETRY_MS = 500;
 
 interface Parts {
   home: string;
@@ -32,22 +31,15 @@ function toTitle(text: string): string {
 export class Conversations {
   readonly #parts: Parts;
   readonly #sessions: Sessions;
-  readonly #followers = new Map<Follower, string>();
-  /** Open turns that another window held when they were to be resumed. */
-  readonly #toResume = new Set<string>();
-  readonly #poll: NodeJS.Timeout;
+  readonly #followers: Followers;
+  /** For open turns that another window held when they were to be resumed. */
+  readonly #resumeTimers = new Map<string, NodeJS.Timeout>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     const { log } = parts.ports;
-    this.#sessions = new Sessions({
-      ...parts,
-      log,
-      onAppend: (id, { events }) => this.#eachFollower(id, (each) => each.catchUp(events)),
-      onEnd: (id, { storedCount }) => this.#eachFollower(id, (each) => each.rewindTo(storedCount)),
-    });
-    const poll = (): unknown => this.#watchOtherWindows().catch((error: Error) => log.error(error));
-    this.#poll = setInterval(poll, POLL_MS).unref();
+    this.#followers = new Followers(parts.store, (id) => this.#sessions.journalOf(id), log);
+    this.#sessions = new Sessions({ ...parts, log, followers: this.#followers });
   }
 
   /** Nothing is stored under it before the first message. */
@@ -82,27 +74,20 @@ export class Conversations {
 
   /** Picks up a turn that a reload or a crash left open, now or once its holder is gone. */
   async resume(id: string): Promise<void> {
-    this.#toResume.delete(id);
     const last = await this.#parts.store.lastEvent(id);
     if (!last || last.type === 'done') return;
-    if (!(await this.#sessions.deliverHere(id, { type: 'resume' }))) this.#toResume.add(id);
+    if (await this.#sessions.deliverHere(id, { type: 'resume' })) return;
+    const again = (): unknown =>
+      this.resume(id).catch((error: Error) => this.#parts.ports.log.error(error));
+    clearTimeout(this.#resumeTimers.get(id));
+    this.#resumeTimers.set(id, setTimeout(again, RESUME_RETRY_MS).unref());
   }
 
   /** Resolves to the last page. Every later event then goes to `listener`. */
   async follow(id: string, listener: (event: Event) => void): Promise<Page & { unfollow(): void }> {
     const last = await this.#parts.store.lastEvent(id);
     const page = await this.earlier(id, (last?.seq ?? 0) + 1);
-    const follower = new Follower(listener, page.events.at(-1));
-    // Not before the caller has had the page.
-    const begin = setImmediate(() => {
-      this.#followers.set(follower, id);
-      follower.catchUp(this.#sessions.journalOf(id)?.events ?? []);
-    });
-    const unfollow = (): void => {
-      clearImmediate(begin);
-      this.#followers.delete(follower);
-    };
-    return { ...page, unfollow };
+    return { ...page, unfollow: this.#followers.add(id, page.events.at(-1), listener) };
   }
 
   earlier(id: string, before: number): Promise<Page> {
@@ -136,27 +121,8 @@ export class Conversations {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#poll);
+    for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
     await this.#sessions.close();
-  }
-
-  #eachFollower(id: string, action: (follower: Follower) => void): void {
-    for (const [follower, followed] of this.#followers) {
-      try {
-        if (followed === id) action(follower);
-      } catch (error) {
-        // A listener's fault is not the turn's.
-        this.#parts.ports.log.error(error as Error);
-      }
-    }
-  }
-
-  async #watchOtherWindows(): Promise<void> {
-    for (const [follower, id] of this.#followers) {
-      if (this.#sessions.journalOf(id)) continue;
-      const events = await this.#parts.store.eventsAfter(id, follower.seq);
-      if (this.#followers.has(follower)) follower.catchUp(events);
-    }
-    for (const id of Array.from(this.#toResume)) await this.resume(id);
+    this.#followers.close();
   }
 }

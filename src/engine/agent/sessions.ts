@@ -3,6 +3,7 @@ import type { Log } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { Journal } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
+import type { Followers } from './followers.ts';
 import { type Input, Session, type TurnRunner } from './session.ts';
 
 const RETRY_MS = 100;
@@ -12,8 +13,7 @@ export interface SessionsParts {
   store: Store;
   runTurn: TurnRunner;
   log: Log;
-  onAppend(id: string, journal: Journal): void;
-  onEnd(id: string, journal: Journal): void;
+  followers: Followers;
 }
 
 /** Gets input to whoever runs a conversation: a session here, a new one, or another window. */
@@ -90,7 +90,7 @@ export class Sessions {
   }
 
   async #start(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
-    const { home, store, runTurn, log, onAppend, onEnd } = this.#parts;
+    const { home, store, runTurn, log, followers } = this.#parts;
     const lease = await store.takeLease(id);
     if (!lease) return false;
     const session: Session = new Session({
@@ -100,7 +100,7 @@ export class Sessions {
       log,
       events: await store.eventsAfter(id, 0),
       attachments: new Attachments(home, id),
-      onAppend: () => onAppend(id, session.journal),
+      onAppend: () => followers.onAppend(id, session.journal),
     });
     const used = use(session);
     const ended = used
@@ -108,7 +108,7 @@ export class Sessions {
       .then(() => session.run())
       .then(() => {
         this.#running.delete(id);
-        onEnd(id, session.journal);
+        followers.onEnd(id, session.journal);
       });
     this.#running.set(id, { session, ended });
     await used;

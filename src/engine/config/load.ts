@@ -51,11 +51,18 @@ function projectLayer(path: string, log: Log): Layer {
   return layer;
 }
 
+/** Clearing a field in VS Code's settings editor leaves an empty value behind. */
+function withoutBlanks(values: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => value !== '' && value !== null),
+  );
+}
+
 function environmentLayer(): Layer {
   const { BELAY_BASE_URL, BELAY_MODEL } = process.env;
   return {
-    ...checkLayer('BELAY_BASE_URL', { baseUrl: BELAY_BASE_URL || undefined }),
-    ...checkLayer('BELAY_MODEL', { model: BELAY_MODEL || undefined }),
+    ...checkLayer('BELAY_BASE_URL', withoutBlanks({ baseUrl: BELAY_BASE_URL })),
+    ...checkLayer('BELAY_MODEL', withoutBlanks({ model: BELAY_MODEL })),
   };
 }
 
@@ -71,7 +78,7 @@ export function loadConfig({ home, folders, settings, log }: ConfigSources): Con
   const layers = [
     fileLayer(userFile, log),
     projectFile && projectFile !== userFile ? projectLayer(projectFile, log) : {},
-    checkLayer('Settings', settings?.() ?? {}),
+    checkLayer('Settings', withoutBlanks(settings?.() ?? {})),
     environmentLayer(),
   ];
   return layers.reduce<Config>(overlay, configSchema.parse({}));

@@ -3,9 +3,13 @@
 import * as z from 'zod';
 import { PROVIDER_IDS } from '../models/providers.ts';
 
+function lowerCase(value: unknown): unknown {
+  return typeof value === 'string' ? value.toLowerCase() : value;
+}
+
 export const configSchema = z.object({
   provider: z
-    .enum(PROVIDER_IDS)
+    .preprocess(lowerCase, z.enum(PROVIDER_IDS))
     .optional()
     .describe('The model service. Without it, `baseUrl` decides.'),
   baseUrl: z

@@ -1,7 +1,7 @@
 import { type Event, isDelta } from '../conversation/events.ts';
 
 /** Hands one listener each part of a log once, whether it comes from memory or from the store. */
-export class Follower {
+export class Cursor {
   readonly #listener: (event: Event) => void;
   /** The last event passed on and, as a delta may still grow, how much of its text. */
   #seq = 0;

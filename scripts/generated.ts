@@ -1,0 +1,63 @@
+// The files that are made from the config schema. A test fails when one is out of date.
+import { readFileSync } from 'node:fs';
+import { format, resolveConfig } from 'prettier';
+import * as z from 'zod';
+import { configSchema, USER_ONLY_KEYS } from '../src/engine/config/schema.ts';
+
+const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+const properties = Object.entries(schema.properties);
+
+function setting([key, { description, format: _, ...rest }], order) {
+  // A default of null stands for "not set", which VS Code would otherwise show as '' or 0.
+  const optional = rest.type !== 'string' && rest.default === undefined;
+  const unset = optional && { type: [rest.type, 'null'], default: null };
+  const scope = USER_ONLY_KEYS.includes(key) ? 'machine' : 'window';
+  return [`belay.${key}`, { ...rest, ...unset, markdownDescription: description, scope, order }];
+}
+
+function manifest() {
+  const current = JSON.parse(readFileSync('package.json', 'utf8'));
+  current.contributes.configuration = {
+    title: 'Belay',
+    properties: Object.fromEntries(properties.map(setting)),
+  };
+  current.contributes.jsonValidation = [
+    { fileMatch: '**/.belay/config.json', url: './media/config.schema.json' },
+  ];
+  return JSON.stringify(current, null, 2);
+}
+
+function editorSchema() {
+  return JSON.stringify({ ...schema, allowComments: true, allowTrailingCommas: true });
+}
+
+function referenceRow([key, property]) {
+  const values = property.enum?.map((value) => `\`${value}\``).join(', ') ?? property.type;
+  const fallback = property.default === undefined ? '' : `\`${JSON.stringify(property.default)}\``;
+  const userOnly = USER_ONLY_KEYS.includes(key) ? ' Not from a project.' : '';
+  return `| \`${key}\` | ${values} | ${fallback} | ${property.description}${userOnly} |`;
+}
+
+function reference() {
+  const [before, , after] = readFileSync('docs/settings.md', 'utf8').split(/<!-- \/?generated -->/);
+  const rows = [
+    '| Key | Values | Default | Meaning |',
+    '|-|-|-|-|',
+    ...properties.map(referenceRow),
+  ];
+  return `${before}<!-- generated -->\n\n${rows.join('\n')}\n\n<!-- /generated -->${after}`;
+}
+
+/** Pairs of a path and the text that it should have. */
+export function generatedFiles() {
+  const files = {
+    'package.json': manifest(),
+    'media/config.schema.json': editorSchema(),
+    'docs/settings.md': reference(),
+  };
+  return Promise.all(
+    Object.entries(files).map(async ([filepath, text]) => {
+      return [filepath, await format(text, { ...(await resolveConfig(filepath)), filepath })];
+    }),
+  );
+}

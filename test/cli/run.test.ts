@@ -1,0 +1,175 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Store } from '../../src/engine/store/store.ts';
+import { cliProject } from '../rigs/cli.ts';
+import { command, edit, lastMessage, never, read, toolMessages } from '../rigs/engine.ts';
+import { failure } from '../rigs/scripted-model.ts';
+
+test('the answer alone goes to standard output, and cannot drive the terminal', async () => {
+  const { model, run } = await cliProject({ a: 'text' });
+  model.script({ reasoning: 'Hm.', calls: [read('a')] }, { text: '好了\x1b]52;c;eA==\x07' });
+  expect(await run(['run', 'look'])).toMatchObject({
+    code: 0,
+    stdout: '好了<U+001B>]52;c;eA==<U+0007>\n',
+    stderr: '✓ read_file {"path":"a"}\n',
+  });
+});
+
+test('piped input is context for the prompt', async () => {
+  const { model, run } = await cliProject();
+  model.script({ text: 'I see.' });
+  await run(['run', 'explain', 'this'], { input: '\uFEFF错误: disk full\r\n' });
+  expect(lastMessage(model).content).toBe('explain this\n\n<input>\n错误: disk full\n</input>');
+});
+
+test('a parent that leaves standard input open does not hang it', async () => {
+  const { model, run } = await cliProject();
+  model.script({ text: 'Hello.' });
+  expect(await run(['run', 'hi'], { input: null })).toMatchObject({ code: 0, stdout: 'Hello.\n' });
+});
+
+test('--json names the conversation first, and --resume goes on with it', async () => {
+  const { model, run } = await cliProject();
+  model.script({ text: 'One.' }, { text: 'Two.' });
+  const events = (await run(['run', '--json', 'first'])).events();
+  expect(events.at(-1)).toMatchObject({ type: 'done', reason: 'finished' });
+  await run(['run', '--resume', events[0].conversation, 'second']);
+  expect(model.requests[1].messages.slice(1).map(({ content }) => content)).toEqual([
+    'first',
+    'One.',
+    'second',
+  ]);
+});
+
+test('with no terminal, a call that needs approval is declined and the exit code says so', async () => {
+  const { model, folder, run } = await cliProject({ a: 'one' });
+  model.script({ calls: [edit('a', 'one', 'two')] }, { text: 'I could not.' });
+  const { code, events } = await run(['run', '--json', 'go']);
+  expect([code, events().at(-1).reason]).toEqual([3, 'declined']);
+  expect(toolMessages(model)[0]).toContain('nobody is there');
+  expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('one');
+});
+
+test.each([
+  [[], {}, 'Name a command'],
+  [['run'], {}, 'Give a prompt'],
+  [['run', '--jsno', 'hi'], {}, '--jsno'],
+  [['run', '--resume', 'nothing', 'hi'], {}, 'no conversation nothing'],
+  [['run', 'hi'], { env: { BELAY_MODEL: '' } }, 'Set BELAY_BASE_URL and BELAY_MODEL'],
+  [['run', 'hi'], { env: { BELAY_BASE_URL: 'localhost' } }, 'BELAY_BASE_URL has a mistake'],
+  [['run', 'hi'], { input: 'x'.repeat(2_000_000) }, 'over 1,000,000 characters'],
+])('bad usage %# exits with 2 and names the cause', async (args, options, cause) => {
+  const { run } = await cliProject();
+  expect(await run(args, options)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+test('a failure exits with 1', async () => {
+  const { model, run } = await cliProject();
+  model.script(failure(402, 'Insufficient Balance'));
+  expect(await run(['run', 'hi'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no balance'),
+  });
+});
+
+test('HTTP_PROXY is honoured', async () => {
+  const { model, run } = await cliProject();
+  model.script({ text: 'Through the proxy.' });
+  // The scripted model answers an absolute URL as a proxy would.
+  const proxy = new URL(model.url).origin;
+  const env = { http_proxy: proxy, HTTP_PROXY: proxy, BELAY_BASE_URL: 'http://model.test/v1' };
+  expect((await run(['run', 'hi'], { env })).stdout).toBe('Through the proxy.\n');
+});
+
+test('Ctrl+C stops the turn and stores its end', async () => {
+  const { model, start } = await cliProject();
+  model.script({ text: 'So far', hold: never });
+  const cli = start(['run', '--json', 'go']);
+  await cli.prints('So far');
+  cli.child.kill('SIGINT');
+  const { code, events } = await cli.ended;
+  expect([code, events().at(-1).reason]).toEqual([130, 'stopped']);
+});
+
+describe.runIf(process.platform === 'linux')('on a terminal', () => {
+  test('it shows the diff and the command, and asks, even with piped input', async () => {
+    const { model, folder, startOnTerminal } = await cliProject({ a: 'one\n' });
+    model.script(
+      { calls: [edit('a', 'one', 'two'), command('echo $((6 * 7))'), command('echo no')] },
+      { text: 'Done.' },
+    );
+    const cli = startOnTerminal(['run', 'go'], 'echo context | ');
+    const answerAfter = async (text, line) => {
+      await cli.prints(text);
+      await expect
+        .poll(() => cli.printed().split(text)[1], { timeout: 20_000 })
+        .toContain('instead: ');
+      cli.child.stdin.write(`${line}\r`);
+    };
+    await answerAfter('+two', 'y');
+    await answerAfter('  echo $((6 * 7))', 'y');
+    await answerAfter('  echo no', '不要');
+
+    expect((await cli.ended).code).toBe(0);
+    expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('two\n');
+    expect(toolMessages(model).slice(1)).toEqual([
+      expect.stringContaining('42'),
+      expect.stringContaining('不要'),
+    ]);
+  });
+
+  test('a key typed before the question does not answer it', async () => {
+    const { model, folder, startOnTerminal } = await cliProject({ a: 'one\n' });
+    const hold = Promise.withResolvers();
+    model.script({ text: 'Working', hold: hold.promise, calls: [edit('a', 'one', 'two')] });
+    const cli = startOnTerminal(['run', 'go']);
+    await cli.prints('Working');
+    cli.child.stdin.write('y\r');
+    await cli.prints('Workingy');
+    hold.resolve();
+    await cli.prints('instead: ');
+    cli.child.stdin.write('\x03');
+    expect((await cli.ended).code).toBe(130);
+    expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('one\n');
+  });
+});
+
+describe('the store', () => {
+  test('is shared by processes that start at once on an empty home', async () => {
+    const { model, home, folder, run } = await cliProject();
+    model.script(...Array(6).fill({ text: 'Hello.' }));
+    const runs = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => run(['run', `task ${n}`])));
+    expect(runs.map(({ stderr }) => stderr).join('')).toBe('');
+    const store = await Store.open(home);
+    expect(await store.list([folder], { limit: 9 })).toHaveLength(6);
+    await store.close();
+  });
+
+  test.each([3, 11, 24])(
+    'opens after a kill in round %i, and the next request is valid',
+    async (round) => {
+      const files = Object.fromEntries(
+        Array.from({ length: 30 }, (_, n) => [n, 'text '.repeat(5000)]),
+      );
+      const { model, start, run } = await cliProject(files);
+      model.script(
+        ...Object.keys(files).map((name) => ({ text: `at ${name}.`, calls: [read(name)] })),
+      );
+      model.script({ hold: never });
+      const cli = start(['run', '--json', 'go']);
+      await cli.prints(`at ${round}.`);
+      cli.child.kill('SIGKILL');
+      await cli.ended;
+
+      model.clear();
+      model.script(...Array(2).fill({ text: 'Back.' }));
+      const resumed = await run(['run', '--resume', cli.events()[0].conversation, 'still there?']);
+      expect(resumed).toMatchObject({ code: 0, stdout: 'Back.\n' });
+      expect(model.refusals).toEqual([]);
+    },
+  );
+});

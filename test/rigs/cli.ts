@@ -1,0 +1,55 @@
+// The built command line, as a user runs it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { tempFolder } from './folders.ts';
+import { MODEL, startScriptedModel } from './scripted-model.ts';
+
+export const CLI = resolve('dist/cli.js');
+
+const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+
+function watch(child) {
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  }
+  onTestFinished(() => child.kill('SIGKILL'));
+  const events = () =>
+    output.stdout
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  return {
+    child,
+    events,
+    printed: () => output.stdout,
+    ended: once(child, 'close').then(([code]) => ({ code, ...output, events })),
+    prints: (text) =>
+      expect.poll(() => output.stdout, { timeout: 20_000, interval: 10 }).toContain(text),
+  };
+}
+
+export async function cliProject(files) {
+  const model = await startScriptedModel();
+  onTestFinished(() => model.close());
+  const folder = tempFolder(files);
+  const home = tempFolder();
+  const env = { ...process.env, BELAY_HOME: home, BELAY_BASE_URL: model.url, BELAY_MODEL: MODEL };
+
+  function start(args, { input = '', ...options } = {}) {
+    const settings = { cwd: folder, env: { ...env, ...options.env } };
+    const child = spawn(process.execPath, [CLI, ...args], settings);
+    if (input !== null) child.stdin.on('error', () => {}).end(input);
+    return watch(child);
+  }
+
+  /** On a pseudo-terminal, through util-linux's `script`. `before` starts the shell line. */
+  function startOnTerminal(args, before = '') {
+    const line = before + [process.execPath, CLI, ...args].map(quote).join(' ');
+    return watch(spawn('script', ['-qec', line, '/dev/null'], { cwd: folder, env }));
+  }
+
+  return { model, folder, home, start, startOnTerminal, run: (...args) => start(...args).ended };
+}
