@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 
+/** The hash of no text. The webview toolkit probes the browser with an empty style element. */
+const EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
+
 /** Loads the panel. Nothing but its own bundle may run, style or be fetched there. */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
   const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
@@ -8,7 +11,9 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     "default-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",
-    ...['script', 'style', 'font'].map((kind) => `${kind}-src ${webview.cspSource}`),
+    `script-src ${webview.cspSource}`,
+    `style-src ${webview.cspSource} ${EMPTY_STYLE}`,
+    `font-src ${webview.cspSource}`,
   ].join('; ');
 
   // `cspSource` stands for the files under these roots.
