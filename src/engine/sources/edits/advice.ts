@@ -4,6 +4,7 @@ import type { Match } from './match.ts';
 
 const SHOWN_LINES = 20;
 const SHOWN_MATCHES = 5;
+export const COUNTED_MATCHES = 100;
 
 export function ambiguous(text: string, matches: Match[]): string {
   const lines = text.split('\n');
@@ -11,8 +12,9 @@ export function ambiguous(text: string, matches: Match[]): string {
     const index = countLines(text.slice(0, start + 1)) - 1;
     return quote(lines, index - 1, index + 2);
   });
+  const count = matches.length > COUNTED_MATCHES ? `over ${COUNTED_MATCHES}` : matches.length;
   const advice = 'Add neighbouring lines to make it unique, or set "all".';
-  return [`"old" is in the file ${matches.length} times. ${advice}`, ...places].join('\n');
+  return [`"old" is in the file ${count} times. ${advice}`, ...places].join('\n');
 }
 
 export function absent(text: string, old: string): string {

@@ -5,7 +5,7 @@ export interface Match {
   text: string;
 }
 
-/** Overlapping ones too: "aa" is in "aaa" twice, so it does not say which place is meant. */
-export function* occurrences(text: string, part: string): Generator<number> {
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) yield at;
+/** A step of 1 finds overlapping ones too: "aa" in "aaa" does not say which place is meant. */
+export function* occurrences(text: string, part: string, step = 1): Generator<number> {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) yield at;
 }

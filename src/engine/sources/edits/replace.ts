@@ -1,8 +1,10 @@
 import { joinPieces, toLf } from '../files/lines.ts';
-import { absent, ambiguous } from './advice.ts';
+import { absent, ambiguous, COUNTED_MATCHES } from './advice.ts';
 import { usualEnding, withEndingsOf } from './endings.ts';
 import { looseMatches } from './indentation.ts';
 import { type Match, occurrences } from './match.ts';
+
+const MAX_PLACES = 1_000_000;
 
 export interface Edit {
   old: string;
@@ -13,6 +15,10 @@ export interface Edit {
 /** Each edit sees the result of those before it. Throws advice when one has no single place. */
 export function applyEdits(original: string, edits: Edit[]): string {
   const ending = usualEnding(original);
+  // A file that is all CRLF is converted once, not for each edit.
+  if (ending === '\r\n' && !/\r(?!\n)|(?<!\r)\n/.test(original)) {
+    return applyEdits(toLf(original), edits).replaceAll('\n', ending);
+  }
   let text = original;
   for (const [index, edit] of edits.entries()) {
     const found = findMatches(toLf(text), { ...edit, old: toLf(edit.old), new: toLf(edit.new) });
@@ -27,14 +33,22 @@ export function applyEdits(original: string, edits: Edit[]): string {
 /** The places to change, or advice. */
 function findMatches(text: string, edit: Edit): Match[] | string {
   if (edit.old === '') return '"old" is empty. To insert, repeat a nearby line in "old" and "new".';
-  const exact = Array.from(occurrences(text, edit.old), (start) => {
-    return { start, end: start + edit.old.length, text: edit.new };
-  });
+  const exact = exactMatches(text, edit);
+  if (exact.length > MAX_PLACES) return `"old" is there over ${MAX_PLACES} times. Use a command.`;
   const doubtful = exact.length === 0 || startsMidIndent(text, edit, exact);
   const loose = doubtful ? looseMatches(text, edit.old, edit.new) : [];
   const matches = loose.length > 0 && loose.length >= exact.length ? loose : exact;
   if (matches.length === 0) return absent(text, edit.old);
   return matches.length > 1 && !edit.all ? ambiguous(text, matches) : matches;
+}
+
+function exactMatches(text: string, { old, new: next, all }: Edit): Match[] {
+  const matches: Match[] = [];
+  for (const start of occurrences(text, old, all ? old.length : 1)) {
+    matches.push({ start, end: start + old.length, text: next });
+    if (matches.length > (all ? MAX_PLACES : COUNTED_MATCHES)) break;
+  }
+  return matches;
 }
 
 /** A line given with too little indentation still matches, but lines added to it would not fit. */

@@ -12,6 +12,10 @@ import { commandEnvironment, shell } from './shell.ts';
 const DRAIN_MS = 50;
 /** How long a shell gets to die. One that runs as another user cannot be made to. */
 const DYING_MS = 3000;
+/** Without a terminal other editors give up, but Vim says this and then waits for ever. */
+const VIM_WARNING = /^Vim: Warning: Output is not to a terminal$/m;
+/** Vim pauses for two seconds before it runs a script, and gets two more to finish. */
+const VIM_MS = 4000;
 
 export interface Command {
   command: string;
@@ -23,7 +27,7 @@ export interface Exit {
   code?: number;
   signal?: string;
   /** Set when Belay ended it. */
-  cut?: 'stopped' | 'timed-out';
+  cut?: 'stopped' | 'timed-out' | 'needs-terminal';
   /** Something that it started is still writing to its output, or could. */
   background: boolean;
 }
@@ -32,10 +36,16 @@ export async function execute({ command, cwd, seconds }: Command, run: Run): Pro
   run.signal.throwIfAborted();
   const tree = new ProcessTree();
   const { child, streams } = start(command, cwd, tree);
-  const flushes = streams.map((stream) => forwardText(stream, run.output));
+  const { ended, endIn } = supervise(child, tree, run.signal);
+  endIn(seconds * 1000, 'timed-out');
+  const output = (text: string): void => {
+    if (VIM_WARNING.test(text)) endIn(VIM_MS, 'needs-terminal');
+    run.output(text);
+  };
+  const flushes = streams.map((stream) => forwardText(stream, output));
   const holdsOutput = (): boolean => streams.some((stream) => stream.readable);
   try {
-    const cut = await exitOrEnd(child, tree, seconds, run.signal);
+    const cut = await ended;
     await drain(streams.filter((stream) => stream.readable));
     const exit = { code: child.exitCode ?? undefined, signal: child.signalCode ?? undefined };
     return { ...exit, cut, background: holdsOutput() };
@@ -70,28 +80,36 @@ function start(
   }
 }
 
-function exitOrEnd(
-  child: ChildProcess,
-  tree: ProcessTree,
-  seconds: number,
-  signal: AbortSignal,
-): Promise<Exit['cut']> {
+interface Supervision {
+  ended: Promise<Exit['cut']>;
+  /** Ends the command after a while, unless it has ended by then. */
+  endIn(ms: number, why: Exit['cut']): void;
+}
+
+function supervise(child: ChildProcess, tree: ProcessTree, signal: AbortSignal): Supervision {
   const { promise, resolve, reject } = Promise.withResolvers<Exit['cut']>();
+  const timers: NodeJS.Timeout[] = [];
   let cut: Exit['cut'];
-  let timer = setTimeout(() => end('timed-out'), seconds * 1000);
-  const stop = (): void => end('stopped');
-  function end(why: Exit['cut']): void {
+  let running = true;
+  const end = (why: Exit['cut']): void => {
+    if (cut) return;
     cut = why;
     tree.end();
-    clearTimeout(timer);
-    timer = setTimeout(() => resolve(cut), DYING_MS);
-  }
+    timers.push(setTimeout(resolve, DYING_MS, cut));
+  };
+  const stop = (): void => end('stopped');
   signal.addEventListener('abort', stop);
   child.once('exit', () => resolve(cut)).once('error', reject);
-  return promise.finally(() => {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
-  });
+  return {
+    ended: promise.finally(() => {
+      running = false;
+      timers.forEach(clearTimeout);
+      signal.removeEventListener('abort', stop);
+    }),
+    endIn(ms, why) {
+      if (running) timers.push(setTimeout(end, ms, why));
+    },
+  };
 }
 
 async function drain(streams: Socket[]): Promise<void> {

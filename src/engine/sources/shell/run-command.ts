@@ -12,7 +12,9 @@ const MAX_COMMAND_BYTES = 128_000;
 
 /** How programs complain that nobody is there to type. */
 const WANTS_INPUT =
-  /not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|editor 'false'|EOF when reading|pass(word|phrase).*: *$/im;
+  /not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|editor 'false'|EOF when reading|enter pass(word|phrase)|password.*: *$/im;
+/** The shell's own read, with nothing piped or redirected into it, fails without a word. */
+const BARE_READ = /(^|;|&&)\s*read\s[^<\n]*$/m;
 const NO_INPUT =
   'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
 
@@ -57,15 +59,15 @@ async function runToResult(command: Command, run: Run): Promise<ToolResult> {
   const success = exit.code === 0 && !exit.cut;
   const notes = [ending(exit, command.seconds)];
   if (exit.background && !exit.cut) notes.push('A background job goes on; its output is dropped.');
-  // The shell's own `read` fails without a word.
-  const reads = /(^|[;&|\n])\s*read\s/.test(command.command);
-  if (!success && (reads || WANTS_INPUT.test(tail))) notes.push(NO_INPUT);
+  const complained = exit.cut === 'needs-terminal' || (!success && WANTS_INPUT.test(tail));
+  if (complained || BARE_READ.test(command.command)) notes.push(NO_INPUT);
   const exitCode = exit.cut ? undefined : exit.code;
   return { success, message: `[${notes.join(' ')}]`, data: { kind: 'command', exitCode } };
 }
 
 function ending({ cut, code, signal }: Exit, seconds: number): string {
   if (cut === 'stopped') return 'Stopped by the user.';
+  if (cut === 'needs-terminal') return 'Ended, because an editor waited for keys.';
   if (cut) return `Ended after ${seconds} s. Set a longer timeout, or run it in the background.`;
   return signal ? `Ended by ${signal}.` : `Exit code ${code}.`;
 }

@@ -101,6 +101,12 @@ test('ambiguous text is answered with each place, also when they overlap', () =>
   expect(replace('aaa', 'aa', 'b', true)).toBe('ba');
 });
 
+test('text that is everywhere gets a short refusal', () => {
+  const text = 'a'.repeat(5_000_000);
+  expect(() => replace(text, 'a'.repeat(1000), 'b')).toThrow('over 100 times');
+  expect(() => replace(text, 'a', 'b', true)).toThrow('over 1000000 times');
+});
+
 test('when one of several edits fails, the file is untouched', async () => {
   const { call, text } = workspace({ a: 'one two' });
   const first = { old: 'one', new: '1' };

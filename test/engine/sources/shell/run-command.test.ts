@@ -84,13 +84,17 @@ test('20 MB on one line arrives whole, even with a background job on the pipe', 
 });
 
 test.each([
-  ['read', 'read -p "Name: " name'],
+  ['read', 'read -p "Name: " name; echo "$name"'],
   ['a password prompt', 'printf "Password: "; head -1 < /dev/tty'],
   ['an editor', 'git init -q; git -c user.name=a -c user.email=a@b commit --allow-empty'],
 ])('%s ends by itself, with advice', async (_name, command) => {
   vi.stubEnv('GIT_EDITOR', 'sleep 100;');
   vi.stubEnv('LC_ALL', 'C');
   expect((await run(command)).message).toMatch(/^\[Exit code \d+\. Commands get no terminal/);
+});
+
+test.skipIf(spawnSync('vim', ['--version']).error)('Vim is not left to wait for keys', async () => {
+  expect((await run('vim a.txt')).message).toMatch(/an editor waited.*no terminal/);
 });
 
 test('a pager passes its text through', async () => {
