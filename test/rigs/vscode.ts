@@ -3,7 +3,7 @@
 //
 //   beforeAll(async () => (vscode = await startVsCode({ files, model })));
 //   afterAll(() => vscode?.close());
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium as playwright } from 'playwright-core';
@@ -146,6 +146,45 @@ class VsCode {
     return this.page.locator('.quick-input-widget');
   }
 
+  /** The tab of a waiting edit's diff. */
+  get diffTab() {
+    return this.page.locator('.tab', { hasText: '(proposed)' });
+  }
+
+  /** The editable side of that diff. */
+  get proposed() {
+    return this.page.locator('.monaco-editor[data-uri^="belay-proposal:"]');
+  }
+
+  /** A button in an editor's title bar, by the start of its label. */
+  titleButton(label) {
+    return this.page.locator(`.editor-actions a[aria-label^="${label}"]`).first();
+  }
+
+  /** Waits for this text in the panel. */
+  shows(text) {
+    return this.panel.getByText(text).first().waitFor();
+  }
+
+  /** Types into the quick input that has this title, and presses Enter. */
+  async enter(title, text) {
+    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Presses Ctrl+K, and then this key. */
+  async chord(key) {
+    await this.page.keyboard.press('Control+k');
+    await this.page.locator('.statusbar').getByText('Waiting for second key').waitFor();
+    await this.page.keyboard.press(key);
+  }
+
+  async newConversation() {
+    await this.page.getByRole('button', { name: 'New Conversation' }).click();
+    await this.panel.locator('.welcome').waitFor();
+  }
+
   async openPanel() {
     if ((await this.viewIcon.getAttribute('aria-selected')) !== 'true') await this.viewIcon.click();
     await this.panel.locator('#root > *').first().waitFor({ state: 'attached' });
@@ -198,13 +237,24 @@ class VsCode {
     await this.page.mouse.up();
   }
 
+  write(files) {
+    writeFiles(this.workspace, files);
+  }
+
   read(name, encoding = 'utf8') {
     return readFileSync(join(this.workspace, name), encoding);
   }
 
+  /** Belay's output channel, from every window so far. */
+  log() {
+    const files = globSync(join(this.folder, 'data/logs/**/Belay.log'));
+    return files.map((file) => readFileSync(file, 'utf8')).join('');
+  }
+
   /** Saves test-results/NAME.png. */
   screenshot(name) {
-    return this.page.screenshot({ path: join(root, 'test-results', `${name}.png`) });
+    const path = join(root, 'test-results', `${name}.png`);
+    return this.page.screenshot({ path, animations: 'disabled' });
   }
 
   async #stop() {
