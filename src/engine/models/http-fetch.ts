@@ -23,46 +23,55 @@ export class StallError extends Error {
 /** A reader that has seen the last event leaves before the response ends, by this long at most. */
 const LINGER_MS = 1000;
 
-function bodyOf(response: http.IncomingMessage, patience: Patience): ReadableStream<Uint8Array> {
-  let reading = true;
-  return new ReadableStream({
-    start(stream) {
-      response.once('data', () => response.socket?.setTimeout(patience.silenceMs));
-      response.on('data', (chunk: Buffer) => reading && stream.enqueue(chunk));
-      response.on('end', () => reading && stream.close());
-      response.on('error', (error) => stream.error(error));
-    },
-    cancel() {
-      // Destroying it now would cost the next round a new connection and TLS handshake.
-      reading = false;
-      if (!response.complete) setTimeout(() => response.destroy(), LINGER_MS).unref();
-    },
-  });
+async function* bodyOf(response: http.IncomingMessage, patience: Patience): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of response.iterator({ destroyOnReturn: false })) {
+      if (!response.complete) response.socket.setTimeout(patience.silenceMs);
+      // Lets the socket go back to the pool before the next request looks for one.
+      else await new Promise((resolve) => process.nextTick(resolve));
+      yield chunk;
+    }
+  } finally {
+    // Destroying it now would cost the next round a new connection and TLS handshake.
+    response.resume();
+    if (!response.complete) setTimeout(() => response.destroy(), LINGER_MS).unref();
+  }
 }
 
 function toResponse(response: http.IncomingMessage, patience: Patience): Response {
   const status = response.statusCode ?? 0;
   const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
-  return new Response(bodyOf(response, patience), { status, headers });
+  const body = bodyOf(response, patience);
+  const isEventStream =
+    status === 200 && response.headers['content-type']?.includes('event-stream');
+  if (!isEventStream) return new Response(body, { status, headers });
+  // The SDK reads events from any async iterable, and a web stream would slow each round by a fifth.
+  return Object.defineProperty(new Response(null, { status, headers }), 'body', { value: body });
+}
+
+function send(url: string, init: RequestInit, timeout: number): Promise<http.IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const { method, body, signal } = init;
+    const headers = Object.fromEntries(new Headers(init.headers));
+    const request = (url.startsWith('https:') ? https : http).request(url, {
+      method,
+      headers,
+      timeout,
+    });
+    let response: http.IncomingMessage | undefined;
+    // A whole response is left alone, since its socket may be back in the pool.
+    const giveUp = (reason: Error): unknown =>
+      response?.complete || (response ?? request).destroy(reason);
+    signal?.addEventListener('abort', () => giveUp(signal.reason));
+    request.on('timeout', () => giveUp(new StallError(request.socket?.timeout ?? timeout)));
+    request.on('error', reject);
+    request.on('response', (received) => resolve((response = received.on('error', reject))));
+    request.end(body ?? undefined);
+  });
 }
 
 /** A `fetch` for JSON requests. It follows no redirect, so a key goes to one origin only. */
 export function httpFetch(patience: Patience): typeof fetch {
-  return (url, { method, headers, body, signal } = {}) =>
-    new Promise<http.IncomingMessage>((resolve, reject) => {
-      const transport = String(url).startsWith('https:') ? https : http;
-      const request = transport.request(String(url), {
-        method,
-        headers: Object.fromEntries(new Headers(headers)),
-        signal: signal ?? undefined,
-        timeout: patience.beginMs,
-      });
-      let response: http.IncomingMessage | undefined;
-      request.on('response', (received) => resolve((response = received)));
-      request.on('error', reject);
-      request.on('timeout', () => {
-        (response ?? request).destroy(new StallError(request.socket?.timeout ?? patience.beginMs));
-      });
-      request.end(body ?? undefined);
-    }).then((response) => toResponse(response, patience));
+  return async (url, init = {}) =>
+    toResponse(await send(String(url), init, patience.beginMs), patience);
 }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 
 /** A conversation's large texts, kept beside the store: file versions and long output. */
@@ -17,9 +17,11 @@ export class Attachments {
   /** Returns a name that depends on the text alone. */
   async save(text: string): Promise<string> {
     const name = createHash('sha256').update(text).digest('hex').slice(0, 32);
-    const { default: writeFileAtomic } = await import('write-file-atomic');
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(join(this.#folder, name), text, { mode: 0o600 });
+    // Renamed into place, so that the name never stands for half of its text.
+    const draft = join(this.#folder, randomUUID());
+    await writeFile(draft, text, { mode: 0o600 });
+    await rename(draft, join(this.#folder, name));
     return name;
   }
 

@@ -90,8 +90,8 @@ describe('reasoning', () => {
     ],
     ['<thing> is not', { reasoning: '', text: '<thing> is not' }],
     ['<think>cut off </th', { reasoning: 'cut off </th', text: '' }],
-  ])('in think tags is parted from the answer, wherever %j is split', (content, expected) => {
-    fc.assert(
+  ])('in think tags is parted from the answer, wherever %j is split', async (content, expected) => {
+    await fc.assert(
       fc.property(fc.array(fc.integer({ min: 1, max: 9 })), (sizes) => {
         const parts = { reasoning: '', text: '' };
         const tags = new ThinkTags((type, text) => (parts[type] += text));

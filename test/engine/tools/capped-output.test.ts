@@ -9,10 +9,10 @@ const run = fc
   .tuple(fc.constantFrom('a', '中', '😀', '\n', 'line\n'), fc.integer({ min: 1, max: 5000 }))
   .map(([text, times]) => text.repeat(times));
 
-test('the saved copy loses nothing, splits no character and has no long line', () => {
+test('the saved copy loses nothing, splits no character and has no long line', async () => {
   const folder = tempFolder();
   let count = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(run, { maxLength: 12 }), (runs) => {
       const pieces = [...runs, 'x'.repeat(48_001), ...runs];
       const path = join(folder, String(count++));

@@ -1,0 +1,80 @@
+// The engine and its store, on short and long conversations.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createBelay } from '../src/belay.ts';
+import { Store } from '../src/engine/store/store.ts';
+import { MODEL, startScriptedModel } from '../test/rigs/scripted-model.ts';
+import { median, report, scratchFolder, timed } from './measure.ts';
+
+const home = scratchFolder();
+const folder = scratchFolder();
+const model = await startScriptedModel();
+const settings = () => ({ baseUrl: model.url, model: MODEL, maxRounds: 1000 });
+const belay = await createBelay({ home, folders: () => [folder], settings, log: console });
+const { conversations } = belay;
+const store = await Store.open(home);
+
+async function storeConversation(id, messages) {
+  const total = { input: 0, output: 0, cached: 0 };
+  const turn = [
+    { type: 'user', text: 'A question of ordinary length, as people type them.' },
+    { type: 'round', model: MODEL },
+    { type: 'text', text: 'An answer. '.repeat(40) },
+    { type: 'reply', calls: [], total },
+    { type: 'done', reason: 'finished' },
+  ];
+  const bodies = Array.from({ length: messages / 2 }, () => turn).flat();
+  await store.create(id, folder, id);
+  const lease = await store.takeLease(id);
+  await store.append(
+    lease,
+    bodies.map((body, index) => ({ seq: index + 1, at: 0, ...body })),
+  );
+  await store.releaseLease(lease);
+}
+
+let turns = 0;
+async function turn(id, replies) {
+  const events = [];
+  const done = Promise.withResolvers();
+  const { unfollow } = await conversations.follow(id, (event) => {
+    events.push({ type: event.type, at: performance.now() });
+    if (event.type === 'done') done.resolve();
+  });
+  model.script(...replies);
+  await conversations.send(id, `Task ${++turns}`);
+  await done.promise;
+  unfollow();
+  model.requests.length = 0;
+  return events;
+}
+
+for (const messages of [20, 5000]) {
+  const id = `c${messages}`;
+  await storeConversation(id, messages);
+  const open = async () => (await conversations.follow(id, () => {})).unfollow();
+  report(`open a conversation of ${messages} messages`, await timed(open));
+  report(`one more turn in it`, await timed(() => turn(id, [{ text: 'Yes.' }])));
+}
+
+const reads = Array.from({ length: 500 }, (_, n) => {
+  writeFileSync(join(folder, `${n}.txt`), `line ${n}\n`.repeat(50));
+  return { calls: [['read_file', { path: `${n}.txt` }]] };
+});
+const starts = (await turn('long', [...reads, { text: 'Done.' }])).filter(
+  ({ type }) => type === 'round',
+);
+const rounds = starts.slice(1).map(({ at }, index) => at - starts[index].at);
+report('rounds 20 to 40 of a task, the scripted model included', median(rounds.slice(20, 40)));
+report('rounds 480 to 500', median(rounds.slice(480)));
+
+report(
+  'stream a 1 MB answer in 16-character deltas',
+  await timed(() => turn('big', [{ text: 'x'.repeat(1e6) }]), 1),
+);
+
+for (let n = 0; n < 10_000; n++) await store.create(`many${n}`, folder, `Conversation ${n}`);
+report('list 50 of 10,000 conversations', await timed(() => conversations.list({ limit: 50 })));
+
+await Promise.all([belay.close(), store.close()]);
+model.close();
