@@ -85,7 +85,8 @@ function Tokens({ usage: { input, output, cached } }: { usage: Usage }): VNode |
   const [sent, reused, received] = [input, cached, output].map((count) => count.toLocaleString());
   return (
     <span class="tokens" title={`${sent} sent (${reused} cached), ${received} received`}>
-      {formatCount(input + output)} tokens
+      {formatCount(input + output)}
+      <span class="tokens-unit"> tokens</span>
     </span>
   );
 }

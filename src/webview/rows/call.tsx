@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks';
 import type { FileChange, ToolResult } from '../../engine/conversation/events.ts';
 import type { CallRow, CallState } from '../../engine/conversation/transcript.ts';
 import { visible } from '../../engine/conversation/visible.ts';
-import { Disclosure, Icon, IconButton } from '../controls.tsx';
+import { Disclosure, Icon, Link } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
 import { clip } from '../text/format.ts';
@@ -21,7 +21,7 @@ export function CallCard({ row }: { row: CallRow }): VNode {
   const { key, call, state, note } = row;
   const [open, setOpen] = useKept(key, false);
   const args = useMemo(() => parseJson(call.arguments) ?? call.arguments, [call]);
-  const { verb, subject } = summarise(call.name, args);
+  const { verb, subject, isPath } = summarise(call.name, args);
   const status = statusOf(state);
   const written = writtenBy(state);
   const output = state.phase === 'running' && state.output.trimEnd();
@@ -29,25 +29,17 @@ export function CallCard({ row }: { row: CallRow }): VNode {
 
   return (
     <div class={`call ${state.phase} ${framed ? 'framed' : ''}`}>
-      <div class="call-line">
-        <Disclosure open={open} onToggle={setOpen}>
-          <Icon name={status.icon} label={status.label} />
-          <span class="call-title ellipsis" title={subject}>
-            {verb} <span class="call-subject">{subject}</span>
-          </span>
-          {written && <LineCounts added={written.added} removed={written.removed} />}
-          <span class="call-remark">{status.remark}</span>
-        </Disclosure>
-        {written && (
-          <IconButton
-            icon="diff"
-            label="Review this edit"
-            onClick={() => post({ type: 'review', changes: [written] })}
-          />
-        )}
-      </div>
+      <Disclosure open={open} onToggle={setOpen}>
+        <Icon name={status.icon} label={status.label} />
+        <span class="call-verb ellipsis">{verb}</span>
+        <span class={`call-subject ellipsis ${isPath ? 'path' : ''}`} title={subject}>
+          <bdi dir="ltr">{subject}</bdi>
+        </span>
+        {written && <LineCounts added={written.added} removed={written.removed} />}
+        <span class="call-remark">{status.remark}</span>
+      </Disclosure>
       {note && <p class="call-note verbatim">{note}</p>}
-      {open && (written ? <Patch patch={written.patch} /> : <Arguments args={args} />)}
+      {open && (written ? <Written change={written} /> : <Arguments args={args} />)}
       {open && state.phase === 'ended' && <Result row={row} result={state.result} />}
       {output && (
         <div class="live-output" tabIndex={0}>
@@ -62,6 +54,19 @@ export function CallCard({ row }: { row: CallRow }): VNode {
 function writtenBy(state: CallState): FileChange | undefined {
   if (state.phase !== 'ended' || !state.result.success) return undefined;
   return state.result.data?.kind === 'edit' ? state.result.data : undefined;
+}
+
+function Written({ change }: { change: FileChange }): VNode {
+  return (
+    <>
+      <p class="call-review">
+        <Link role="button" onClick={() => post({ type: 'review', changes: [change] })}>
+          Review this edit
+        </Link>
+      </p>
+      <Patch patch={change.patch} />
+    </>
+  );
 }
 
 function Arguments({ args }: { args: unknown }): VNode {

@@ -65,7 +65,8 @@ export function RetryNotice({ retry }: { retry: EventOf<'retry'> }): VNode {
     <div class="notice" title={problem.detail}>
       <Icon name="sync" />
       <span>
-        {describe(problem)} Attempt {attempt + 1} of {attempts} after {formatDuration(waitMs)}.
+        {describe(problem)} Attempt {attempt + 1} of {attempts}{' '}
+        <span class="unbroken">after {formatDuration(waitMs)}.</span>
       </span>
     </div>
   );

@@ -14,13 +14,23 @@ const TOOLS = new Map([
   ['run_command', { verb: 'Run', subject: 'command' }],
 ]);
 
+export interface Summary {
+  verb: string;
+  subject: string;
+  isPath: boolean;
+}
+
 /** Any other tool goes by its name and its first text argument. */
-export function summarise(name: string, args: unknown): { verb: string; subject: string } {
+export function summarise(name: string, args: unknown): Summary {
   const tool = TOOLS.get(name);
   const fields = isObject(args) ? args : {};
   const candidates = tool ? [fields[tool.subject]] : Object.values(fields);
   const subject = candidates.find((value) => typeof value === 'string') ?? '';
-  return { verb: tool?.verb ?? visible(name), subject: visible(clip(subject, 200)) };
+  return {
+    verb: tool?.verb ?? visible(name),
+    subject: visible(clip(subject, 200)),
+    isPath: tool?.subject === 'path',
+  };
 }
 
 export interface Status {

@@ -8,7 +8,7 @@ test.each([
   ['run_command', { command: 'echo \u202eabc' }, 'Run', 'echo <U+202E>abc'],
   ['constructor', { limit: 3, query: '订单' }, 'constructor', '订单'],
 ])('%s with %j has a truthful line', (name, args, verb, subject) => {
-  expect(summarise(name, args)).toEqual({ verb, subject });
+  expect(summarise(name, args)).toMatchObject({ verb, subject });
 });
 
 test('a failed or rejected call does not look done', () => {
