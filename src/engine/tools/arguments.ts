@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { JsonSchema, ToolDeclaration } from '../conversation/events.ts';
+import type { ToolDeclaration } from '../conversation/events.ts';
 import { errorText } from '../conversation/messages.ts';
 import type { Tool } from './tool.ts';
 
@@ -10,7 +10,7 @@ function trim({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.BaseSchema
   if (schema.additionalProperties === false) delete schema.additionalProperties;
 }
 
-function inputSchema(tool: Tool): JsonSchema {
+function inputSchema(tool: Tool): z.core.JSONSchema.JSONSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(tool.parameters, {
     io: 'input',
     override: trim,
@@ -31,6 +31,18 @@ function parseJson(json: string): unknown {
   }
 }
 
+/** Such as `{path, edits: [{old, new, all?}]}`. Shown a schema, small models recite it. */
+function shapeOf({ properties, required = [], items }: z.core.JSONSchema.JSONSchema): string {
+  if (typeof items === 'object' && !Array.isArray(items)) return `[${shapeOf(items) || '...'}]`;
+  if (!properties) return '';
+  const fields = Object.entries(properties).map(([name, schema]) => {
+    const key = required.includes(name) ? name : `${name}?`;
+    const shape = typeof schema === 'object' && shapeOf(schema);
+    return shape ? `${key}: ${shape}` : key;
+  });
+  return `{${fields.join(', ')}}`;
+}
+
 /** Throws advice for the model. */
 export function parseArguments(tool: Tool, json: string): unknown {
   const { data, error } = tool.parameters.safeParse(parseJson(json));
@@ -38,8 +50,6 @@ export function parseArguments(tool: Tool, json: string): unknown {
   const mistakes = error.issues
     .slice(0, 10)
     .map(({ path, message }) => `- ${path.join('.') || 'arguments'}: ${message}`);
-  const schema = JSON.stringify(inputSchema(tool));
-  throw new Error(
-    `Bad arguments:\n${mistakes.join('\n')}\nCall ${tool.name} again with: ${schema}`,
-  );
+  const shape = shapeOf(inputSchema(tool));
+  throw new Error(`Bad arguments:\n${mistakes.join('\n')}\nCall ${tool.name} again with ${shape}.`);
 }

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { defineTool } from '../../tools/tool.ts';
-import { locate } from './locate.ts';
+import { filePath, locate, missing } from './locate.ts';
 import { openText } from './text-file.ts';
 
 export const editFile = defineTool({
   name: 'edit_file',
   description: 'Replace text in a file. The edits apply in order; if one fails, none is written.',
   parameters: z.strictObject({
-    path: z.string(),
+    path: filePath,
     edits: z
       .array(
         z.strictObject({
@@ -25,7 +25,7 @@ export const editFile = defineTool({
       throw new Error(`Read ${place.label} with read_file before you edit it.`);
     }
     const file = await openText(place, context);
-    if (!file) throw new Error(`${place.path} does not exist. To create it, use write_file.`);
+    if (!file) throw missing(place.path, context.folders, 'To create it, use write_file.');
     const { applyEdits } = await import('../edits/replace.ts');
     const { proposeEdit } = await import('../edits/propose.ts');
     return proposeEdit({ place, file, text: applyEdits(file.text, edits) }, context);

@@ -2,10 +2,14 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+import * as z from 'zod';
 import type { Rating } from '../../conversation/events.ts';
 import { isInside, rateEdit, rateRead } from '../../safety/paths.ts';
 import type { ToolContext } from '../../tools/tool.ts';
 import { realPath } from './real-path.ts';
+
+/** Left undescribed, small models make up absolute paths. */
+export const filePath = z.string().describe('Relative path');
 
 export interface Place {
   /** Absolute, with links followed, but under its workspace folder as the editor spells that. */
@@ -30,6 +34,13 @@ export function locate(given: string, { folders, attachments }: ToolContext): Pl
     read: rateRead(real, realFolders, root ? attachments.outputs : realPath(attachments.outputs)),
     edit: rateEdit(real, realFolders, asked),
   };
+}
+
+/** Says that nothing is at `path` and, if it looks made up, how to give a real one. */
+export function missing(path: string, folders: string[], advice: string): Error {
+  const madeUp = folders.length > 0 && !folders.some((folder) => isInside(path, folder));
+  const relativeAdvice = `Try again with a relative path, such as "${basename(path)}" or ".".`;
+  return new Error(`${path} does not exist. ${madeUp ? relativeAdvice : advice}`.trimEnd());
 }
 
 /** With several workspace folders, a relative path may start with a folder's name. */

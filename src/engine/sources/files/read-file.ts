@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Sighting, ToolResult } from '../../conversation/events.ts';
 import { defineTool, MAX_RESULT_BYTES } from '../../tools/tool.ts';
 import { countLines, toLf } from './lines.ts';
-import { locate } from './locate.ts';
+import { filePath, locate, missing } from './locate.ts';
 import { openText, sightingOf } from './text-file.ts';
 
 /** Leaves room for the line that says how to go on. */
@@ -12,7 +12,7 @@ export const readFile = defineTool({
   name: 'read_file',
   description: 'Read a text file. A long one comes in pages.',
   parameters: z.strictObject({
-    path: z.string(),
+    path: filePath,
     offset: z.int().min(0).optional().describe('First line, from 1'),
     limit: z.int().min(1).optional().describe('Number of lines'),
   }),
@@ -23,7 +23,7 @@ export const readFile = defineTool({
       proposal: { kind: 'read', path: place.path },
       async run() {
         const file = await openText(place, context);
-        if (!file) throw new Error(`${place.path} does not exist. Find it with list_files.`);
+        if (!file) throw missing(place.path, context.folders, 'Find it with list_files.');
         const seen = sightingOf(place, file.text, context);
         return readPage(toLf(file.text), offset || 1, limit, seen);
       },

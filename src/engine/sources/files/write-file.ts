@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { defineTool } from '../../tools/tool.ts';
-import { locate } from './locate.ts';
+import { filePath, locate } from './locate.ts';
 import { openText, sightingOf } from './text-file.ts';
 
 export const writeFile = defineTool({
   name: 'write_file',
   description: 'Create a file and its folders, or replace a file that you have read whole.',
-  parameters: z.strictObject({ path: z.string(), content: z.string() }),
+  parameters: z.strictObject({ path: filePath, content: z.string() }),
   async prepare({ path, content }, context) {
     if (/[\\/]$/.test(path)) throw new Error(`${path} names a folder. Give a file's path.`);
     const place = locate(path, context);

@@ -8,10 +8,10 @@ const QUERY = { flags: ['--files'], separator: '\0', maxRecords: 500_000 };
 
 export const listFiles = defineTool({
   name: 'list_files',
-  description: 'List the files of the workspace or under a folder, except ignored ones.',
+  description: 'List the files under a folder, except ignored ones.',
   parameters: z.strictObject({
-    path: z.string().optional(),
-    glob: z.string().optional().describe('Such as *.ts or src/**/*.test.*'),
+    path: z.string().optional().describe('Relative path; default "."'),
+    glob: z.string().optional().describe('Only files whose name fits this'),
   }),
   prepare: async (args, context) => scanAction(args, context, list),
 });

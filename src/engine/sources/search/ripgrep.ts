@@ -6,7 +6,7 @@ import { basename, dirname, join, normalize, sep } from 'node:path';
 import type { ToolResult } from '../../conversation/events.ts';
 import { errorText } from '../../conversation/messages.ts';
 import { type Action, MAX_RESULT_BYTES, type ToolContext } from '../../tools/tool.ts';
-import { locate, type Place } from '../files/locate.ts';
+import { locate, missing, type Place } from '../files/locate.ts';
 
 export interface Scan {
   places: Place[];
@@ -44,6 +44,12 @@ export function scanAction(
     rating: first.read,
     proposal: { kind: 'read', path: first.path },
     async run({ signal }): Promise<ToolResult> {
+      if (!existsSync(first.path)) {
+        const advice = /[*?]/.test(path)
+          ? 'Wildcards belong in "glob".'
+          : 'Try again without "path".';
+        throw missing(first.path, context.folders, advice);
+      }
       const program = await context.ripgrep();
       return { success: true, message: await answer({ places, glob, program, signal }) };
     },
@@ -77,8 +83,7 @@ async function scanPlace(place: Place, scan: Scan, query: Query): Promise<Found>
 }
 
 function isFolderNotFile(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`${path} does not exist. Wildcards belong in "glob".`);
+  const stats = statSync(path);
   if (stats.isDirectory() || stats.isFile()) return stats.isDirectory();
   throw new Error(`${path} is a pipe, socket or device, not a file.`);
 }

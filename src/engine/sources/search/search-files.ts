@@ -19,9 +19,9 @@ export const searchFiles = defineTool({
   name: 'search_files',
   description: 'Search the contents of files, except ignored ones. Gives path:line:text.',
   parameters: z.strictObject({
-    pattern: z.string().describe('Regular expression; (?i) ignores case'),
-    path: z.string().optional().describe('File or folder; default: the workspace'),
-    glob: z.string().optional().describe('Such as *.ts'),
+    pattern: z.string().describe('Text to find, as a regular expression; (?i) ignores case'),
+    path: z.string().optional().describe('Relative path; default "."'),
+    glob: z.string().optional().describe('Only in files whose name fits this'),
   }),
   prepare: async (args, context) => scanAction(args, context, (scan) => search(args.pattern, scan)),
 });

@@ -24,14 +24,14 @@ export const runCommand = defineTool({
     'Run a command in a fresh shell, with no terminal or input. Start a server with "> log 2>&1 &".',
   parameters: z.strictObject({
     command: z.string(),
-    cwd: z.string().optional().describe('Default: the first workspace folder'),
+    cwd: z.string().optional().describe('Relative path; default "."'),
     timeout: z.number().positive().max(3600).optional().describe('Seconds; default 120'),
   }),
   async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS }, { folders }) {
     checkCommand(command);
     const cwd = given && given !== '.' ? absolutePath(given, folders) : (folders[0] ?? homedir());
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new Error(`${cwd} is not a folder, so it cannot be the cwd.`);
+      throw new Error(`${cwd} is not a folder, so nothing ran. Try again without "cwd".`);
     }
     return {
       rating: { level: 'medium', reason: { code: 'runs-command' } },
