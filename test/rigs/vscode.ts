@@ -218,7 +218,8 @@ class VsCode {
 
   /** Chooses the quick pick's item with this label. */
   async pick(label) {
-    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    const whole = new RegExp(`^${label.replace(/\W/g, '\\$&')}$`);
+    const name = this.page.locator('.label-name', { hasText: whole });
     await this.quickInput.locator('.monaco-list-row', { has: name }).first().click();
   }
 

@@ -4,7 +4,7 @@ import type { Answer } from '../../engine/conversation/events.ts';
 import type { Log } from '../../engine/ports.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
 import type { Turns, Waiting } from '../turns.ts';
-import { discardProposal, isProposal, ProposalDiff } from './diff.ts';
+import { discardProposal, isProposal, keepProposalsSaved, ProposalDiff } from './diff.ts';
 import { notify } from './notification.ts';
 import type { ProposalFiles } from './proposal-files.ts';
 import { summarize } from './wording.ts';
@@ -32,11 +32,14 @@ interface Prompt {
 export class Approvals implements vscode.Disposable {
   readonly #parts: ApprovalParts;
   readonly #prompts = new Map<string, Prompt>();
-  readonly #listener: vscode.Disposable;
+  readonly #listeners: vscode.Disposable;
 
   constructor(parts: ApprovalParts) {
     this.#parts = parts;
-    this.#listener = parts.turns.onDidChange(() => this.#update());
+    this.#listeners = vscode.Disposable.from(
+      parts.turns.onDidChange(() => this.#update()),
+      keepProposalsSaved(),
+    );
   }
 
   async answer(id: string, answer: Answer): Promise<void> {
@@ -135,7 +138,7 @@ export class Approvals implements vscode.Disposable {
 
   /** Diffs stay, with the user's rewording, for the window that follows a reload. */
   dispose(): void {
-    this.#listener.dispose();
+    this.#listeners.dispose();
     this.#prompts.forEach(withdraw);
     this.#prompts.clear();
   }

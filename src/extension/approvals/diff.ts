@@ -2,10 +2,19 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversations } from '../../engine/agent/conversations.ts';
 import type { FileChange } from '../../engine/conversation/events.ts';
-import { activeUri, allTabs, asHeldBy, uriIn } from '../files/documents.ts';
+import {
+  activeUri,
+  allTabs,
+  asHeldBy,
+  isActive,
+  saveActiveAsItIs,
+  uriIn,
+} from '../files/documents.ts';
 import { versionUri } from '../files/versions.ts';
 import type { Waiting } from '../turns.ts';
 import { PROPOSAL_SCHEME, type ProposalFiles } from './proposal-files.ts';
+
+const SAVE_DELAY_MS = 300;
 
 export function isProposal(uri: vscode.Uri | undefined): uri is vscode.Uri {
   return uri?.scheme === PROPOSAL_SCHEME;
@@ -15,13 +24,29 @@ function tabsOf(uri: vscode.Uri): vscode.Tab[] {
   return allTabs().filter((tab) => uriIn(tab)?.toString() === uri.toString());
 }
 
+/**
+ * Saves a proposal as the user rewords it, so that closing its tab asks nothing and a reload loses
+ * nothing. An ordinary save could format the whole file.
+ */
+export function keepProposalsSaved(): vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const save = (): void => {
+    if (isProposal(activeUri())) void saveActiveAsItIs();
+  };
+  const listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+    if (!isProposal(document.uri) || contentChanges.length === 0) return;
+    clearTimeout(timer);
+    timer = setTimeout(save, SAVE_DELAY_MS);
+  });
+  return vscode.Disposable.from(listener, { dispose: () => clearTimeout(timer) });
+}
+
 /** Closes a proposal's tabs without a question about saving, and deletes its scratch file. */
 export async function discardProposal(proposals: ProposalFiles, uri: vscode.Uri): Promise<void> {
   if (tabsOf(uri).some((tab) => tab.isDirty)) {
     await (await vscode.workspace.openTextDocument(uri)).save();
   }
-  const inFront = activeUri()?.toString() === uri.toString();
-  await vscode.window.tabGroups.close(tabsOf(uri), !inFront);
+  await vscode.window.tabGroups.close(tabsOf(uri), !isActive(uri));
   await proposals.delete(uri);
 }
 

@@ -3,7 +3,7 @@ import type { Proposal } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 
 /** A notification cuts its text at 1,000 characters, links included. */
-const MAX_LENGTH = 400;
+const MAX_LENGTH = 300;
 const ZERO_WIDTH_SPACE = '\u200B';
 
 /**

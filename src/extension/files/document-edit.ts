@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { FileWrite } from '../../engine/ports.ts';
 import { diskFiles } from '../../engine/sources/files/disk.ts';
-import { activeUri, asHeldBy } from './documents.ts';
+import { asHeldBy, isActive, saveActiveAsItIs } from './documents.ts';
 import { spliceBetween } from './splice.ts';
 
 const SETTINGS_THAT_REWRITE_ON_SAVE = [
@@ -12,10 +12,6 @@ const SETTINGS_THAT_REWRITE_ON_SAVE = [
   'files.insertFinalNewline',
   'files.trimFinalNewlines',
 ];
-
-function isActive(document: vscode.TextDocument): boolean {
-  return activeUri()?.toString() === document.uri.toString();
-}
 
 function savingRewrites(document: vscode.TextDocument): boolean {
   const settings = vscode.workspace.getConfiguration(undefined, document);
@@ -43,7 +39,7 @@ export async function canEditInDocument(
   }
   const roundTrips = document.getText() === before && asHeldBy(document, after) === after;
   return (
-    readsItRight && writable && roundTrips && (isActive(document) || !savingRewrites(document))
+    readsItRight && writable && roundTrips && (isActive(document.uri) || !savingRewrites(document))
   );
 }
 
@@ -61,9 +57,9 @@ export async function editInDocument(
     throw new Error(`The user is typing in ${change.path}. Nothing was written. Read it again.`);
   }
 
-  // Only the active editor can be saved without formatters, and only there can the user be typing.
-  const active = isActive(document);
-  if (active) await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  // Only in the active editor can the user be typing.
+  const active = isActive(document.uri);
+  if (active) await saveActiveAsItIs();
   else if (!(await document.save())) throw unsaved(change.path);
 
   const userTyped = active && document.getText() !== after;

@@ -48,6 +48,15 @@ export function activeUri(): vscode.Uri | undefined {
   return uriIn(vscode.window.tabGroups.activeTabGroup.activeTab);
 }
 
+export function isActive(uri: vscode.Uri): boolean {
+  return activeUri()?.toString() === uri.toString();
+}
+
+/** Saves with no formatting or trimming, which VS Code offers for the active editor alone. */
+export async function saveActiveAsItIs(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+}
+
 export function hasTab(uri: vscode.Uri): boolean {
   return allTabs().some((tab) => uriIn(tab)?.toString() === uri.toString());
 }

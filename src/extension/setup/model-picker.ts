@@ -35,6 +35,13 @@ export async function pickModel({
     picker.items = isNew ? [...listed, typed] : listed;
   }
 
+  function accept(): void {
+    // Enter can come before the item for what was typed.
+    const picked = listed.find((item) => picker.selectedItems.includes(item));
+    const model = picker.value.trim();
+    if (picked || model) resolve(picked ?? { model });
+  }
+
   async function fill(): Promise<void> {
     try {
       const models = await list(abort.signal);
@@ -57,7 +64,7 @@ export async function pickModel({
   picker.ignoreFocusOut = true;
   picker.busy = true;
   picker.onDidChangeValue(showItems);
-  picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+  picker.onDidAccept(accept);
   picker.onDidHide(() => resolve(undefined));
   picker.show();
   void fill();
