@@ -48,17 +48,18 @@ interface IconButtonProps {
   onClick: () => void;
 }
 
+/** A plain button, since a long answer has hundreds and the toolkit's are slow to make. */
 export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): VNode {
   return (
-    <vscode-button
+    <button
+      class="icon-button"
       aria-label={label}
-      appearance="icon"
       title={label}
       disabled={disabled}
-      onClick={disabled ? undefined : onClick}
+      onClick={onClick}
     >
       <Icon name={icon} />
-    </vscode-button>
+    </button>
   );
 }
 

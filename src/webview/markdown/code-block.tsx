@@ -34,8 +34,9 @@ export function CodeBlock({ code, language = '' }: { code: string; language?: st
 }
 
 const Section = memo(({ code, highlight }: { code: string; highlight?: Highlighter }) => {
-  if (!highlight || code.length > MAX_HIGHLIGHTED) return <code>{code}</code>;
-  return <code dangerouslySetInnerHTML={{ __html: highlight(code) }} />;
+  const style = { containIntrinsicHeight: `${code.replace(/\n$/, '').split('\n').length}lh` };
+  if (!highlight || code.length > MAX_HIGHLIGHTED) return <code style={style}>{code}</code>;
+  return <code style={style} dangerouslySetInnerHTML={{ __html: highlight(code) }} />;
 });
 
 function useHighlighter(language: string): Highlighter | undefined {

@@ -89,10 +89,12 @@ test('a review reaches from before the first write to after the last, also of a 
 });
 
 test('a turn that began on an earlier page gets its changes from there, once', () => {
-  const events = numbered([
-    ...[user('a'), round, reply('1'), wrote('1', 'a', 'a0', 'a1')],
-    ...[round, reply('2'), wrote('2', 'b', 'b0', 'b1'), done()],
-  ]);
+  const events = numbered(
+    [
+      [user('a'), round, reply('1'), wrote('1', 'a', 'a0', 'a1')],
+      [round, reply('2'), wrote('2', 'b', 'b0', 'b1'), done()],
+    ].flat(),
+  );
   const transcript = new Transcript({ events: events.slice(4), hasEarlier: true });
   expect(transcript.rows.at(-1).partial).toBe(true);
   transcript.prepend({ events: events.slice(0, 4), hasEarlier: false });
