@@ -13,10 +13,12 @@ const PROBLEMS = {
   'no-balance': ['The {service} account has no balance left. Top it up, then try again.', 'retry'],
   'rate-limit': ['{service} is limiting requests. Wait a little, then try again.', 'retry'],
   'unknown-model': ['{service} has no model named {model}.', 'model'],
+  'no-tools': ['{model} cannot call tools, which Belay needs.', 'model'],
+  filtered: ['The content filter of {service} blocked the answer.', 'new'],
   'not-an-api': ['{url} does not answer like a model API. Such a URL often ends in /v1.', 'setup'],
   unreachable: ['Could not reach {url}. Check the URL, the network and any proxy.', 'retry'],
   certificate: [
-    'The certificate of {url} is not trusted. Behind a company proxy, add its CA to the system store or to NODE_EXTRA_CA_CERTS.',
+    'The certificate of {url} is not trusted. Behind a company proxy, name its CA file in NODE_EXTRA_CA_CERTS or, for VS Code, add it to the system store.',
     'retry',
   ],
   'proxy-sign-in': ['The proxy wants a user name and password.', 'retry'],

@@ -13,7 +13,7 @@ export type ModelMessage =
   { role: 'user'; text: string } | { role: 'tool'; call: string; text: string } | AssistantMessage;
 
 /**
- * The conversation as the model sees it. `messages` only grows, so that providers' caches hit.
+ * The conversation as the model sees it. `messages` only grows at its end, so that providers' caches hit.
  * Results and the user's words wait for the next round, since a result must follow its call
  * directly, whatever was typed in between.
  */
@@ -85,9 +85,11 @@ export class RequestView {
     this.#results.clear();
     // Joined, since some chat templates refuse two user messages in a row.
     const text = this.#words.splice(0).join('\n\n');
-    if (text) this.messages.push({ role: 'user', text });
-    else if (this.messages.at(-1)?.role === 'assistant') {
-      this.messages.push({ role: 'user', text: 'Continue.' });
+    const last = this.messages.at(-1);
+    if (text && last?.role === 'user') {
+      this.messages.splice(-1, 1, { role: 'user', text: `${last.text}\n\n${text}` });
+    } else if (text || last?.role === 'assistant') {
+      this.messages.push({ role: 'user', text: text || 'Continue.' });
     }
   }
 }

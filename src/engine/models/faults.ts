@@ -11,7 +11,11 @@ const OVERFLOW =
 const NO_BALANCE =
   /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|余额不足/i;
 const NO_SUCH_MODEL =
-  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid) model/i;
+  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid|not found the) model|no endpoints found for/i;
+const NO_TOOLS = /(not|that) support tool/i;
+/** Gemini says this with a 400. */
+const WRONG_KEY = /api key not valid/i;
+const FILTERED = /content_filter|data_inspection_failed/i;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
 const PASSING: ProblemCode[] = [
   'rate-limit',
@@ -26,6 +30,12 @@ export interface Attempt extends Connection {
   model?: string;
 }
 
+/** Some services quote the key that they refuse, and Node quotes a proxy's URL with its password. */
+function withoutSecrets(detail: string, apiKey?: string): string {
+  const keyless = apiKey ? detail.replaceAll(apiKey, '[key]') : detail;
+  return keyless.replace(/:\/\/[^\s/]*@/g, '://').slice(0, MAX_DETAIL);
+}
+
 export function fault(
   code: ProblemCode,
   { provider, baseUrl, apiKey, model = '' }: Attempt,
@@ -35,20 +45,18 @@ export function fault(
   const service = provider === 'compatible' ? host : PROVIDERS[provider].name;
   const { seconds, afterMs } = extra;
   const args = { service, model, url: origin + pathname, ...(seconds && { seconds }) };
-  // Some services quote the key that they refuse.
-  const detail = (apiKey ? extra.detail?.replaceAll(apiKey, '[key]') : extra.detail)?.slice(
-    0,
-    MAX_DETAIL,
-  );
+  const detail = extra.detail && withoutSecrets(extra.detail, apiKey);
   return new ModelError({ code, args, detail }, PASSING.includes(code) ? { afterMs } : undefined);
 }
 
 function codeForStatus(status: number, text: string, attempt: Attempt): ProblemCode {
   if (status === 402 || NO_BALANCE.test(text)) return 'no-balance';
-  if (status === 401) return attempt.apiKey ? 'wrong-key' : 'no-key';
+  if (status === 401 || WRONG_KEY.test(text)) return attempt.apiKey ? 'wrong-key' : 'no-key';
   if (status === 407) return 'proxy-sign-in';
   if (status === 429) return 'rate-limit';
   if (status === 413 || OVERFLOW.test(text)) return 'overflow';
+  if (FILTERED.test(text)) return 'filtered';
+  if (NO_TOOLS.test(text)) return 'no-tools';
   if (NO_SUCH_MODEL.test(text)) return 'unknown-model';
   if (status === 403) return attempt.apiKey ? 'forbidden' : 'no-key';
   if (status === 408 || status === 409 || status >= 500) return 'service-error';
@@ -87,7 +95,9 @@ export function explain(error: unknown, attempt: Attempt, begun: boolean): Model
   const detail = errorText(cause);
   if (begun) return fault('cut-stream', attempt, { detail });
   if (cause instanceof SyntaxError) return fault('not-an-api', attempt, { detail });
-  const { code = '' } = cause as NodeJS.ErrnoException;
+  // `statusCode` is a proxy's answer to the request for a tunnel.
+  const { code = '', statusCode } = cause as { code?: string; statusCode?: number };
+  if (statusCode === 407) return fault('proxy-sign-in', attempt, { detail });
   return fault(UNTRUSTED_CERTIFICATE.test(code) ? 'certificate' : 'unreachable', attempt, {
     detail,
   });

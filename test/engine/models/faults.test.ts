@@ -16,8 +16,16 @@ describe('each lasting fault has its own message', () => {
       { status: 429, body: { error: { message: 'Quota.', code: 'insufficient_quota' } } },
     ],
     ['unknown-model', failure(400, 'Model Not Exist')],
+    ['unknown-model', failure(404, 'Not found the model kimi-x or Permission denied')],
+    ['unknown-model', failure(404, 'No endpoints found for maker/retired.')],
+    ['no-tools', failure(404, 'No endpoints found that support tool use.')],
+    ['no-tools', failure(400, 'gemma3:1b does not support tools')],
+    ['no-key', { status: 400, body: [{ error: { message: 'API key not valid.' } }] }],
+    ['not-an-api', { status: 200, body: { error: 'Unexpected endpoint or method.' } }],
+    ['filtered', { text: 'Half an ans', finish: 'content_filter' }],
+    ['filtered', { raw: 'data: {"error":{"code":"data_inspection_failed","message":"No."}}\n\n' }],
     ['overflow', failure(400, 'Range of input length should be [1, 30720]')],
-    ['bad-request', failure(400, 'This model does not support tools')],
+    ['bad-request', failure(400, 'Unknown field: stream_options')],
     ['not-an-api', { status: 200, body: '<html>Welcome</html>' }],
     ['not-an-api', { status: 302, body: '', headers: { location: '/elsewhere' } }],
     ['no-balance', { raw: 'data: {"error":{"code":402,"message":"No credit"}}\n\n' }],
@@ -57,6 +65,14 @@ describe('each lasting fault has its own message', () => {
     expect(model.requests[1]).toEqual(model.requests[0]);
     expect(lastMessage(model).content).toBe('my long question');
   });
+
+  test('a message after an unanswered one joins it, so that roles alternate', async () => {
+    const { chat, model } = await startEngine();
+    model.script(failure(402, 'Insufficient Balance'), { text: 'Hello.' });
+    await chat.turn('one');
+    await chat.turn('two');
+    expect(model.requests[1].messages.slice(1)).toEqual([{ role: 'user', content: 'one\n\ntwo' }]);
+  });
 });
 
 describe('a passing fault is retried in view', () => {
@@ -66,6 +82,8 @@ describe('a passing fault is retried in view', () => {
     ['cut-stream', { text: 'Half an ans', cut: true }],
     ['cut-stream', { raw: 'data: {"choices":[{"delta":{"content":"Half"}}]}\n\n' }],
     ['stalled', { text: 'Half an ans', hold: never }],
+    ['cut-stream', { text: 'Half an ans', finish: 'insufficient_system_resource' }],
+    ['cut-stream', { text: 'Half an ans', finish: 'error' }],
     ['stalled', { wait: never }],
     ['empty-reply', {}],
   ])('%s for %j', async (code, reply) => {

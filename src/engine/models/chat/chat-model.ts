@@ -1,6 +1,6 @@
 import type OpenAI from 'openai';
 import type { Config } from '../../config/schema.ts';
-import type { Problem } from '../../conversation/messages.ts';
+import type { Problem, ProblemCode } from '../../conversation/messages.ts';
 import type { ModelMessage } from '../../conversation/request.ts';
 import { explain, fault } from '../faults.ts';
 import type { Model, ModelReply, ModelRequest } from '../model.ts';
@@ -12,6 +12,13 @@ import { toWire } from './wire-messages.ts';
 type Body = OpenAI.ChatCompletionCreateParamsStreaming;
 export type ModelConnection = Connection & { model: string };
 export type ModelLimits = Pick<Config, 'maxOutputTokens' | 'stallSeconds'>;
+
+/** Finish reasons that end a stream in good order, though its reply is not whole. */
+const BROKEN_ENDINGS = new Map<string, ProblemCode>([
+  ['error', 'cut-stream'],
+  ['insufficient_system_resource', 'cut-stream'],
+  ['content_filter', 'filtered'],
+]);
 
 /** A model behind the chat completions API. */
 export class ChatModel implements Model {
@@ -34,10 +41,11 @@ export class ChatModel implements Model {
     await this.#stream(body, builder, request.signal);
     const reply = builder.build();
     if (!builder.finishReason) throw fault('cut-stream', this.#connection);
+    const detail = `Finish reason: ${builder.finishReason}`;
+    const broken = BROKEN_ENDINGS.get(builder.finishReason);
+    if (broken) throw fault(broken, this.#connection, { detail });
     if (!builder.hasText && reply.calls.length === 0 && !reply.truncated) {
-      throw fault('empty-reply', this.#connection, {
-        detail: `Finish reason: ${builder.finishReason}`,
-      });
+      throw fault('empty-reply', this.#connection, { detail });
     }
     const { cutsPrompt } = PROVIDERS[this.#connection.provider];
     return { ...reply, warning: cutsPrompt ? promptCut(body, reply) : undefined };
@@ -50,12 +58,14 @@ export class ChatModel implements Model {
         .create(body, { signal })
         .withResponse();
       const type = response.headers.get('content-type') ?? '';
-      if (type.includes('html')) throw fault('not-an-api', this.#connection, { detail: type });
-      begun = true;
+      // Some gateways mislabel their streams, so a first event counts too.
+      begun = type.includes('event-stream');
       for await (const chunk of data) {
+        begun = true;
         builder.add(chunk as Chunk);
         if (builder.overlong) break;
       }
+      if (!begun) throw fault('not-an-api', this.#connection, { detail: type });
     } catch (error) {
       if (!signal?.aborted) throw explain(error, this.#connection, begun);
     }
