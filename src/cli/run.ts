@@ -50,15 +50,19 @@ async function runTurn(
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
   // The reader has left, as `head` does.
   process.stdout.on('error', stop);
+  // The answer is still wanted when only the notes about it have no reader.
+  process.stderr.on('error', () => {});
 
   if (message) {
-    await conversations.send(id, message);
+    await conversations.send(id, message, { deliberate: true });
   } else {
     await conversations.continue(id);
     const waiting = new WaitingApprovals();
     for (const event of events) waiting.apply(event);
     for (const approval of waiting.list()) approver.apply(approval).catch(reject);
   }
+  // The turn may be running in another process, which may die before it ends.
+  await conversations.resume(id);
   return ended;
 }
 

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Store } from '../../src/engine/store/store.ts';
@@ -42,6 +44,21 @@ test('--json names the conversation first, and --resume goes on with it', async 
   ]);
 });
 
+test('a script that sends the same prompt again at once is answered again', async () => {
+  const { model, run } = await cliProject();
+  model.script({ text: 'One.' }, { text: 'Two.' });
+  const [{ conversation }] = (await run(['run', '--json', 'next'])).events();
+  expect((await run(['run', '--resume', conversation, 'next'])).stdout).toBe('Two.\n');
+});
+
+test('a closed standard error does not crash the turn', async () => {
+  const { model, start } = await cliProject({ a: 'text' });
+  model.script({ calls: [read('a')] }, { calls: [read('a')] }, { text: 'Done.' });
+  const cli = start(['run', 'go']);
+  cli.child.stderr.destroy();
+  expect(await cli.ended).toMatchObject({ code: 0, stdout: 'Done.\n' });
+});
+
 test('with no terminal, a call that needs approval is declined and the exit code says so', async () => {
   const { model, folder, run } = await cliProject({ a: 'one' });
   model.script({ calls: [edit('a', 'one', 'two')] }, { text: 'I could not.' });
@@ -83,6 +100,20 @@ test('HTTP_PROXY is honoured', async () => {
   const proxy = new URL(model.url).origin;
   const env = { http_proxy: proxy, HTTP_PROXY: proxy, BELAY_BASE_URL: 'http://model.test/v1' };
   expect((await run(['run', 'hi'], { env })).stdout).toBe('Through the proxy.\n');
+});
+
+test('a proxy that refuses its password is named, and the password is not', async ({
+  onTestFinished,
+}) => {
+  const { run } = await cliProject();
+  const server = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 No\r\n\r\n'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const proxy = `http://me:secret@127.0.0.1:${server.address().port}`;
+  const env = { https_proxy: proxy, HTTPS_PROXY: proxy, BELAY_BASE_URL: 'https://model.test/v1' };
+  const { stdout, events } = await run(['run', '--json', 'hi'], { env });
+  expect(stdout).not.toContain('secret');
+  expect(events().at(-1).problem.code).toBe('proxy-sign-in');
 });
 
 test('Ctrl+C stops the turn and stores its end', async () => {
@@ -147,6 +178,18 @@ describe('the store', () => {
     const store = await Store.open(home);
     expect(await store.list([folder], { limit: 9 })).toHaveLength(6);
     await store.close();
+  });
+
+  test('lets a run take over the turn that it joined, once its holder is killed', async () => {
+    const { model, start } = await cliProject();
+    model.script({ text: 'Half', hold: never }, { text: 'Whole.' });
+    const holder = start(['run', '--json', 'go']);
+    await holder.prints('Half');
+    const joiner = start(['run', '--json', '--resume', holder.events()[0].conversation, 'hurry']);
+    await joiner.prints('hurry');
+    holder.child.kill('SIGKILL');
+    expect((await joiner.ended).code).toBe(0);
+    expect(lastMessage(model).content).toBe('go\n\nhurry');
   });
 
   test.each([3, 11, 24])(

@@ -47,15 +47,18 @@ export class Conversations {
     return randomUUID();
   }
 
-  /** Starts a turn, or joins the next round of the running one. Resolves once it is stored. */
-  async send(id: string, text: string): Promise<void> {
+  /**
+   * Starts a turn, or joins the next round of the running one. Resolves once it is stored.
+   * A `deliberate` message, such as a script's, is never taken for an accidental double send.
+   */
+  async send(id: string, text: string, { deliberate = false } = {}): Promise<void> {
     if (!text.trim()) return;
     if (text.length > MAX_MESSAGE_CHARACTERS) {
       throw new ProblemError({ code: 'too-long', args: { limit: MAX_MESSAGE_CHARACTERS } });
     }
     const { store, ports } = this.#parts;
     const create = (): Promise<void> => store.create(id, ports.folders()[0] ?? '', toTitle(text));
-    await this.#sessions.deliver(id, { type: 'message', text, at: Date.now() }, create);
+    await this.#sessions.deliver(id, { type: 'message', text, at: Date.now(), deliberate }, create);
   }
 
   /** Goes on after a limit or Stop, or tries again after a failure. */

@@ -17,9 +17,16 @@ const RESUME_WITHIN_MS = 120_000;
 const STOP = new Error('Stopped by the user.');
 const SHUTDOWN = new Error('The host is closing.');
 
+interface MessageInput {
+  type: 'message';
+  text: string;
+  at: number;
+  deliberate?: boolean;
+}
+
 /** All that can be done to a conversation's log from outside. */
 export type Input =
-  | { type: 'message'; text: string; at: number }
+  | MessageInput
   | { type: 'answer'; approval: number; answer: Answer; edited?: string }
   | { type: 'continue' | 'stop' | 'resume' };
 
@@ -73,7 +80,7 @@ export class Session {
     const { progress } = this.journal;
     switch (input.type) {
       case 'message':
-        this.#addMessage(input.text, input.at);
+        this.#addMessage(input);
         break;
       case 'continue':
         if (!progress.open) this.journal.append({ type: 'continue' });
@@ -167,14 +174,19 @@ export class Session {
     this.journal.append({ type: 'done', ...ending });
   }
 
-  #addMessage(text: string, at: number): void {
+  #addMessage(message: MessageInput): void {
+    if (this.#isDoubleSend(message)) return;
+    if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
+    this.journal.append({ type: 'user', text: message.text });
+  }
+
+  #isDoubleSend({ text, at, deliberate }: MessageInput): boolean {
     const { lastMessage } = this.journal.progress;
     const last = this.journal.events.at(-1);
     // After Stop or a failure, the same words again are meant.
     const cutShort = last?.type === 'done' && last.reason !== 'finished';
-    if (lastMessage?.text === text && at - lastMessage.at < DOUBLE_SEND_MS && !cutShort) return;
-    if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
-    this.journal.append({ type: 'user', text });
+    if (deliberate || cutShort) return false;
+    return lastMessage?.text === text && at - lastMessage.at < DOUBLE_SEND_MS;
   }
 
   /** The turn is open, but whoever ran it is gone. */
