@@ -6,9 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { condaProgram, root, run } from './programs.mjs';
 
 function findNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  const runsTypeScript = major > 22 || (major === 22 && minor >= 18);
-  if (runsTypeScript) return process.execPath;
+  if (process.features.typescript) return process.execPath;
   return condaProgram('node', 'nodejs=22', 'Node 22.18 or later, from https://nodejs.org');
 }
 
@@ -17,7 +15,8 @@ function installPackages() {
   const lockfile = readFileSync(join(root, 'package-lock.json'));
   const hash = createHash('sha256').update(lockfile).digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
-  run('npm', ['ci', '--ignore-scripts']);
+  // With NODE_ENV=production, npm would leave out all the tools.
+  run('npm', ['ci', '--ignore-scripts', '--include=dev']);
   writeFileSync(stamp, hash);
 }
 

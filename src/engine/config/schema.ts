@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { PROVIDER_IDS } from '../models/providers.ts';
 
 function lowerCase(value: unknown): unknown {
-  return typeof value === 'string' ? value.toLowerCase() : value;
+  return typeof value === 'string' ? value.trim().toLowerCase() : value;
 }
 
 export const configSchema = z.object({

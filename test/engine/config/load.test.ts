@@ -38,7 +38,7 @@ test('a setting that was cleared counts as not set', () => {
 
 test('a file as people save it reads like a clean one', () => {
   const user =
-    '\uFEFF{\r\n  // 模型\r\n  "provider": "DeepSeek",\r\n  "model": " 通义 ", /* mine */\r\n}\r\n';
+    '\uFEFF{\r\n  // 模型\r\n  "provider": "DeepSeek ",\r\n  "model": " 通义 ", /* mine */\r\n}\r\n';
   expect(load({ user })).toMatchObject({ provider: 'deepseek', model: '通义', warnings: [] });
 });
 
