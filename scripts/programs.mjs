@@ -15,7 +15,9 @@ export function giveUp(message) {
 /** Runs a program in the project's folder, and ends this process if it fails. */
 export function run(program, args, options = {}) {
   // Windows runs `npm`, `code` and their like only through a shell.
-  const [command, ...rest] = [program, ...args].map((word) => (onWindows ? `"${word}"` : word));
+  const [command, ...rest] = [program, ...args].map((word) =>
+    onWindows && word.includes(' ') ? `"${word}"` : word,
+  );
   const settings = { cwd: root, stdio: 'inherit', shell: onWindows, ...options };
   const { status, error } = spawnSync(command, rest, settings);
   if (error) giveUp(`Could not run ${program}: ${error.message}`);

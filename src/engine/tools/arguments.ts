@@ -45,7 +45,9 @@ function shapeOf({ properties, required = [], items }: z.core.JSONSchema.JSONSch
 
 /** Throws advice for the model. */
 export function parseArguments(tool: Tool, json: string): unknown {
-  const { data, error } = tool.parameters.safeParse(parseJson(json));
+  const { data, error } = tool.parameters.safeParse(parseJson(json), {
+    error: ({ input }) => (input === undefined ? 'is missing' : undefined),
+  });
   if (!error) return data;
   const mistakes = error.issues
     .slice(0, 10)

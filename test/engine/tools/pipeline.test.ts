@@ -50,7 +50,7 @@ describe('order', () => {
 describe('a bad call comes back as advice', () => {
   test.each([
     [['read_file', '{"path": '], 'not valid JSON'],
-    [['read_file', { file: 'a' }], /path: .*expected string[^]*Call read_file again with/],
+    [['read_file', { file: 'a' }], /path: is missing[^]*Call read_file again with/],
     [['edit_file', { path: 'a' }], 'again with {path, edits: [{old, new, all?}]}.'],
     [['read_file', { path: 'b' }], 'Find it with list_files'],
     [['read_file', '["a"]'], 'expected object'],

@@ -40,7 +40,7 @@ async function search(pattern: string, scan: Scan): Promise<string> {
       maxRecords: COUNTED_MATCHES,
     }),
   );
-  return present(await Promise.all(passes));
+  return present(await Promise.all(passes), scan.glob);
 }
 
 /** Ripgrep finishes files in any order, but gives the lines of each in theirs. */
@@ -54,8 +54,9 @@ function fileOf(record: string): string {
   return record.slice(0, record.indexOf('\0'));
 }
 
-function present(passes: Found[]): string {
+function present(passes: Found[], glob?: string): string {
   const byFile = groupByFile(passes);
+  if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
   if (byFile.size === 0) return 'No matches. Ignored and binary files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
   const lines = records.slice(0, SHOWN_MATCHES).map((line) => line.replace('\0', ':').trimEnd());

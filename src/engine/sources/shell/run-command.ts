@@ -23,7 +23,7 @@ export const runCommand = defineTool({
   description:
     'Run a command in a fresh shell, with no terminal or input. Start a server with "> log 2>&1 &".',
   parameters: z.strictObject({
-    command: z.string(),
+    command: z.string().describe('The whole command line, with its arguments'),
     cwd: z.string().optional().describe('Relative path; default "."'),
     timeout: z.number().positive().max(3600).optional().describe('Seconds; default 120'),
   }),
