@@ -1,0 +1,3 @@
+export const COMMAND_REASONS = {
+  'runs-command': 'Runs a command.',
+} as const;

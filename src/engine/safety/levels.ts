@@ -1,0 +1,14 @@
+import type { Rating, RiskLevel } from '../conversation/events.ts';
+
+const ORDER: RiskLevel[] = ['safe', 'low', 'medium', 'high', 'critical', 'refused'];
+
+export function isAbove(level: RiskLevel, other: RiskLevel): boolean {
+  return ORDER.indexOf(level) > ORDER.indexOf(other);
+}
+
+/** The first of those with the highest level. */
+export function riskiest<Rated extends Rating>(first: Rated, others: Iterable<Rated>): Rated {
+  let worst = first;
+  for (const other of others) if (isAbove(other.level, worst.level)) worst = other;
+  return worst;
+}
