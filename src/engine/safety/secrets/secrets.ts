@@ -1,0 +1,70 @@
+import { hash } from 'node:crypto';
+import { findLabelled } from './labels.ts';
+import { findPrivateKeys } from './private-keys.ts';
+import { joinSpans, replaceSpans, type Span } from './spans.ts';
+import { MaskedStream, type Masker } from './stream.ts';
+import { findTokens } from './tokens.ts';
+import { findInUrls } from './urls.ts';
+
+export { holdsMask } from './masks.ts';
+
+/** A local server's stand-in for a key, such as `ollama` or `EMPTY`, is a word in other text too. */
+const STAND_IN =
+  /^(?:.{0,5}|[a-z]{0,7}|(?:sk-)?no[nt]?[-_]?(?:key[-_]?)?(?:needed|required)|lm-studio|[.…*x]+)$/i;
+
+/** Finds secrets in text, and puts a mask such as `[secret:1a2b3c4d]` in the place of each. */
+export class Secrets implements Masker {
+  readonly #salt: string;
+  readonly #held = new Set<string>();
+
+  /** The salt is private and stable: a mask outlives a restart, and gives no weak password away. */
+  constructor(salt: string) {
+    this.#salt = salt;
+  }
+
+  /** From now on the value is masked wherever it appears, also as JSON or a URL would spell it. */
+  hold(value: string): void {
+    for (const line of value.split(/[\r\n]/).map((each) => each.trim().toWellFormed())) {
+      if (STAND_IN.test(line)) continue;
+      this.#held.add(line).add(JSON.stringify(line).slice(1, -1)).add(encodeURIComponent(line));
+    }
+  }
+
+  /** Keeps every line break, and leaves masked text as it is. */
+  mask(text: string): string {
+    return replaceSpans(text, this.find(text), (value) => this.maskOf(value));
+  }
+
+  stream(emit: (masked: string) => void): MaskedStream {
+    return new MaskedStream(this, emit);
+  }
+
+  /** In order, and none overlaps another. */
+  find(text: string): Span[] {
+    const found: Span[] = [];
+    findTokens(text, found);
+    findPrivateKeys(text, found);
+    findInUrls(text, found);
+    findLabelled(text, found);
+    for (const value of this.#held) {
+      for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+        found.push({ start: at, end: at + value.length });
+      }
+    }
+    return joinSpans(found);
+  }
+
+  maskOf(value: string): string {
+    return `[secret:${hash('sha256', `${this.#salt}\0${value}`).slice(0, 8)}]`;
+  }
+
+  heldStart(text: string): number {
+    let longest = 0;
+    for (const value of this.#held) {
+      let length = Math.min(value.length - 1, text.length);
+      while (length > longest && !text.endsWith(value.slice(0, length))) length--;
+      longest = Math.max(longest, length);
+    }
+    return longest;
+  }
+}

@@ -1,0 +1,32 @@
+// Tells a secret from what else stands in its place: a variable, a placeholder, a path, a word.
+
+const NOT_SECRET = [
+  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|%[-\d.]*[a-z])$/, // variables
+  /\$[{(]|\{\{|[#%]\{|%\(|^\$(?:env:|\w+(?:->|\[|\.))|^\{[\w.[\]'"]*\}?$/, // templates
+  /^<.*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i, // blanks, and what is masked already
+  /^(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|^change[-_]?me$|placeholder|redacted/i,
+  /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//, // paths and addresses
+  /^\/(?:Users|Volumes|Library|Applications)\//,
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional)$/i,
+  /^(?:password|passwd|pass|pwd|secret|token|string|\W*)$/i,
+];
+
+export function isPlaceholder(value: string): boolean {
+  return value.length < 3 || NOT_SECRET.some((pattern) => pattern.test(value));
+}
+
+function share(value: string, characters: RegExp): number {
+  return 1 - value.replace(characters, '').length / value.length;
+}
+
+/** Random base64 is about two fifths capitals and two fifths small letters. Names are not. */
+export function hasRandomCase(value: string): boolean {
+  return share(value, /[A-Z]/g) > 0.2 && share(value, /[a-z]/g) > 0.15 && /[g-z]/i.test(value);
+}
+
+/** Made by a machine, not of words. */
+export function looksGenerated(value: string): boolean {
+  if (value.length < 8 || /[^!-~]/.test(value)) return false;
+  if (/\d[a-z]+\d|\d{3}[a-z]|[a-z][-_]?\d{3}|^\d{12}/i.test(value)) return true;
+  return value.length >= 16 && hasRandomCase(value) && share(value, /[A-Z]?[a-z]{3,}/g) < 0.6;
+}
