@@ -1,7 +1,7 @@
 // Builds Belay and opens VS Code with it, on a copy of the example project.
 import { randomBytes } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { codeServer, root, run, which } from '../programs.mjs';
 
 const folder = join(root, '.tools', 'start');
@@ -13,18 +13,24 @@ function desktopCode() {
   return code?.includes('remote-cli') ? undefined : code;
 }
 
-/** code-server reads it from a file, where the process list does not show it. */
-function password(configFile) {
-  if (!existsSync(configFile)) {
-    const config = { auth: 'password', password: randomBytes(12).toString('hex') };
-    writeFileSync(configFile, JSON.stringify(config), { mode: 0o600 });
-  }
-  return JSON.parse(readFileSync(configFile, 'utf8')).password;
+function writeOnce(path, initial) {
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(initial, null, 2), { mode: 0o600 });
 }
 
 function serve() {
   const configFile = join(folder, 'code-server.json');
-  const secret = password(configFile);
+  // In a file, where the process list does not show it.
+  writeOnce(configFile, { auth: 'password', password: randomBytes(12).toString('hex') });
+  const { password } = JSON.parse(readFileSync(configFile, 'utf8'));
+  writeOnce(join(folder, 'data', 'User', 'settings.json'), {
+    'workbench.startupEditor': 'none',
+    'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    'chat.disableAIFeatures': true,
+    'git.openRepositoryInParentFolders': 'never',
+  });
+
   // The browser keeps API keys per origin, so the port stays the same from run to run.
   const address = `127.0.0.1:${process.env.PORT ?? 8377}`;
   const own = [
@@ -35,7 +41,7 @@ function serve() {
   // The first two would replace the password, and the last would hand over to a running editor.
   const env = { ...process.env, PASSWORD: '', HASHED_PASSWORD: '', VSCODE_IPC_HOOK_CLI: '' };
   run(codeServer(), [...own, '--force', '--install-extension', 'belay.vsix'], { env });
-  console.log(`\nOpen http://${address}/ and give the password ${secret}\nCtrl+C ends it.\n`);
+  console.log(`\nOpen http://${address}/ and give the password ${password}\nCtrl+C ends it.\n`);
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
   run(codeServer(), [...own, ...quiet, `--bind-addr=${address}`, '--log=warn', project], { env });
 }

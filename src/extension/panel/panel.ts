@@ -5,7 +5,7 @@ import type { Log } from '../../engine/ports.ts';
 import { dispatch, type Handlers, type ToHost } from '../../webview/protocol.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { WindowMemory } from '../memory.ts';
-import { openBadConfig } from '../setup/config.ts';
+import { currentChoice, openBadConfig } from '../setup/config.ts';
 import { type Turns, waitingId } from '../turns.ts';
 import { insert, openFile, openLink, review } from './editor-actions.ts';
 import { Feed } from './feed.ts';
@@ -146,6 +146,8 @@ export class Panel implements vscode.Disposable {
     const conversation = this.#shown;
     memory.set('draft', '');
     await belay.conversations.send(conversation, text);
+    // A config file may have changed outside the editor. The turn itself reports a mistake in it.
+    this.#view.post({ type: 'model', model: currentChoice(belay).model });
     // The user may have moved on while the message was being stored.
     turns.watch(conversation).catch((error) => this.#report(error));
   }
