@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { localSurroundings } from '../../src/engine/sources/files/surroundings.ts';
 import { Attachments } from '../../src/engine/store/attachments.ts';
 import { builtInTools } from '../../src/engine/tools/catalog.ts';
 import { editorFiles } from '../../src/extension/files/editor-files.ts';
@@ -12,6 +13,7 @@ export async function callTool(name, args) {
     files: editorFiles,
     folders: [workspace()],
     attachments: new Attachments(join(workspace(), '..', 'belay'), 'host-suite'),
+    surroundings: localSurroundings({ folders: [workspace()] }),
     lastSeen: () => undefined,
   };
   const action = await builtInTools.find((tool) => tool.name === name).prepare(args, context);

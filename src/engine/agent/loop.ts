@@ -6,6 +6,7 @@ import type { Ending } from '../conversation/events.ts';
 import type { Progress } from '../conversation/progress.ts';
 import type { Models } from '../models/models.ts';
 import type { Ports } from '../ports.ts';
+import { localSurroundings } from '../sources/files/surroundings.ts';
 import type { Journal } from '../store/journal.ts';
 import { declare } from '../tools/arguments.ts';
 import { type Pipeline, runCalls } from '../tools/pipeline.ts';
@@ -54,6 +55,7 @@ function pipelineFor({ ports, tools }: Agent, turn: Turn): Pipeline {
       files: ports.files,
       ripgrep: ports.ripgrep,
       attachments,
+      surroundings: localSurroundings({ folders: ports.folders(), outputs: attachments.outputs }),
       lastSeen: (path) => progress.seen.get(path),
     },
   };

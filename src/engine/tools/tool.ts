@@ -1,6 +1,7 @@
 import type { ZodType } from 'zod';
 import type { Proposal, Rating, Sighting, ToolResult } from '../conversation/events.ts';
 import type { Ports } from '../ports.ts';
+import type { Surroundings } from '../safety/surroundings.ts';
 import type { Attachments } from '../store/attachments.ts';
 
 /** A result longer than this reaches the model as head and tail. A tool that pages stays below. */
@@ -9,6 +10,7 @@ export const MAX_RESULT_BYTES = 48_000;
 export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   folders: string[];
   attachments: Attachments;
+  surroundings: Surroundings;
   /** What the model last saw of the file at this absolute path. */
   lastSeen(path: string): Sighting | undefined;
 }

@@ -2,21 +2,31 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { diskFiles } from '../../../src/engine/sources/files/disk.ts';
+import { localSurroundings } from '../../../src/engine/sources/files/surroundings.ts';
 import { Attachments } from '../../../src/engine/store/attachments.ts';
 import { builtInTools } from '../../../src/engine/tools/catalog.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 
-/** The built-in tools on a fresh folder that holds `files`. */
+/** The built-in tools on a fresh folder that holds `files`. `machine` overrides the surroundings. */
 export function workspace(files = {}, overrides = (_root) => ({})) {
   const root = tempFolder(files);
   const seen = new Map();
+  const { machine, ...own } = overrides(root);
+  const belayHome = tempFolder();
+  let surroundings;
   const context = {
     folders: [root],
     files: diskFiles,
     ripgrep: async () => rgPath,
-    attachments: new Attachments(tempFolder(), 'conversation'),
+    attachments: new Attachments(belayHome, 'conversation'),
     lastSeen: (path) => seen.get(path),
-    ...overrides(root),
+    // Made on first use, so that a test can lay its links first.
+    get surroundings() {
+      const { folders, attachments } = context;
+      const outputs = attachments.outputs;
+      return (surroundings ??= localSurroundings({ folders, belayHome, outputs, ...machine }));
+    },
+    ...own,
   };
 
   async function prepare(name, args) {

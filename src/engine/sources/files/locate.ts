@@ -4,8 +4,9 @@ import { homedir } from 'node:os';
 import { basename, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import type { Rating } from '../../conversation/events.ts';
-import { isInside, rateEdit, rateRead } from '../../safety/paths.ts';
+import { isInside } from '../../safety/paths.ts';
 import type { ToolContext } from '../../tools/tool.ts';
+import { forwardSlashes, fromShell } from './disk-view.ts';
 import { realPath } from './real-path.ts';
 
 /** Left undescribed, small models make up absolute paths. */
@@ -17,23 +18,30 @@ export interface Place {
   /** The short form, which leads back to the same file. */
   label: string;
   read: Rating;
-  edit: Rating;
+  /** Rated on use, since most calls only read. */
+  readonly edit: Rating;
 }
 
-export function locate(given: string, { folders, attachments }: ToolContext): Place {
+export function locate(given: string, { folders, surroundings }: ToolContext): Place {
   const asked = absolutePath(given, folders);
   const real = realPath(asked);
   const roots = folders.map((folder) => ({ folder, real: realPath(folder) }));
-  const realFolders = roots.map((root) => root.real);
   const root = roots.find((root) => isInside(real, root.real));
   const path = root ? join(root.folder, relative(root.real, real)) : real;
+  const target = { path: forwardSlashes(asked) };
   return {
     path,
     label: root ? labelOf(path, root.folder, folders) : path,
-    // Most reads are of the workspace, and those need not look for the outputs folder.
-    read: rateRead(real, realFolders, root ? attachments.outputs : realPath(attachments.outputs)),
-    edit: rateEdit(real, realFolders, asked),
+    read: surroundings.rateRead(target),
+    get edit() {
+      return confined(surroundings.rateWrite(target));
+    },
   };
+}
+
+/** A command that writes past `write.allow` asks, but an edit there is not even proposed. */
+function confined(rating: Rating): Rating {
+  return rating.reason.code === 'edits-not-allowed' ? { ...rating, level: 'refused' } : rating;
 }
 
 /** Says that nothing is at `path` and, if it looks made up, how to give a real one. */
@@ -46,21 +54,28 @@ export function missing(path: string, folders: string[], advice: string): Error 
 /** With several workspace folders, a relative path may start with a folder's name. */
 export function absolutePath(given: string, folders: string[]): string {
   if (given.includes('\0')) throw new Error('A path cannot hold a NUL character.');
-  if (/^~($|[\\/])/.test(given)) return join(homedir(), given.slice(1));
-  if (isAbsolute(given)) return resolve(given);
-  if (folders.length <= 1) return resolve(folders[0] ?? homedir(), given);
+  if (/^~($|[\\/])/.test(given)) return walk(homedir(), given.slice(2));
+  if (isAbsolute(given)) return walk(fromShell(given));
+  if (folders.length <= 1) return walk(folders[0] ?? homedir(), given);
 
   const [first, ...rest] = normalize(given).split(sep);
   const named = folders.filter((folder) => basename(folder) === first);
   const choices = named.length
     ? named.map((folder) => resolve(folder, ...rest))
-    : [...new Set(folders.map((folder) => resolve(folder, given)))];
+    : [...new Set(folders.map((folder) => walk(folder, given)))];
   const existing = choices.filter((choice) => existsSync(choice));
   const [only, ...others] = existing.length ? existing : choices;
   if (only && others.length === 0) return only;
   const trouble = existing.length ? 'is in several' : 'is in none';
   const paths = [only, ...others].join(' or ');
   throw new Error(`${given} ${trouble} of the workspace folders. Say which you mean: ${paths}`);
+}
+
+/** As `resolve`, but a `..` after a link climbs from where that leads, as it does for a command. */
+function walk(...parts: string[]): string {
+  const path = parts.join(sep);
+  const climb = /^.*\/\.\.(?=\/|$)/s.exec(path)?.[0];
+  return climb ? resolve(realPath(climb) + path.slice(climb.length)) : resolve(path);
 }
 
 function labelOf(path: string, folder: string, folders: string[]): string {

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { defineTool } from '../../tools/tool.ts';
 import { fitting, ripgrep, type Scan, scanAction } from './ripgrep.ts';
+import { listable } from './sieves.ts';
 
 const SHOWN_FILES = 300;
 const SHOWN_FOLDERS = 20;
-const QUERY = { flags: ['--files'], separator: '\0', maxRecords: 500_000 };
+const QUERY = { flags: ['--files'], separator: '\0', maxRecords: 500_000, sieve: listable };
 
 export const listFiles = defineTool({
   name: 'list_files',

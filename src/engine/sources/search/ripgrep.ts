@@ -5,14 +5,22 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, normalize, sep } from 'node:path';
 import type { ToolResult } from '../../conversation/events.ts';
 import { errorText } from '../../conversation/messages.ts';
+import { riskiest } from '../../safety/levels.ts';
+import type { Surroundings } from '../../safety/surroundings.ts';
 import { type Action, MAX_RESULT_BYTES, type ToolContext } from '../../tools/tool.ts';
+import { forwardSlashes } from '../files/disk-view.ts';
 import { locate, missing, type Place } from '../files/locate.ts';
 
 export interface Scan {
   places: Place[];
   glob: string | undefined;
+  surroundings: Surroundings;
   program: string;
   signal: AbortSignal;
+}
+
+export interface Folder extends Pick<Place, 'path' | 'read'> {
+  surroundings: Surroundings;
 }
 
 export interface Query {
@@ -21,6 +29,8 @@ export interface Query {
   separator: string;
   /** Ripgrep is stopped once a place has given this many. */
   maxRecords: number;
+  /** Makes the test for which files under a folder may be shown, by their paths from there. */
+  sieve(folder: Folder): (way: string) => boolean;
 }
 
 export interface Found {
@@ -41,7 +51,10 @@ export function scanAction(
   const [first] = places;
   if (!first) throw new Error('No folder is open. Give an absolute path.');
   return {
-    rating: first.read,
+    rating: riskiest(
+      first.read,
+      places.map((place) => place.read),
+    ),
     proposal: { kind: 'read', path: first.path },
     async run({ signal }): Promise<ToolResult> {
       if (!existsSync(first.path)) {
@@ -51,7 +64,8 @@ export function scanAction(
         throw missing(first.path, context.folders, advice);
       }
       const program = await context.ripgrep();
-      return { success: true, message: await answer({ places, glob, program, signal }) };
+      const scan = { places, glob, program, signal, surroundings: context.surroundings };
+      return { success: true, message: await answer(scan) };
     },
   };
 }
@@ -71,12 +85,17 @@ async function scanPlace(place: Place, scan: Scan, query: Query): Promise<Found>
   const target = isFolder ? '.' : `./${basename(place.path)}`;
   const prefix = place.label === '.' ? '' : place.label.replace(/\/?$/, '/');
   const wanted = await globFilter(scan.glob, prefix);
+  const { surroundings } = scan;
+  const shown = query.sieve({ path: forwardSlashes(cwd), read: place.read, surroundings });
   const flags = [...query.flags, ...walkFlags(cwd), ...nameFlags(scan.glob), '--', target];
 
   const records: string[] = [];
   const complete = await eachRecord({ ...scan, flags, cwd }, query.separator, (record) => {
+    // A warning about a binary file names it without the NUL, so its name cannot be judged.
+    if (isFolder && query.separator !== '\0' && !record.includes('\0')) return true;
+    const [way = ''] = record.slice('./'.length).split('\0', 1);
     if (!isFolder) records.push(place.label + record.slice(target.length));
-    else if (wanted(record)) records.push(prefix + record.slice('./'.length));
+    else if (wanted(way) && shown(way)) records.push(prefix + record.slice('./'.length));
     return records.length < query.maxRecords;
   });
   return { records, complete };
@@ -102,16 +121,13 @@ function inRepository(folder: string): boolean {
 }
 
 /** Ripgrep's own --glob overrides ignore files, so the glob is matched here. */
-async function globFilter(glob = '', prefix: string): Promise<(record: string) => boolean> {
+async function globFilter(glob = '', prefix: string): Promise<(way: string) => boolean> {
   if (glob === '') return () => true;
   const { default: picomatch } = await import('picomatch');
   const negated = glob.startsWith('!');
   const pattern = negated ? glob.slice(1) : glob;
   const matches = picomatch(pattern.includes('/') ? pattern : `**/${pattern}`, { dot: true });
-  return (record) => {
-    const [path = ''] = record.slice('./'.length).split('\0', 1);
-    return (matches(path) || matches(prefix + path)) !== negated;
-  };
+  return (way) => (matches(way) || matches(prefix + way)) !== negated;
 }
 
 /** Spares ripgrep the files that a glob such as `*.ts` rules out by their ending. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineTool } from '../../tools/tool.ts';
 import { isSavedOutput } from '../files/text-file.ts';
 import { fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
+import { searchable } from './sieves.ts';
 
 const SHOWN_MATCHES = 100;
 const COUNTED_MATCHES = 10_000;
@@ -13,6 +14,8 @@ const FLAGS = [
   '--engine=auto',
   '--max-columns=300',
   '--max-columns-preview',
+  // Such a name would break its record in two, and the second half could pass for another file.
+  '--glob=!*\n*',
 ];
 
 export const searchFiles = defineTool({
@@ -38,6 +41,7 @@ async function search(pattern: string, scan: Scan): Promise<string> {
       flags: [...flags, `--encoding=${encoding}`],
       separator: '\n',
       maxRecords: COUNTED_MATCHES,
+      sieve: searchable,
     }),
   );
   return present(await Promise.all(passes), scan.glob);
@@ -57,7 +61,7 @@ function fileOf(record: string): string {
 function present(passes: Found[], glob?: string): string {
   const byFile = groupByFile(passes);
   if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
-  if (byFile.size === 0) return 'No matches. Ignored and binary files are left out.';
+  if (byFile.size === 0) return 'No matches. Ignored, binary and private files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
   const lines = records.slice(0, SHOWN_MATCHES).map((line) => line.replace('\0', ':').trimEnd());
   const shown = fitting(lines);

@@ -43,7 +43,7 @@ test('with no folder, ~ and absolute paths work and commands run at home', async
 
 test('a link out of the workspace is rated and shown as where it leads', async () => {
   const outside = tempFolder({ secret: 'x' });
-  const { prepare, at } = workspace();
+  const { prepare, at } = workspace({}, () => ({ machine: { home: outside } }));
   symlinkSync(outside, at('out'));
   symlinkSync(join(outside, 'missing'), at('dangling'));
   expect(await prepare('read_file', { path: 'out/secret' })).toMatchObject({
@@ -51,7 +51,7 @@ test('a link out of the workspace is rated and shown as where it leads', async (
     proposal: { path: join(outside, 'secret') },
   });
   expect((await prepare('list_files', { path: 'out' })).rating.level).toBe('medium');
-  expect((await prepare('search_files', { pattern: 'x', path: '..' })).rating.level).toBe('medium');
+  expect((await prepare('search_files', { pattern: 'x', path: 'out' })).rating.level).toBe('medium');
   for (const [path, real] of Object.entries({ 'out/new/a': 'new/a', dangling: 'missing' })) {
     expect(await prepare('write_file', { path, content: 'x' })).toMatchObject({
       rating: { level: 'high' },

@@ -1,0 +1,152 @@
+// This machine, as the rules for paths need to know it.
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import picomatch from 'picomatch';
+import { belayHome } from '../../config/load.ts';
+import type { Rating } from '../../conversation/events.ts';
+import { telltaleOf } from '../../safety/credential-files.ts';
+import { isAbove, riskiest } from '../../safety/levels.ts';
+import { literal } from '../../safety/path-patterns.ts';
+import {
+  MAX_PATH,
+  type Names,
+  rated,
+  rateRead,
+  rateWrite,
+  type Zones,
+} from '../../safety/paths.ts';
+import type { PathTarget, Surroundings } from '../../safety/surroundings.ts';
+import { rateAim } from '../../safety/wide-reads.ts';
+import { boundedLister, forwardSlashes, fromShell, statOf } from './disk-view.ts';
+import { expand } from './expand.ts';
+import { hiddenTest } from './hidden.ts';
+import { linkTrail } from './real-path.ts';
+import { isCurrent, namesOf, type Survey, survey } from './survey.ts';
+
+export interface Machine {
+  folders: string[];
+  home?: string;
+  belayHome?: string;
+  /** The folder of the conversation's saved output. */
+  outputs?: string;
+  /** Globs, relative to a workspace folder, that confine edits. An empty list allows none. */
+  writeAllow?: string[];
+  /** The one that commands get. */
+  environment?: NodeJS.ProcessEnv;
+}
+
+/** Reading or writing. */
+interface Access {
+  rate(names: Names, zones: Zones): Rating;
+  unchecked(path: string): Rating;
+  surveys: Map<string, Survey>;
+}
+
+/** Bash gives these a value of its own, whatever the environment says. */
+const SET_BY_SHELL =
+  /^(_|BASH.*|BELAY_COMMAND|COMP_.*|DIRSTACK|EPOCH.*|E?UID|FUNCNAME|GROUPS|HIST.*|HOSTNAME|(HOST|MACH|OS)TYPE|IFS|LINENO|(OLD)?PWD|OPT(ARG|ERR|IND)|PIPESTATUS|PPID|PS\d|S?RANDOM|REPLY|SECONDS|SHELLOPTS|SHLVL|[^A-Za-z_].*)$/;
+/** And these, if the environment has none. */
+const DEFAULTED_BY_SHELL = /^(HOME|PATH|SHELL|TERM)$/;
+const MAX_TELLTALE_BYTES = 2 ** 20;
+
+export function localSurroundings(machine: Machine): Surroundings {
+  const { home = homedir(), environment = process.env } = machine;
+  const fixed = {
+    workspace: machine.folders.flatMap(spellings),
+    home: spellings(home),
+    belayHome: spellings(machine.belayHome ?? belayHome()),
+    outputs: machine.outputs ? spellings(machine.outputs) : [],
+    writeAllow: machine.writeAllow && confinement(machine.writeAllow),
+    isCleared,
+  };
+  const zones = (): Zones => ({ ...fixed, isHidden: hiddenTest() });
+  const realHome = resolve(home);
+  const reading: Access = {
+    rate: rateRead,
+    unchecked: (path) => rated('medium', 'reads-unchecked', path),
+    surveys: new Map(),
+  };
+  const writing: Access = {
+    rate: rateWrite,
+    unchecked: (path) => rated('high', 'edits-unchecked', path),
+    surveys: new Map(),
+  };
+
+  return {
+    home: forwardSlashes(home),
+    folders: machine.folders.map(resolve),
+    resolve,
+    expand: (pattern) =>
+      pattern.length > MAX_PATH ? undefined : expand(fromShell(pattern), boundedLister()),
+    variable: (name) => variable(name, environment),
+    rateRead: (target) => aimOf(target, realHome) ?? rateTarget(target, reading, zones()),
+    rateWrite: (target) => rateTarget(target, writing, zones()),
+  };
+}
+
+function resolve(path: string): string {
+  return path.length > MAX_PATH ? path : forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
+}
+
+function spellings(folder: string): string[] {
+  return [...new Set(linkTrail(folder).map(forwardSlashes))];
+}
+
+function confinement(globs: string[]): Zones['writeAllow'] {
+  const patterns = globs.map((glob) => glob.replace(/\/$/, '/**').replace(/^(!?)\.?\//, '$1'));
+  const allowed = patterns.filter((glob) => !glob.startsWith('!'));
+  const ignore = patterns.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const matches = picomatch(allowed, { dot: true, ignore });
+  return { globs, matches: (path) => matches(path) };
+}
+
+function variable(name: string, environment: NodeJS.ProcessEnv): string | undefined {
+  if (SET_BY_SHELL.test(name)) return undefined;
+  if (Object.hasOwn(environment, name)) return environment[name] ?? '';
+  return DEFAULTED_BY_SHELL.test(name) ? undefined : '';
+}
+
+function isCleared(path: string): boolean {
+  const telltale = telltaleOf(path);
+  const stats = telltale && statOf(path);
+  if (!telltale || !stats?.isFile() || stats.size > MAX_TELLTALE_BYTES) return false;
+  try {
+    // Without its NULs, UTF-16 reads as ASCII.
+    return stats.size === 0 || !telltale.test(readFileSync(path, 'latin1').replaceAll('\0', ''));
+  } catch {
+    return false;
+  }
+}
+
+function aimOf(target: PathTarget, home: string): Rating | undefined {
+  if (target.path.length > MAX_PATH || !(target.glob || target.deep)) return undefined;
+  return rateAim(target.glob ? target : { ...target, path: resolve(target.path) }, home);
+}
+
+function rateTarget({ path, glob, deep }: PathTarget, access: Access, zones: Zones): Rating {
+  if (path.length > MAX_PATH) return rated('high', 'path-unknown', path.slice(0, 80));
+  const list = boundedLister();
+  const rate = (names: Names): Rating => access.rate(names, zones);
+
+  function rateOne(one: string): Rating {
+    const names = namesOf(one);
+    if (!deep || !names.at(-1)?.endsWith('/')) return rate(names);
+    const key = names.join('\0');
+    const earlier = access.surveys.get(key);
+    const seen = earlier && isCurrent(earlier) ? earlier : survey(names, rate, list);
+    if (!seen.complete) return riskiest(seen.rating, [access.unchecked(one)]);
+    access.surveys.set(key, seen);
+    return seen.rating;
+  }
+
+  if (!glob) return rateOne(path);
+  const matches = expand(fromShell(path), list, true);
+  // The pattern counts as a name too: `~/.ssh/*` asks whether or not anything is there.
+  let worst = rate(namesOf(literal(path)));
+  if (!matches) return riskiest(worst, [access.unchecked(path)]);
+  for (const match of matches) {
+    if (isAbove(worst.level, 'medium')) break;
+    worst = riskiest(worst, [rateOne(match)]);
+  }
+  return worst;
+}
