@@ -14,7 +14,7 @@ const CREDENTIALS = {
   registries: `.npmrc .pypirc .netrc _netrc .git-credentials .docker/config.json .dockercfg
     .dockerconfigjson containers/auth.json composer/auth.json .composer/auth.json .m2/settings*.xml
     .gradle/gradle.properties gh/hosts.yml glab-cli/config.yml .config/hub apt/auth.conf
-    apt/auth.conf.d/`,
+    apt/auth.conf.d/*.conf`,
   clusters: `.kube/ kubeconfig kubeconfig.y*ml *.kubeconfig etc/kubernetes/*.conf k3s.yaml rke2.yaml
     server/token server/node-token run/secrets/ run/credentials/ kubernetes.io~secret/`,
   terraform: `*.tfstate *.tfvars *.tfvars.json credentials.tfrc.json`,
@@ -64,7 +64,8 @@ const harmless = anyOf(Object.values(HARMLESS).flatMap(words));
 export function isCredential(path: string): boolean {
   const name = fold(path);
   const original = name.replace(COPY_ENDING, '');
-  return (credential.test(name) || credential.test(original)) && !harmless.test(original);
+  const named = credential.test(name) || (original !== name && credential.test(original));
+  return named && !harmless.test(original);
 }
 
 /** What the file's text must hold to count, if its name leaves that in doubt. */

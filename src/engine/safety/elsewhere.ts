@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Rating } from '../conversation/events.ts';
 import { riskiest } from './levels.ts';
 import { anyOf, hasWildcard, literal, nameMatcher, words } from './path-patterns.ts';
-import { MAX_PATH, rated, rateRead, type Zones } from './paths.ts';
+import { isOverlong, rated, rateRead, unknownPath, type Zones } from './paths.ts';
 import type { PathTarget, Surroundings } from './surroundings.ts';
 import { rateAim } from './wide-reads.ts';
 
@@ -25,7 +25,10 @@ const PLAIN = anyOf(
 );
 const KEY_FOLDER = anyOf(words('ssl/ tls/ cert*/ keys/ private/ secret*/'));
 /** Log files anywhere, a file of each process, and the top of /etc, whose secrets are known. */
-const PLAIN_FILES = /\.log(\.?\*|\.\*?\.?gz)?$|^\/proc\/[^/]+\/\w+$|^\/etc\/[^/]+$/;
+const PLAIN_MATCHES = /\.log(\.?\*|\.\*?\.?gz)?$|^\/proc\/[^/]+\/\w+$|^\/etc\/[^/]+$/;
+/** Names that no folder has, so that a deep read of one is a read of a file. */
+const PLAIN_FILE =
+  /\.(log|conf|txt|md|html|css|[jt]s|py|go|java|php)$|^\/etc\/(hosts|fstab|.*-release)$/;
 
 export const ELSEWHERE: Surroundings = {
   home: HOME,
@@ -38,7 +41,7 @@ export const ELSEWHERE: Surroundings = {
 };
 
 function rateUnseenRead(target: PathTarget): Rating {
-  if (target.path.length > MAX_PATH) return rated('high', 'path-unknown', target.path.slice(0, 80));
+  if (isOverlong(target.path)) return unknownPath(target.path);
   const path = ELSEWHERE.resolve(target.path).replace(/^(\/proc\/[^/]+\/root)+(\/|$)/, '/');
   const names = [target.path.replace(/\/+/g, '/'), path];
   const own = rateRead(target.glob ? names.map(literal) : names, NO_ZONES);
@@ -51,5 +54,5 @@ function rateUnseenRead(target: PathTarget): Rating {
 function isPlain({ path, glob, deep }: PathTarget): boolean {
   const mayClimb = glob && path.split('/').some((part) => nameMatcher(part)?.('..') ?? true);
   if (mayClimb || KEY_FOLDER.test(path)) return false;
-  return PLAIN.test(path) || (deep ? /\.(log|conf)$/ : PLAIN_FILES).test(path);
+  return PLAIN.test(path) || (deep ? PLAIN_FILE : PLAIN_MATCHES).test(path);
 }

@@ -50,11 +50,16 @@ export function reaches(pattern: string, path: string, deep = false): boolean {
  * found anywhere in the path. The first group is what was found.
  */
 export function anyOf(patterns: string[]): RegExp {
-  const sources = patterns.map((pattern) => {
-    const source = pattern.toLowerCase().replace(TOKEN, tokenSource);
-    return pattern.endsWith('/') ? `${source.slice(0, -1)}(?=/|$)` : `${source}$`;
-  });
-  return new RegExp(`/(${sources.join('|')})`);
+  const names = patterns.filter((pattern) => !pattern.includes('/'));
+  const paths = patterns.filter((pattern) => pattern.includes('/'));
+  // Most patterns are bare names, which need trying at the last slash only.
+  const atEnd = names.length > 0 ? [`(?=[^/]*$)(?:${names.map(patternSource).join('|')})`] : [];
+  return new RegExp(`/(${[...atEnd, ...paths.map(patternSource)].join('|')})`);
+}
+
+function patternSource(pattern: string): string {
+  const source = pattern.toLowerCase().replace(TOKEN, tokenSource);
+  return pattern.endsWith('/') ? `${source.slice(0, -1)}(?=/|$)` : `${source}$`;
 }
 
 /** Windows ignores letter case, dots and spaces at the end of a name, and a stream after a colon. */

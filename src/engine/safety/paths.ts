@@ -23,8 +23,8 @@ export interface Zones {
   isCleared(path: string): boolean;
 }
 
-/** No system opens a longer path. */
-export const MAX_PATH = 4096;
+const MAX_PATH = 4096;
+const MAX_DEPTH = 128;
 /** These lead somewhere else for each process, and at each moment. */
 const SHIFTING = /^\/(proc\/[^/]+(\/task\/[^/]+)?\/(cwd(\/|$)|fd\/[^/]+\/.)|dev\/fd\/[^/]+\/.)/;
 /** Bash's own sockets, and shares on Windows. */
@@ -43,6 +43,15 @@ export function below(name: string, folder: string): string | undefined {
   return `${name}/`.startsWith(start) ? name.slice(start.length) : undefined;
 }
 
+/** Beyond any real path, and slow to follow. */
+export function isOverlong(path: string): boolean {
+  return path.length > MAX_PATH || path.split('/').length > MAX_DEPTH;
+}
+
+export function unknownPath(path: string): Rating {
+  return rated('high', 'path-unknown', path.slice(0, 200));
+}
+
 export function rated(level: Rating['level'], code: Message['code'], path: string): Rating {
   return { level, reason: { code, args: { path } } };
 }
@@ -50,7 +59,7 @@ export function rated(level: Rating['level'], code: Message['code'], path: strin
 export function rateRead(names: Names, zones: Zones): Rating {
   const real = names.at(-1) ?? '';
   const shifting = names.find((name) => SHIFTING.test(name));
-  if (shifting) return rated('high', 'path-unknown', shifting);
+  if (shifting) return unknownPath(shifting);
   if (zones.outputs.some((folder) => below(real, folder) !== undefined)) {
     return { level: 'safe', reason: { code: 'reads-output' } };
   }
@@ -75,7 +84,7 @@ export function rateWrite(names: Names, zones: Zones): Rating {
     return { level: 'high', reason: { code: 'edits-not-allowed', args } };
   }
   const shifting = names.find((name) => SHIFTING.test(name));
-  if (shifting) return rated('high', 'path-unknown', shifting);
+  if (shifting) return unknownPath(shifting);
   if (ways.length === 0) return { level: 'high', reason: { code: 'edits-outside' } };
   const name = names.map(guardedPart).find(Boolean);
   if (name) return { level: 'high', reason: { code: 'edits-guarded', args: { name } } };

@@ -3,7 +3,7 @@ import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 
 const MAX_NAMES = 50_000;
-const MAX_MS = 500;
+const MAX_MS = 1000;
 
 /** Ratings know paths by forward slashes, as Git Bash does. */
 export function forwardSlashes(path: string): string {

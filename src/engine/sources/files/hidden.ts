@@ -42,7 +42,8 @@ function parentOf(path: string): string {
 }
 
 function matcherOf(text: string): Ignore {
-  return ignore({ ignoreCase: true, allowRelativePaths: true }).add(text.normalize());
+  const lines = text.normalize().split(/[\r\n]+/);
+  return ignore({ ignoreCase: true, allowRelativePaths: true }).add(lines);
 }
 
 /** A list that cannot be read may name any file. */

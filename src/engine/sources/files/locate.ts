@@ -18,8 +18,7 @@ export interface Place {
   /** The short form, which leads back to the same file. */
   label: string;
   read: Rating;
-  /** Rated on use, since most calls only read. */
-  readonly edit: Rating;
+  edit: Rating;
 }
 
 export function locate(given: string, { folders, surroundings }: ToolContext): Place {
@@ -33,9 +32,7 @@ export function locate(given: string, { folders, surroundings }: ToolContext): P
     path,
     label: root ? labelOf(path, root.folder, folders) : path,
     read: surroundings.rateRead(target),
-    get edit() {
-      return confined(surroundings.rateWrite(target));
-    },
+    edit: confined(surroundings.rateWrite(target)),
   };
 }
 

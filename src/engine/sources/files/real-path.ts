@@ -1,10 +1,12 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
 /** Other ways to the root, which cannot be read as links: a process's view, and that of macOS. */
 const ROOT_ALIAS = /^\/(proc\/[^/]+(\/task\/[^/]+)?\/root|System\/Volumes\/Data)$/;
+/** These depend on who follows them, so they stay in the trail even if a `..` comes next. */
+const PROCESS_LINK = /^\/(proc\/.+\/cwd|(proc\/.+|dev)\/fd\/\d+)$/;
 
 /** Follows every symlink, also on the way to a file that does not exist yet. */
 export function realPath(path: string): string {
@@ -21,28 +23,29 @@ export function realPath(path: string): string {
 /** The path, what each link on its way makes of it, and last its real name. Never fails. */
 export function linkTrail(path: string): string[] {
   if (existingRealPath(path) === path && !path.startsWith('/System/')) return [path];
-  const trail: string[] = [];
-  let next: string | undefined = path;
-  while (next !== undefined && trail.length < MAX_LINKS) {
-    trail.push(resolve(next));
-    next = followFirstLink(next);
-  }
-  return [...new Set(trail), asOnDisk(trail.at(-1) ?? path)];
-}
-
-function followFirstLink(path: string): string | undefined {
-  const { root } = parse(path);
-  const names = path.slice(root.length).split(sep === '/' ? '/' : /[\\/]/);
-  let reached = root;
-  for (const [at, name] of names.entries()) {
-    reached = join(reached, name);
+  const trail = new Set([resolve(path)]);
+  let [reached, ahead] = split(path, sep);
+  let links = 0;
+  while (ahead.length > 0 && links < MAX_LINKS) {
+    // One name at a time, so that a `..` climbs from where the link before it leads.
+    reached = join(reached, ahead.shift() ?? '');
+    if (PROCESS_LINK.test(reached)) trail.add([reached, ...ahead].join(sep));
     const target = ROOT_ALIAS.test(reached) ? '/' : linkTarget(reached);
     if (target === undefined) continue;
-    // Not `join`, which would drop a `..` before the link in front of it is followed.
-    const start = isAbsolute(target) ? [target] : [dirname(reached), target];
-    return [...start, ...names.slice(at + 1)].join(sep);
+    const [start, names] = split(target, dirname(reached));
+    reached = start;
+    ahead = [...names, ...ahead];
+    trail.add(resolve(reached, ...ahead));
+    links++;
   }
-  return undefined;
+  const real = asOnDisk(resolve(reached, ...ahead));
+  trail.delete(real);
+  return [...trail, real];
+}
+
+function split(path: string, from: string): [start: string, names: string[]] {
+  const { root } = parse(path);
+  return [resolve(from, root), path.slice(root.length).split(sep === '/' ? '/' : /[\\/]/)];
 }
 
 function linkTarget(path: string): string | undefined {

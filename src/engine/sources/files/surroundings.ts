@@ -8,7 +8,8 @@ import { telltaleOf } from '../../safety/credential-files.ts';
 import { isAbove, riskiest } from '../../safety/levels.ts';
 import { literal } from '../../safety/path-patterns.ts';
 import {
-  MAX_PATH,
+  isOverlong,
+  unknownPath,
   type Names,
   rated,
   rateRead,
@@ -47,6 +48,8 @@ const SET_BY_SHELL =
   /^(_|BASH.*|BELAY_COMMAND|COMP_.*|DIRSTACK|EPOCH.*|E?UID|FUNCNAME|GROUPS|HIST.*|HOSTNAME|(HOST|MACH|OS)TYPE|IFS|LINENO|(OLD)?PWD|OPT(ARG|ERR|IND)|PIPESTATUS|PPID|PS\d|S?RANDOM|REPLY|SECONDS|SHELLOPTS|SHLVL|[^A-Za-z_].*)$/;
 /** And these, if the environment has none. */
 const DEFAULTED_BY_SHELL = /^(HOME|PATH|SHELL|TERM)$/;
+/** The command may have opened any folder as one of these. */
+const DESCRIPTOR = /^\/(proc\/.+|dev)\/fd\//;
 const MAX_TELLTALE_BYTES = 2 ** 20;
 
 export function localSurroundings(machine: Machine): Surroundings {
@@ -77,7 +80,7 @@ export function localSurroundings(machine: Machine): Surroundings {
     folders: machine.folders.map(resolve),
     resolve,
     expand: (pattern) =>
-      pattern.length > MAX_PATH ? undefined : expand(fromShell(pattern), boundedLister()),
+      isOverlong(pattern) ? undefined : expand(fromShell(pattern), boundedLister()),
     variable: (name) => variable(name, environment),
     rateRead: (target) => aimOf(target, realHome) ?? rateTarget(target, reading, zones()),
     rateWrite: (target) => rateTarget(target, writing, zones()),
@@ -85,7 +88,7 @@ export function localSurroundings(machine: Machine): Surroundings {
 }
 
 function resolve(path: string): string {
-  return path.length > MAX_PATH ? path : forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
+  return isOverlong(path) ? path : forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
 }
 
 function spellings(folder: string): string[] {
@@ -119,17 +122,18 @@ function isCleared(path: string): boolean {
 }
 
 function aimOf(target: PathTarget, home: string): Rating | undefined {
-  if (target.path.length > MAX_PATH || !(target.glob || target.deep)) return undefined;
+  if (!(target.glob || target.deep) || isOverlong(target.path)) return undefined;
   return rateAim(target.glob ? target : { ...target, path: resolve(target.path) }, home);
 }
 
 function rateTarget({ path, glob, deep }: PathTarget, access: Access, zones: Zones): Rating {
-  if (path.length > MAX_PATH) return rated('high', 'path-unknown', path.slice(0, 80));
+  if (isOverlong(path)) return unknownPath(path);
   const list = boundedLister();
   const rate = (names: Names): Rating => access.rate(names, zones);
 
   function rateOne(one: string): Rating {
     const names = namesOf(one);
+    if (deep && names.some((name) => DESCRIPTOR.test(name))) return unknownPath(one);
     if (!deep || !names.at(-1)?.endsWith('/')) return rate(names);
     const key = names.join('\0');
     const earlier = access.surveys.get(key);

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { describe } from '../../../../src/engine/conversation/messages.ts';
 import { tempFolder, writeFiles } from '../../../rigs/folders.ts';
 import { workspace } from '../workspace.ts';
 
@@ -51,7 +52,9 @@ test('a link out of the workspace is rated and shown as where it leads', async (
     proposal: { path: join(outside, 'secret') },
   });
   expect((await prepare('list_files', { path: 'out' })).rating.level).toBe('medium');
-  expect((await prepare('search_files', { pattern: 'x', path: 'out' })).rating.level).toBe('medium');
+  expect((await prepare('search_files', { pattern: 'x', path: 'out' })).rating.level).toBe(
+    'medium',
+  );
   for (const [path, real] of Object.entries({ 'out/new/a': 'new/a', dangling: 'missing' })) {
     expect(await prepare('write_file', { path, content: 'x' })).toMatchObject({
       rating: { level: 'high' },
@@ -86,4 +89,31 @@ test('a failed edit does not quote a file that needs approval to be read', async
   await read(path);
   await edit(path, 'hunter2', 'x');
   expect(text(path)).toBe('token = x\n');
+});
+
+test('read_file means the same file by link/.. as a command does', async () => {
+  const { read, prepare, at } = workspace({ a: 'top', 'deep/a': 'deep', 'deep/er/b': '' });
+  symlinkSync('deep/er', at('link'));
+  symlinkSync('a', at('.env'));
+  expect((await read('link/../a')).message).toBe('deep');
+  expect((await prepare('read_file', { path: 'deep/../.env' })).rating.level).toBe('high');
+});
+
+test('a failed edit does not quote a credential file or a hidden one', async () => {
+  const { edit, write } = workspace({ '.env': 'A=hunter2', b: 'A=hunter2', '.belayignore': 'b' });
+  for (const path of ['.env', 'b']) {
+    await expect(edit(path, 'A=?', 'x')).rejects.toThrow(/^Read .* before you edit it\.$/);
+    await expect(write(path, 'A=hunter2')).rejects.toThrow('has text you have not read');
+  }
+});
+
+test('an edit past write.allow is refused, and the reason names the setting', async () => {
+  const { prepare } = workspace({}, () => ({ machine: { writeAllow: ['src/**/*.vue'] } }));
+  const rate = async (path) => (await prepare('write_file', { path, content: 'x' })).rating;
+  expect((await rate('src/a.vue')).level).toBe('low');
+  for (const path of ['src/a.ts', '.git/config', '../a.vue']) {
+    const { level, reason } = await rate(path);
+    expect(level).toBe('refused');
+    expect(describe(reason)).toContain('write.allow confines edits to src/**/*.vue');
+  }
 });

@@ -108,3 +108,44 @@ test('Stop ends a search', async () => {
   setTimeout(() => stop.abort(), 100);
   await expect(call('list_files', {}, { signal: stop.signal })).rejects.toThrow('aborted');
 });
+
+test('hidden files are neither listed nor searched, until they are named and approved', async () => {
+  const { list, search, prepare } = finder({
+    '.belayignore': '\uFEFF机密/\r\n*.csv\r\n',
+    ...filled(['机密/a', 'src/a.csv', 'src/a.ts']),
+  });
+  expect(await list()).toEqual(['.belayignore', 'src/a.ts']);
+  expect(await list({ path: 'src' })).toEqual(['src/a.ts']);
+  expect(await search('needle')).toEqual(['src/a.ts:1:needle']);
+  for (const [path, file] of Object.entries({ 机密: '机密/a', 'src/a.csv': 'src/a.csv' })) {
+    expect((await prepare('list_files', { path })).rating.level).toBe('medium');
+    expect((await prepare('search_files', { pattern: 'x', path })).rating.level).toBe('medium');
+    expect(await list({ path })).toEqual([file]);
+    expect(await search('needle', { path })).toEqual([`${file}:1:needle`]);
+  }
+});
+
+test('a search does not even tell whether a credential file matches', async () => {
+  const { search, list, prepare } = finder({
+    ...filled(['.env', 'tls/a.key', 'x\n./b.ts', '.aws/y\n./c.ts']),
+    'late.p12': `needle\n${'filler\n'.repeat(50_000)}\0`,
+  });
+  for (const args of [{}, { glob: '.env' }, { path: 'tls' }, { path: '.aws' }]) {
+    expect(await search('needle', args)).toEqual(await search('absent', args));
+  }
+  expect(await list()).toContain('.env');
+  expect((await prepare('search_files', { pattern: 'x', path: '.env' })).rating.level).toBe('high');
+  expect(await search('needle', { path: '.env' })).toEqual(['.env:1:needle']);
+});
+
+test('a search from above home leaves home out, and one of home its credentials', async () => {
+  const files = filled(['li/notes', 'li/.ssh/work', 'li/app/a', 'shared']);
+  const { search, prepare, at, root } = finder(files, (root) => ({
+    folders: [join(root, 'li/app')],
+    machine: { home: join(root, 'li') },
+  }));
+  const lines = (...names) => names.map((name) => `${at(name)}:1:needle`);
+  expect(await search('needle', { path: root })).toEqual(lines('li/app/a', 'shared'));
+  expect((await prepare('search_files', { pattern: 'x', path: '..' })).rating.level).toBe('medium');
+  expect(await search('needle', { path: '..' })).toEqual(lines('li/app/a', 'li/notes'));
+});
