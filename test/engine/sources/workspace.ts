@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { Secrets } from '../../../src/engine/safety/secrets/secrets.ts';
-import { Secrets } from '../../../src/engine/safety/secrets/secrets.ts';
 import { diskFiles } from '../../../src/engine/sources/files/disk.ts';
 import { localSurroundings } from '../../../src/engine/sources/files/surroundings.ts';
 import { Attachments } from '../../../src/engine/store/attachments.ts';
@@ -21,7 +20,6 @@ export function workspace(files = {}, overrides = (_root) => ({})) {
     files: diskFiles,
     ripgrep: async () => rgPath,
     attachments: new Attachments(belayHome, 'conversation'),
-    secrets: new Secrets('salt'),
     secrets: new Secrets('salt'),
     lastSeen: (path) => seen.get(path),
     // Made on first use, so that a test can lay its links first.
