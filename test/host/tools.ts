@@ -1,24 +1,39 @@
-// The real file tools on the editor's files, with every edit accepted.
+// The real engine on the editor's files, with every edit accepted.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { localSurroundings } from '../../src/engine/sources/files/surroundings.ts';
-import { Attachments } from '../../src/engine/store/attachments.ts';
-import { builtInTools } from '../../src/engine/tools/catalog.ts';
+import { createBelay } from '../../src/belay.ts';
 import { editorFiles } from '../../src/extension/files/editor-files.ts';
-import { uriOf, workspace } from './harness.ts';
+import { MODEL, startScriptedModel } from '../rigs/scripted-model.ts';
+import { afterTest, uriOf, workspace } from './harness.ts';
 
-export async function callTool(name, args) {
-  const context = {
+async function startEngine() {
+  const model = await startScriptedModel();
+  afterTest(model.close);
+  const belay = await createBelay({
+    home: join(workspace(), '..', 'belay'),
+    folders: () => [workspace()],
     files: editorFiles,
-    folders: [workspace()],
-    attachments: new Attachments(join(workspace(), '..', 'belay'), 'host-suite'),
-    surroundings: localSurroundings({ folders: [workspace()] }),
-    lastSeen: () => undefined,
-  };
-  const action = await builtInTools.find((tool) => tool.name === name).prepare(args, context);
-  const { message } = await action.run({ signal: new AbortController().signal, output() {} });
-  return message;
+    settings: () => ({ baseUrl: model.url, model: MODEL }),
+    log: console,
+  });
+  afterTest(belay.close);
+  return { model, conversations: belay.conversations };
+}
+
+/** Resolves to what the model is told, and rejects with it if the call fails. */
+export async function callTool(name, args) {
+  const { model, conversations } = await startEngine();
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const id = conversations.newId();
+  await conversations.follow(id, (event) => {
+    if (event.type === 'approval') conversations.answer(id, event.seq, { approved: true });
+    if (event.type === 'result' && event.success) resolve(event.message);
+    if (event.type === 'result' || event.type === 'done') reject(new Error(JSON.stringify(event)));
+  });
+  model.script({ calls: [[name, args]] }, { text: 'Done.' });
+  await conversations.send(id, 'go');
+  return promise;
 }
 
 export function edit(path, old, replacement) {
