@@ -1,0 +1,164 @@
+// Rates one program and its arguments by its rule.
+import { Call } from './call.ts';
+import { type Finding, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
+import { type Arguments, type FlagTable, flagTable, sortArguments } from './flags.ts';
+import { list, type Role, type Rule, ruleFor } from './rule.ts';
+import { PROGRAMS } from './rules/index.ts';
+import { type Place, record, spend } from './shell/place.ts';
+import { type Outcome, staying } from './shell/scope.ts';
+import { hasMarks, known, type Value } from './shell/values.ts';
+import type { CommandPart } from './verdict.ts';
+
+const SYSTEM_PROGRAM = /^(\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/)?[^/]+$/;
+/** With these, a further word can make a program do anything, so no start of it can be allowed. */
+const OPEN_ENDED: Finding[] = ['runs-code', 'unknown-program', 'unknown-use', 'hides-code'];
+
+export function rateProgram(words: Value[], place: Place): Outcome {
+  const [program = { text: '' }, ...args] = words;
+  const name = program.text.slice(program.text.lastIndexOf('/') + 1);
+  const call = new Call(name, args, { ...place }, rateProgram);
+  spend(place, words.length / 2);
+  // It is recorded first, so that a wrapper comes before what it runs.
+  const part: CommandPart = { level: 'safe', reason: { code: 'runs-nothing' } };
+  record(place, part);
+
+  const exact = findRule(name);
+  // Some systems ignore case and `.exe`. That can only make a rating stricter.
+  const rule = exact ?? findRule(name.toLowerCase().replace(/\.exe$/, ''));
+  if (known(program) === undefined) call.does('hides-code');
+  else if (!SYSTEM_PROGRAM.test(program.text)) call.does('runs-code');
+  else if (!exact) call.does('unknown-program');
+  else if (/[$`]/.test(program.source ?? '')) call.does('unknown-word');
+  const stem = rule && !isAbout(rule, args) ? 1 + apply(rule, call, args, [], rule) : 1;
+  // A builtin that is given by a path is a program, which cannot change this shell.
+  const outcome = name === program.text ? call.outcome : undefined;
+
+  Object.assign(part, toRating(call.finding, sourceOf(words)));
+  part.words = words.map((word) => (hasMarks(word.text) ? null : word.text));
+  if (!call.wraps && !OPEN_ENDED.includes(call.finding) && stem <= words.length) part.stem = stem;
+  return outcome ?? staying(place.scope, call.output);
+}
+
+/** `python3.12` and `mkfs.ext4` go by the rules of `python` and `mkfs`. */
+function findRule(name: string): Rule | undefined {
+  const family = /^(python|pip|php|ruby|perl|lua)[\d.]+$|^(mkfs|fsck|newfs)[._]\w+$/.exec(name);
+  return ruleFor(PROGRAMS, family?.[1] ?? family?.[2] ?? name);
+}
+
+function isAbout(rule: Rule, args: Value[]): boolean {
+  return args.length === 1 && list(rule.about ?? '--version --help').includes(known(args[0]) ?? '');
+}
+
+/** Returns how many of the arguments say what the program does. */
+function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root: Rule): number {
+  if (rule.parse) {
+    rule.parse(call);
+    return 0;
+  }
+  if (root.helps && args.length === 1 && known(args[0]) === '--help') return 1;
+  const mode = rule.modes && findMode(rule.modes, args, shared);
+  if (mode) return apply(mode, call, args, shared, root);
+
+  const tables = [flagTable(rule), ...shared];
+  const sorted = sortArguments(args, tables, rule.subcommands ? 0 : rule.wraps);
+  const [next, ...rest] = sorted.rest;
+  const subcommand = rule.subcommands && next && findSubcommand(rule, next);
+  call.flags = [...call.flags, ...sorted.flags];
+  call.operands = sorted.operands;
+  if (rule.does && !subcommand) call.does(rule.does);
+  rateFlags(sorted, call);
+  rateOperands(sorted.operands, rule.operands ?? ['text'], call);
+  if (!rule.does || subcommand) rateDoubts(rule, sorted, tables, call);
+  rule.check?.(call);
+
+  if (subcommand) {
+    const inner = apply(subcommand, call, rest, rule.shares ? tables : shared, root);
+    return args.length - rest.length + inner;
+  }
+  if (rule.subcommands && next) {
+    if (!rule.does) call.does('unknown-use');
+    // The flags that follow can still make it worse.
+    rateFlags(sortArguments(rest, tables), call);
+    return rule.does ? args.length - rest.length : Infinity;
+  }
+  if (rule.launch) rule.launch(call, sorted.rest);
+  else if (rule.wraps !== undefined) call.output = call.run(sorted.rest)?.output;
+  if (rule.prints && call.hasOnly(rule.prints[1] ?? '')) call.output = rule.prints[0];
+  if (call.finding === 'connects' && rule === root) return Infinity;
+  const named = rule.named ? sorted.operands[rule.named - 1] : undefined;
+  return named ? args.indexOf(named) + 1 : 0;
+}
+
+function findSubcommand({ subcommands = {} }: Rule, word: Value): Rule | undefined {
+  const name = known(word);
+  return name === undefined ? undefined : (ruleFor(subcommands, name) ?? ruleFor(subcommands, '*'));
+}
+
+function findMode(modes: Record<string, Rule>, args: Value[], shared: FlagTable[]): Rule | undefined {
+  for (const [names, mode] of Object.entries(modes)) {
+    const table = flagTable(mode);
+    const { flags } = sortArguments(args, [table, ...shared]);
+    const fits = table.has('*') || flags.every((flag) => !flag.unlisted);
+    if (fits && flags.some((flag) => list(names).includes(flag.name))) return mode;
+  }
+  return undefined;
+}
+
+function rateFlags({ flags }: Arguments, call: Call): void {
+  for (const { effect, role, value } of flags) {
+    if (effect) call.does(effect);
+    if (role && value) call.use(role, value);
+  }
+}
+
+function rateOperands(operands: Value[], roles: Role[], call: Call): void {
+  // After a word that can be none or several, an operand can have more than one role.
+  let earliest = 0;
+  let latest = 0;
+  for (const operand of operands) {
+    if (operand.many) latest = Infinity;
+    for (const role of roles.slice(Math.min(earliest, roles.length - 1), latest + 1)) {
+      call.use(role, operand);
+    }
+    if (!operand.many) earliest++;
+    latest++;
+  }
+}
+
+/** What keeps a program that only reads from being proven to. */
+function rateDoubts(rule: Rule, sorted: Arguments, tables: FlagTable[], call: Call): void {
+  const hasCommand = rule.subcommands !== undefined || rule.wraps !== undefined;
+  const isOpen = tables.some((table) => table.has('*'));
+  if (isOpen && !hasCommand && isIndifferent(rule, tables)) return;
+
+  for (const { unlisted, value } of sorted.flags) {
+    if (unlisted && (!isOpen || value)) call.does('unknown-flag');
+  }
+  // Listed files are rated as such, and a name that is taken for a flag cannot add much to that.
+  const isFile = (value: Value): boolean => isOpen && (value.found ?? value.pattern) !== undefined;
+  if (sorted.exposed.some((value) => !isFile(value) && call.mayBeFlag(value))) {
+    call.does('unknown-word');
+  }
+  const mayShift = sorted.shifty || (hasCommand && sorted.operands.some((each) => each.many));
+  if (mayShift && levelOf(call.finding) === 'safe') call.does('unknown-word');
+}
+
+/** No word can make it do more than read what is free to list. */
+function isIndifferent(rule: Rule, tables: FlagTable[]): boolean {
+  const matters = (table: FlagTable): boolean =>
+    [...table.values()].some((flag) => flag.effect ?? flag.role);
+  return !rule.operands && !rule.check && !tables.some(matters);
+}
+
+function sourceOf(words: Value[]): string {
+  let source = '';
+  let last;
+  for (const word of words) {
+    const typed = word.source ?? word.text;
+    // The words that come from one typed word are quoted once.
+    if (typed !== last || typed === word.text) source += source ? ` ${typed}` : typed;
+    if (source.length > QUOTE_LENGTH) break;
+    last = typed;
+  }
+  return source;
+}

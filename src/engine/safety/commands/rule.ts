@@ -1,0 +1,88 @@
+// The vocabulary that the rules are written in. What a rule does not allow, asks.
+import type { Call } from './call.ts';
+import type { Effect } from './effects.ts';
+import type { Value } from './shell/values.ts';
+
+/** What an operand or a flag's value is: a kind of file, plain text, or the cause of an effect. */
+export type Role =
+  | 'text'
+  /** A file whose contents are shown. */
+  | 'read'
+  /** The same, with all that is under it. */
+  | 'search'
+  | 'write'
+  /** Deleted, with all that is under it. */
+  | 'wipe'
+  /** Formatted or erased. */
+  | 'format'
+  | Effect;
+
+export interface Rule {
+  /** What it does, unless a subcommand or a mode applies. Without this, it only reads. */
+  does?: Effect;
+  /**
+   * The harmless flags, with spaces between. `-n=` takes a value, and `-f=read` gives the value a
+   * role. `-I?` takes a value only within the same word. `-#` is a number, as in `-20`. `*` allows
+   * all others, and is for programs that have no flag that writes, runs or connects.
+   */
+  flags?: string;
+  /** Flags that have an effect. */
+  when?: Record<string, Effect>;
+  /** The role of each operand. The last goes for all that follow, and the default is text. */
+  operands?: Role[];
+  /** By the first operand. `*` is for any other. */
+  subcommands?: Rules;
+  /** The subcommands take its flags too. */
+  shares?: boolean;
+  /** Flags that turn it into something else, as `-l` does `crontab`. All flags must fit the mode. */
+  modes?: Record<string, Rule>;
+  /** After this many operands comes a command, which it runs. */
+  wraps?: number;
+  /** Runs that command, where there is more to it than that. */
+  launch?(call: Call, command: Value[]): void;
+  /** The words that, alone, make it print its version or help. By default `--version --help`. */
+  about?: string;
+  /** `--help` is also safe after each subcommand. */
+  helps?: boolean;
+  /** So many operands belong to the name of what it does, as one does in `npm run build`. */
+  named?: number;
+  /** The form of its output, and the only flags with which that holds. */
+  prints?: [value: Value, flags?: string];
+  /** For what data cannot say. It runs once the flags and operands are sorted out. */
+  check?(call: Call): void;
+  /** For a program whose arguments are not flags and operands. It takes the place of all else. */
+  parse?(call: Call): void;
+}
+
+/**
+ * By names, with spaces between. An effect alone is a rule too: it holds whatever the arguments
+ * are, so 'only-reads' is for a program that no argument can make write, run, connect or show a file.
+ */
+export type Rules = Record<string, Rule | Effect>;
+
+const indexes = new WeakMap<Rules, Map<string, Rule>>();
+
+export function ruleFor(rules: Rules, name: string): Rule | undefined {
+  return indexOf(rules).get(name);
+}
+
+export function indexOf(rules: Rules): Map<string, Rule> {
+  let index = indexes.get(rules);
+  if (!index) {
+    index = new Map();
+    for (const [names, entry] of Object.entries(rules)) {
+      const rule = typeof entry === 'string' ? plainRule(entry) : entry;
+      for (const name of list(names)) index.set(name, rule);
+    }
+    indexes.set(rules, index);
+  }
+  return index;
+}
+
+function plainRule(effect: Effect): Rule {
+  return effect === 'only-reads' ? { flags: '*' } : { does: effect };
+}
+
+export function list(words: string): string[] {
+  return words.match(/\S+/g) ?? [];
+}

@@ -1,0 +1,50 @@
+import type { Redirect, Redirection } from 'unbash';
+import { rateReading, rateWriting } from '../files.ts';
+import { note, type Place } from './place.ts';
+import { known, type Value } from './values.ts';
+import { evaluate, evaluateParts, expand } from './words.ts';
+
+/** Rates them, and sets `place.stdin`. Returns whether the command's output is still its own. */
+export function redirect(redirections: readonly Redirection[], place: Place): boolean {
+  let keepsOutput = true;
+  for (const each of redirections) {
+    const { descriptor, operator } = each;
+    const number = descriptor?.type === 'FileDescriptor' ? descriptor.value : undefined;
+    const isInput = operator.startsWith('<');
+    // What is opened for reading as 1 can be opened again, for writing, as /dev/stdout.
+    if (descriptor && (number === undefined || (isInput && (number === 1 || number === 2)))) {
+      note(place, 'changes-shell', `${number ?? '{…}'}${operator}`);
+    }
+    const text = textOf(each, place);
+    if (isInput) place.stdin = number ? undefined : text;
+    else keepsOutput &&= number === 2 && each.type === 'Redirect' && operator !== '>&';
+    if (each.type === 'Redirect') rateFile(each, `${number ?? ''}${operator}`, place);
+  }
+  return keepsOutput;
+}
+
+function textOf(redirection: Redirection, place: Place): Value | undefined {
+  if (redirection.type === 'HereString') {
+    return redirection.target && evaluate(redirection.target, place);
+  }
+  if (redirection.type !== 'HereDoc') return undefined;
+  const { body, delimiter } = redirection;
+  if (body.parts) return evaluateParts(body.parts, place);
+  return { text: delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])|\\\n/g, '$1') };
+}
+
+function rateFile({ operator, target }: Redirect, sign: string, place: Place): void {
+  const source = `${sign} ${target?.text ?? ''}`;
+  if (!target) return note(place, 'unparseable', source);
+  for (const file of expand(target, place)) {
+    const descriptor = /^(\d+-?|-)$/.exec(known(file) ?? '')?.[0];
+    if (operator === '<&' || (operator === '>&' && descriptor)) {
+      if (!/^[12-]$/.test(descriptor ?? '')) note(place, 'changes-shell', source);
+    } else if (operator === '<') {
+      note(place, rateReading(file, place), source);
+    } else {
+      const effect = operator.endsWith('>>') ? 'appends-file' : 'overwrites-file';
+      note(place, rateWriting(file, place, effect), source);
+    }
+  }
+}

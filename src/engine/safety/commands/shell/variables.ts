@@ -1,0 +1,70 @@
+// Reading and setting variables, and which of them matter.
+import { note, type Place, spend } from './place.ts';
+import type { Variable } from './scope.ts';
+import { ANY, known, NUMBER, PATH, UNKNOWN, UNSET, type Value, withoutMarks } from './values.ts';
+
+const SECRET =
+  /token|secret|passw|passphrase|credential|api_?key|private|cookie|webhook|(^|_)(keys?|pass|pw|pat|auth|creds?|dsn|salt|jwt|sk)($|_(?!sock))|._pwd$|(database|db|redis|mongo\w*|postgres\w*|mysql|amqp|broker)_ur[il]|connection_?string/i;
+
+/** They change only how things are shown, or which of the user's own set-ups is asked. */
+const HARMLESS =
+  /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|GREP_COLORS?|LS_COLORS|TIME_STYLE|TIMEFORMAT|BLOCK_?SIZE|MANWIDTH|S_TIME_FORMAT|S_COLORS|SYSTEMD_COLORS|GIT_OPTIONAL_LOCKS|GIT_TERMINAL_PROMPT)$/;
+const PAGER = /^((GIT|SYSTEMD|GH)_|MAN)?PAGER$/;
+
+/** The shell acts on these, or they are so often exported that setting one reaches programs. */
+const POWERFUL =
+  /^(PATH|IFS|HOME|CDPATH|ENV|PWD|OLDPWD|SHELL|SHELLOPTS|GLOB[A-Z]+|EXECIGNORE|POSIXLY_CORRECT|PS\d|PROMPT_COMMAND|S?RANDOM|SECONDS|OPTIND|HIST[A-Z]+|MAILCHECK|TMPDIR|TEXTDOMAIN\w*|EDITOR|VISUAL|KUBECONFIG|_|\w*PAGER|\w+_(proxy|PROXY)|(BASH|LD_|DYLD_|GIT_|SSH_|XDG_|DOCKER_|NODE_|PYTHON|PERL|RUBY|JAVA_|LESS|npm_)\w*)$/;
+
+const NUMERIC = /^([?$#!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS)$/;
+/** Bash sets these itself, whatever the environment holds. */
+const OWN = /^([_0@*-]|BASH\w*|OLDPWD|REPLY|OPTARG|MAPFILE|DIRSTACK|FUNCNAME|IFS)$/;
+
+const MAX_VALUE_LENGTH = 131_072;
+
+export function isSecretName(name: string): boolean {
+  return SECRET.test(name);
+}
+
+export function isVariableName(name: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(name);
+}
+
+export function lookUp(name: string, place: Place): Value {
+  const { scope, surroundings } = place;
+  if (NUMERIC.test(name)) return { text: NUMBER };
+  if (/^[1-9]\d*$/.test(name)) return scope.args?.[Number(name) - 1] ?? UNKNOWN;
+  const set = scope.variables.get(name);
+  if (set) return set;
+  if (name === 'HOME') return { text: surroundings.home };
+  if (name === 'PWD') return { text: scope.strayed ? PATH : (scope.cwd ?? PATH) };
+  if (isSecretName(name)) {
+    note(place, 'reads-secrets', `$${name}`);
+    return UNKNOWN;
+  }
+  const inherited = scope.opaque || OWN.test(name) ? undefined : surroundings.variable(name);
+  return { text: inherited === undefined ? ANY : withoutMarks(inherited) || UNSET };
+}
+
+/** Sets a variable, and records that if it could change what a program does. */
+export function assign(name: string, value: Variable, source: string, place: Place): void {
+  const exported = value.exported || place.scope.variables.get(name)?.exported;
+  const matters = exported || POWERFUL.test(name) || place.surroundings.variable(name);
+  if (matters && !isHarmless(name, value)) note(place, 'sets-variable', source);
+  const kept = value.text.length > MAX_VALUE_LENGTH ? UNKNOWN : value;
+  remember(name, { ...kept, exported }, place);
+}
+
+export function remember(name: string, value: Variable | undefined, place: Place): void {
+  const variables = new Map(place.scope.variables);
+  spend(place, variables.size / 16);
+  if (value) variables.set(name, value);
+  else variables.delete(name);
+  place.scope = { ...place.scope, variables };
+}
+
+function isHarmless(name: string, value: Value): boolean {
+  const text = known(value);
+  if (PAGER.test(name)) return text === '' || text === 'cat';
+  // A locale or a zone can also be the path of a file to load.
+  return HARMLESS.test(name) && text !== undefined && !/^:?\/|\.\./.test(text);
+}

@@ -1,0 +1,272 @@
+// Follows a script through every way that it can go, and rates each command on the way.
+import {
+  type AndOr,
+  type Case,
+  type CompoundList,
+  type For,
+  type Function as Definition,
+  type If,
+  parse,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  type Select,
+  type Statement,
+  type TestExpression,
+} from 'unbash';
+import { isPlainNumber, rateArithmetic } from './arithmetic.ts';
+import { rateSimpleCommand } from './command.ts';
+import { deeper, note, type Place, spend, TooComplex } from './place.ts';
+import { redirect } from './redirects.ts';
+import { either, type Outcome, type Scope, staying, union, widen } from './scope.ts';
+import { known, UNKNOWN, UNKNOWN_WORDS, type Value } from './values.ts';
+import { assign, isVariableName } from './variables.ts';
+import { evaluate, evaluateParts, expand } from './words.ts';
+
+type Node = PipelineNode | AndOr | CompoundList | Statement;
+
+const CONDITIONAL = { guarded: true };
+
+export function walkScript(source: ParsedScript | string, place: Place): Outcome {
+  if (typeof source === 'string') spend(place, source.length / 16);
+  const script = typeof source === 'string' ? parse(source) : source;
+  for (const { message, pos } of script.errors ?? []) {
+    if (message.includes('nesting depth')) throw new TooComplex();
+    const line = typeof source === 'string' ? source.lastIndexOf('\n', pos - 1) + 1 : 0;
+    note(place, 'unparseable', typeof source === 'string' ? source.slice(line) || source : '$(…)');
+    if (place.line.parts.length > 100) break;
+  }
+  return sequence(script.commands, place);
+}
+
+/** Walks a node once for each scope that it can start in. */
+function walkFrom(scopes: Scope[], node: Node, place: Place, changes?: Partial<Place>): Outcome {
+  // Code that seems out of reach is rated all the same.
+  const starts = scopes.length > 0 ? scopes : [place.scope];
+  const outcomes = starts.map((scope) => walk(node, { ...place, ...changes, scope }));
+  return outcomes.length === 1 && outcomes[0] ? outcomes[0] : merge(outcomes);
+}
+
+function merge(outcomes: Outcome[]): Outcome {
+  return {
+    ok: union(outcomes.flatMap((outcome) => outcome.ok)),
+    failed: union(outcomes.flatMap((outcome) => outcome.failed)),
+  };
+}
+
+function endingIn(scopes: Scope[]): Outcome {
+  return { ok: scopes, failed: scopes };
+}
+
+function walk(node: Node, place: Place): Outcome {
+  switch (node.type) {
+    case 'Command':
+      return rateSimpleCommand(node, place, callFunction);
+    case 'Statement':
+      if (!node.background) return walk(node.command, place);
+      walk(node.command, { ...place, forked: true });
+      return staying(place.scope);
+    case 'CompoundList':
+      return sequence(node.commands, deeper(place));
+    case 'AndOr':
+      return andOr(node, place);
+    case 'Pipeline':
+      return pipeline(node, place);
+    case 'BraceGroup':
+      return walk(node.body, place);
+    case 'Subshell':
+      walk(node.body, { ...place });
+      return staying(place.scope);
+    case 'Redirected':
+      redirect(node.redirects, place);
+      return { ...walk(node.command, place), output: undefined };
+    case 'If':
+      return branches(node, place);
+    case 'Case':
+      return cases(node, place);
+    case 'For':
+    case 'Select':
+      return forLoop(node, place);
+    case 'While':
+      return repeat(place, (round) => {
+        const tested = either(walk(node.clause, { ...round }));
+        return union(tested, either(walkFrom(tested, node.body, round, CONDITIONAL)));
+      });
+    case 'ArithmeticFor':
+      for (const expression of [node.initialize, node.test, node.update]) {
+        rateArithmetic(expression, 'for ((…))', place, evaluateParts);
+      }
+      return repeat(place, (round) => {
+        for (const expression of [node.test, node.update]) {
+          rateArithmetic(expression, 'for ((…))', round, evaluateParts);
+        }
+        return either(walk(node.body, { ...round, ...CONDITIONAL }));
+      });
+    case 'ArithmeticCommand':
+      rateArithmetic(node.expression, `((${node.body}))`, place, evaluateParts);
+      return staying(place.scope);
+    case 'TestCommand':
+      test(node.expression, place);
+      return staying(place.scope);
+    case 'Function':
+      return define(node, place);
+    case 'Coproc':
+      note(place, 'changes-shell', 'coproc');
+      walk(node.body, { ...place, forked: true });
+      return staying(place.scope);
+  }
+}
+
+function sequence(statements: readonly Statement[], place: Place): Outcome {
+  let outcome = staying(place.scope);
+  for (const statement of statements) outcome = walkFrom(either(outcome), statement, place);
+  return statements.length === 1 ? outcome : { ...outcome, output: undefined };
+}
+
+function andOr({ commands, operators }: AndOr, place: Place): Outcome {
+  let ok = [place.scope];
+  let failed: Scope[] = [];
+  for (const [index, command] of commands.entries()) {
+    const isOr = operators[index - 1] === '||';
+    const next = walkFrom(isOr ? failed : ok, command, place, index > 0 ? CONDITIONAL : {});
+    ok = isOr ? union(ok, next.ok) : next.ok;
+    failed = isOr ? next.failed : union(failed, next.failed);
+  }
+  return { ok, failed };
+}
+
+function pipeline({ commands, operators, prefixes }: Pipeline, place: Place): Outcome {
+  const [only] = commands;
+  if (only && commands.length === 1) {
+    const outcome = walk(only, place);
+    return prefixes.some(({ type }) => type === 'Negation') ? endingIn(either(outcome)) : outcome;
+  }
+  let { stdin } = place;
+  for (const [index, command] of commands.entries()) {
+    const { output } = walk(command, { ...place, stdin, forked: true });
+    stdin = operators[index] === '|&' ? undefined : output;
+  }
+  return staying(place.scope, stdin);
+}
+
+function branches(node: If, place: Place): Outcome {
+  const outcomes = [];
+  let untaken = [place.scope];
+  for (const { clause, then } of [node, ...node.elif]) {
+    const tested = walkFrom(untaken, clause, place);
+    outcomes.push(walkFrom(tested.ok, then, place, CONDITIONAL));
+    untaken = tested.failed;
+  }
+  outcomes.push(node.else ? walkFrom(untaken, node.else, place, CONDITIONAL) : endingIn(untaken));
+  return merge(outcomes);
+}
+
+function cases(node: Case, place: Place): Outcome {
+  evaluate(node.word, place);
+  for (const pattern of node.items.flatMap((item) => item.pattern)) evaluate(pattern, place);
+  const fallsThrough = node.items.some((item) => item.terminator?.endsWith('&'));
+  let scopes = [place.scope];
+  for (const { body } of node.items) {
+    const outcome = walkFrom(fallsThrough ? scopes : [place.scope], body, place, CONDITIONAL);
+    scopes = union(scopes, either(outcome));
+  }
+  return endingIn(scopes);
+}
+
+/** Goes through the body once for each word, as each can be a different file. */
+function forLoop(node: For | Select, place: Place): Outcome {
+  const listed = node.wordlist?.flatMap((word) => expand(word, place)) ?? [UNKNOWN_WORDS];
+  const items = node.type === 'Select' || listed.length === 0 ? [...listed, UNKNOWN_WORDS] : listed;
+  const name = node.name.value;
+  const leaving: Scope[] = [];
+  let scopes = [place.scope];
+  for (const item of items) {
+    const round = (start: Place): Scope[] => {
+      const text = item.loose && !item.found && !item.pattern ? UNKNOWN.text : item.text;
+      assign(name, { ...item, text, many: false }, `for ${name}`, start);
+      return either(walk(node.body, { ...start, ...CONDITIONAL }));
+    };
+    const ends = union(scopes, leaving).map((scope) => {
+      const start = { ...place, scope, leaving };
+      return item.many ? repeat(start, round).ok : round(start);
+    });
+    scopes = union(...ends);
+  }
+  place.leaving?.push(...union(leaving));
+  return endingIn(union(scopes, leaving));
+}
+
+/** For a body that runs any number of times: goes round until a round can change nothing more. */
+function repeat(place: Place, round: (start: Place) => Scope[]): Outcome {
+  let { scope } = place;
+  for (;;) {
+    const leaving: Scope[] = [];
+    const ends = [...round({ ...place, scope, leaving }), ...leaving];
+    spend(place, (ends.length * scope.variables.size) / 4);
+    const wider = widen(scope, ends);
+    if (wider === scope) break;
+    scope = wider;
+  }
+  place.leaving?.push(scope);
+  return endingIn(union([place.scope, scope]));
+}
+
+function test(expression: TestExpression, place: Place): void {
+  switch (expression.type) {
+    case 'TestUnary': {
+      const { operator, operand } = expression;
+      const name = known(evaluate(operand, place)) ?? '';
+      if (/^-[vR]$/.test(operator) && !isVariableName(name)) {
+        note(place, 'hides-code', `${operator} ${operand.text}`);
+      }
+      return;
+    }
+    case 'TestBinary': {
+      const { left, operator, right } = expression;
+      const sides = [evaluate(left, place), evaluate(right, place)];
+      const isArithmetic = /^-(eq|ne|lt|le|gt|ge)$/.test(operator);
+      if (isArithmetic && !sides.every((side) => isPlainNumber(side, place))) {
+        note(place, 'hides-code', `${left.text} ${operator} ${right.text}`);
+      }
+      return;
+    }
+    case 'TestLogical':
+      for (const operand of expression.operands) test(operand, place);
+      return;
+    case 'TestNot':
+      return test(expression.operand, place);
+    case 'TestGroup':
+      return test(expression.expression, place);
+  }
+}
+
+/** The body is rated here, as it may be called in ways that cannot be seen, and at each call. */
+function define(node: Definition, place: Place): Outcome {
+  const name = node.name.value;
+  note(place, 'changes-shell', `${name}() {…}`);
+  spend(place, place.scope.functions.size / 16);
+  const scope = { ...place.scope, functions: new Map(place.scope.functions).set(name, node) };
+  callFunction([{ text: name }, UNKNOWN_WORDS], { ...place, scope: { ...scope, cwd: undefined } });
+  return staying(scope);
+}
+
+function callFunction([first, ...args]: Value[], place: Place): Outcome | undefined {
+  const name = known(first) ?? '';
+  const definition = place.scope.functions.get(name);
+  if (!definition) return undefined;
+  const { calling = [], scope } = place;
+  if (calling.includes(name)) {
+    const isEndless = !place.guarded && !place.leaving?.length;
+    note(place, place.forked && isEndless ? 'fork-bomb' : 'hides-code', `${name}() {…}`);
+    return staying(scope);
+  }
+  const leaving: Scope[] = [];
+  const outcome = walk(definition.body, {
+    ...place,
+    ...(calling.length === 0 && { forked: false, guarded: false }),
+    scope: { ...scope, args: args.some((arg) => arg.loose) ? undefined : args },
+    calling: [...calling, name],
+    leaving,
+  });
+  return endingIn(union(either(outcome), leaving).map((end) => ({ ...end, args: scope.args })));
+}
