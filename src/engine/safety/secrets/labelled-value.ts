@@ -1,171 +1,107 @@
-// Reads the value after a secret's name, and tells config from code by the way it is written.
+// Reads the value that follows a secret's name.
+import { isCode, isEnvName, isSentence, namesASecret } from './code.ts';
 import { endOf, matchAt, type Span, textBefore } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
 export interface Name extends Span {
   text: string;
   /** A password may be any word. Lexers have tokens and maps have keys, so those need more proof. */
-  kind: 'password' | 'token' | 'key';
+  kind: 'password' | 'pass' | 'token' | 'key';
 }
 
-/** `: `, `=`, `" => `, `: str = `, `:-` in a shell default, and their Chinese kin. */
-const ASSIGNMENT =
-  /(?:\\{0,3}["']\]?|\*\*)?[ \t]{0,40}(?:: ?[\w&|[\] ]{1,24} = |:-(?=\w)|=>|[:?]?=(?![=~])|:(?!:)|[是为為][:：]?|：)(?:\*\* )?[ \t]{0,40}/y;
-const OTHER_LINKS = [
+/** What may join a name to its value. The first that matches counts. */
+const LINKS = [
+  // `: `, `=`, `" => `, `: str = `, `:-` in a shell default, and their Chinese kin
+  /(?:\\{0,3}["']\]?|\*\*)?[ \t]{0,40}(?:: ?[\w&|[\] ]{1,24} = |:-(?=\w)|=>|[:?]?=(?![=~])|:(?!:)|[是为為][:：]?|：)(?:\*\* )?[ \t]{0,40}/y,
   // <add key="Password" value="x"/>, and a variable in Kubernetes
-  /\\?["']?,?\s{1,80}(?:[^\s"']{1,200}[-:] {1,40})?\\?["']?value\\?["']?[ \t]?[:=][ \t]?/iy,
+  /\\?["']?,?\s{1,80}(?:[^\s"']{1,200}[-:] {1,40})?\\?["']?[Vv]alue\\?["']? ?[:=] ?/y,
   // define('DB_PASSWORD', 'x'), and PASSWORD 'x' in SQL
-  /(?<=\(["'][A-Z_]{1,80})["'], ?(?=["'])|(?<=PASSWORD|[Ww][Ii][Tt][Hh] password) (?=')/y,
-  // --password x, and the config of Redis, netrc, Docker and keepalived
-  /(?<=(?:\s--[\w-]{1,40}|requirepass|masterauth|auth_pass|ENV \w{1,80}|login \S{1,80}\s{1,20}password|[密口令秘].))[ \t]{1,8}(?!-)/y,
+  /(?<=\(["'][A-Z_]{1,80})["'], ?(?=["'])|(?<=PASSWORD|(?:with|WITH) password) (?=')/y,
+  // --password x, and the config of Redis, keepalived, Docker and netrc
+  /(?<=\s--[\w-]{1,40}|requirepass|masterauth|auth_pass|ENV \w{1,80}|login \S{1,80}\s{1,20}password|[密口令秘].)[ \t]{1,8}(?!-)/y,
 ];
-const ELEMENT = /(?: [^<>\r\n]{0,80})?>(?:<!\[CDATA\[)?(?=([^\s<]{1,4096}?)(?:\]\]>)?<\/)/y;
-const YAML_BLOCK = /[|>][-+]?\r?\n[ \t]{1,80}(?=\S{1,4096}(?:[\r\n]|$))/y;
-const QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]/y;
-const UNQUOTED =
-  /(?:(?!\\[nr"]|<\/|[;&,] ?[\w ]{1,30}=|&amp;)[^\s"'`，。；、（）\0-\x1f]){1,16384}/y;
-const ASCII = /^[!-~]*/;
+const ELEMENT =
+  /(?<=<[\w:.-]{1,120})(?: [^<>\r\n]{0,80})?>(?:<!\[CDATA\[)?(?=([^\s<]+?)(?:\]\]>)?<\/)/y;
+const YAML_BLOCK = /[|>][-+]?\r?\n[ \t]{1,80}(?=\S+(?:[\r\n]|$))/y;
+const OPENING_QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]/y;
+const CLOSING_QUOTES: Record<string, string> = { '“': '”', '「': '」' };
 const LONGEST_QUOTED = 4096;
 
-const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
-const CODE_WORD =
-  /^(?:str|bytes|int|number|bool|boolean|any|unknown|never|void|object|text|varchar|char|buffer|new|await|async|function|typeof|this|self|value|input|not|lambda|files|compat|ok|pass|fail|failed)$/i;
+/** Where an unquoted value ends: always, at the next pair of a list, and in Chinese prose. */
+const VALUE_END = /[\s"'`，。；、（）\p{Cc}]|\\[nr"]|<\/|$/gu;
+const PAIR_END = /[\s"'`，。；、（）\p{Cc}]|\\[nr"]|<\/|[;&,] ?[A-Za-z][\w ]{0,30}=|&amp;|$/gu;
+const ASCII_END = /[^!-~]|["'`]|\\[nr"]|$/g;
 
-export function readValue(text: string, name: Name): Span | undefined {
-  const element = text[name.start - 1] === '<' && matchAt(ELEMENT, text, name.end);
-  if (element && element[1]) return judged(name, endOf(element), element[1]);
-
-  const assignment = matchAt(ASSIGNMENT, text, name.end);
-  const link = assignment ?? otherLink(text, name.end);
-  if (!link) return undefined;
-  const at = endOf(matchAt(YAML_BLOCK, text, endOf(link)) ?? link);
-  const quote = matchAt(QUOTE, text, at);
-  if (!quote) return unquoted(text, name, link[0], at);
-  // In `"password: " + x` the quote ends a string, and in `a ? "password" : "text"` nothing is set.
-  const opener = textBefore(text, name.start, 3);
-  if (/\? ["']$/.test(opener) || /^[\s,;)+.]/.test(text.charAt(endOf(quote)))) return undefined;
-  return judged(
-    name,
-    endOf(quote),
-    quoted(text, endOf(quote), quote[1] ?? (quote[0] === '“' ? '”' : '」')),
-  );
+export interface Value extends Span {
+  isSecret: boolean;
 }
 
-function otherLink(text: string, at: number): RegExpExecArray | undefined {
-  for (const pattern of OTHER_LINKS) {
+export function readValue(text: string, name: Name): Value | undefined {
+  const element = matchAt(ELEMENT, text, name.end);
+  if (element?.[1]) return judged(name, endOf(element), element[1]);
+
+  const link = linkAt(text, name.end);
+  if (!link) return undefined;
+  const at = endOf(matchAt(YAML_BLOCK, text, endOf(link)) ?? link);
+  const quote = matchAt(OPENING_QUOTE, text, at);
+  if (!quote) return unquoted(text, name, link[0], at);
+
+  const start = endOf(quote);
+  // In `"password: " + x` the quote ends a string, and `a ? "password" : "text"` sets nothing.
+  if (/^(?:\s|[,;)+.][\s"'$)])/.test(text.slice(start, start + 2))) return undefined;
+  if (/\? \\?["']$/.test(textBefore(text, name.start, 4))) return undefined;
+  return judged(name, start, quoted(text, start, quote[1] ?? CLOSING_QUOTES[quote[0]] ?? ''));
+}
+
+function linkAt(text: string, at: number): RegExpExecArray | undefined {
+  for (const pattern of LINKS) {
     const link = matchAt(pattern, text, at);
     if (link) return link;
   }
   return undefined;
 }
 
-/** Up to the closing quote, or the end of a line that was cut short. */
+/** Up to the closing quote, or to the end of a line that was cut short. */
 function quoted(text: string, start: number, quote: string): string {
-  const limit = Math.min(text.length, start + LONGEST_QUOTED);
+  const endsLine = (at: number): boolean => '\r\n'.includes(text.charAt(at));
   let end = start;
-  while (end < limit && !'\r\n'.includes(text.charAt(end))) {
-    if (text.startsWith(quote, end)) {
-      // YAML and SQL write a quote inside a string twice.
-      if (!text.startsWith("''", end) || end === start) break;
-      end++;
-    } else if (text[end] === '\\' && !'\r\n'.includes(text.charAt(end + 1))) {
-      end++;
-    }
-    end++;
+  while (end < start + LONGEST_QUOTED && !endsLine(end)) {
+    // YAML and SQL write a quote inside a string twice.
+    const isDoubled = quote === "'" && end > start && text.startsWith("''", end);
+    if (!isDoubled && text.startsWith(quote, end)) break;
+    end += isDoubled || (text[end] === '\\' && !endsLine(end + 1)) ? 2 : 1;
   }
   return text.slice(start, end);
 }
 
-function judged(name: Name, start: number, value: string): Span | undefined {
-  return isSecret(name, value) ? { start, end: start + value.length } : undefined;
+function unquoted(text: string, name: Name, link: string, start: number): Value | undefined {
+  const before = textBefore(text, name.start, 8);
+  const isChinese = name.text > '\x7f';
+  const standsAlone = isEnvName(name.text) && !/[;?&,]$/.test(before);
+  const stop = isChinese ? ASCII_END : standsAlone ? VALUE_END : PAIR_END;
+  let end = matchAt(stop, text, start)?.index ?? start;
+  while (end > start && ',;)]}\\'.includes(text.charAt(end - 1))) end--;
+
+  const value = text.slice(start, end);
+  const after = text.slice(end, end + 40);
+  const isOther = isChinese
+    ? link.trim() === '' && !/\d/.test(value)
+    : isCode({ before, name: name.text, link, value, after });
+  return isOther ? { start, end, isSecret: false } : judged(name, start, value);
+}
+
+function judged(name: Name, start: number, value: string): Value {
+  return { start, end: start + value.length, isSecret: isSecret(name, value) };
 }
 
 function isSecret({ kind, text: name }: Name, value: string): boolean {
   if (isPlaceholder(value) || value.startsWith('-----')) return false;
-  if (looksGenerated(value)) return kind !== 'key' || value.length >= 16;
-  if (kind === 'key' || namesSomething(value)) return false;
-  if (kind === 'token') return isVariable(name) && /^[\w-]{8,}$/.test(value) && /\d/.test(value);
-  // A form's label or message is in someone's language, and has a capital or speaks of passwords.
-  if (/\s/.test(value)) return /^[a-z\d][ -~]*$/.test(value) && !SECRET_WORD.test(value);
+  if (kind === 'key') return value.length >= 16 && looksGenerated(value);
+  if (looksGenerated(value)) return true;
+  if (kind === 'pass' && /^(?:\d{1,5}|passed)$/.test(value)) return false;
+  if (kind === 'token') return isEnvName(name) && /^(?![A-Z_]+$)[A-Za-z\d]{8,}$/.test(value);
+  if (namesASecret(value)) return isEnvName(name) && /^[a-z]+(?:[-_][a-z]+){2,}$/.test(value);
+  // A form's label or message is no password, in any language.
+  if (/\s/.test(value)) return !isSentence(value);
   return !/[^!-~]/.test(value) || /\d{3}/.test(value);
-}
-
-/** Such as `DB_PASSWORD`, `newPassword` or `auth.reset-password`. */
-function namesSomething(value: string): boolean {
-  return (
-    /^[#.]?[A-Za-z_.:-]+$/.test(value) &&
-    /[_.:-]|[a-z][A-Z]/.test(value) &&
-    /password|passwd|pwd|token|key|^[A-Z_]+$/i.test(value) &&
-    SECRET_WORD.test(value) &&
-    !/^[a-z_-]*secret/.test(value)
-  );
-}
-
-const isVariable = (name: string): boolean => /^-?[A-Z][A-Z\d_]+$/.test(name);
-
-function unquoted(text: string, name: Name, link: string, start: number): Span | undefined {
-  const run = matchAt(UNQUOTED, text, start)?.[0] ?? '';
-  const isChinese = name.text > '\x80';
-  const value = withoutClosers(isChinese ? (ASCII.exec(run)?.[0] ?? '') : run);
-  const end = start + value.length;
-  const place = {
-    name: name.text,
-    link,
-    before: textBefore(text, name.start, 8),
-    after: text.slice(end, end + 40),
-  };
-  if (isChinese ? link.trim() === '' && !/\d/.test(value) : isCode(value, place)) return undefined;
-  return judged(name, start, value);
-}
-
-function withoutClosers(run: string): string {
-  let end = run.length;
-  while (end > 0 && ',;)]}\\'.includes(run.charAt(end - 1))) end--;
-  return run.slice(0, end);
-}
-
-interface Place {
-  name: string;
-  link: string;
-  before: string;
-  after: string;
-}
-
-function isCode(value: string, { name, link, before, after }: Place): boolean {
-  if (/^[[{(<!]|^[*&]\w+$|^\/[\^([\\]/.test(value) && !(link === '=' && looksGenerated(value)))
-    return true;
-  const isSetting =
-    link === '=' && (isVariable(name) || name.startsWith('-') || /[;?&]$/.test(before));
-  if (isSetting) return /^[A-Za-z_.]+[([]|^(?:process|os|this|self)\./.test(value);
-  if (/^(?:this|self)\./.test(name) || /\b(?:const|let|var|val) $/.test(before)) return true;
-  if (/^[-+~&*]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[\w$]+)*(?:[([<]|[!?]?$)/.test(value)) {
-    return isExpression(value, { name, link, before, after });
-  }
-  return (
-    CODE_WORD.test(value) ||
-    (/^[\w$.]+(?:[,;)}]|\|\||&&|={2,3}|\?[\w$.]+:)/.test(value) && /[(){}=]/.test(value))
-  );
-}
-
-/** For a value that has the shape of a name, a member or a call. */
-function isExpression(value: string, { name, link, before, after }: Place): boolean {
-  if (/[([<]/.test(value))
-    return !looksGenerated(value) || /^[A-Za-z_.]{3,}[([<]/.test(value) || /^[),;]/.test(after);
-  if (/^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[A-Za-z_$]+\d{0,2})+[!?]?$/.test(value))
-    return !looksGenerated(value);
-  if (
-    /\d/.test(value) &&
-    !/^(?:[a-z]?\d|[uif]\d+|u?int\d+|Uint8Array|\w*[Bb]ase64\w*)$/.test(value)
-  )
-    return false;
-  if (value.length < 4 || /\d/.test(value) || CODE_WORD.test(value)) return true;
-  const endsLine = /^(?:[ \t]*(?:[\r\n]|$)|[ \t]+#|\\n|["']|;[\w ]+=|&\w+=)/.test(after);
-  if (link === '=') return /^[,)}]|^;(?![\w ]+=|["'])/.test(after);
-  if (link.trim() === '') return !endsLine && !/^ -/.test(after);
-  const isIndented = /(?: {2}|\t)$/.test(before);
-  return (
-    !endsLine ||
-    (link.includes('=') && isIndented) ||
-    (/^[A-Z][a-z]+(?:Str|Type|Ref)$/.test(value) && !isVariable(name))
-  );
 }

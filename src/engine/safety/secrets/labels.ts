@@ -1,12 +1,13 @@
 // Secrets that are known by the name in front of them, in config, code, headers and command lines.
 import { endOf, lastPart, matchAt, matches, type Span } from './spans.ts';
-import { type Name, readValue } from './labelled-value.ts';
-import { isPlaceholder, looksGenerated } from './values.ts';
+import { type Name, readValue, type Value } from './labelled-value.ts';
+import { isPlaceholder } from './values.ts';
 
 /** Kept small, since all text goes through it. The other patterns run only where it matches. */
 export const CLUE =
   /pass|pwd|secret|token|key|auth|credential|cookie|bearer|sig|psk|identified|mysql|mariadb|redis-cli|curl|密码|密碼|口令|密钥|秘钥|令牌/gi;
 
+const SEARCHED_AGAIN = 200;
 const NAME_START = /(?<=([\w.-]{0,80}))/y;
 const NAME_END = /[\w-]{0,40}/y;
 /** Most clues are words in code or prose, and end here. */
@@ -25,7 +26,7 @@ const NO_SECRET_NAME = /(?:page|next|continuation|cancel|sync|public_?key)_?toke
 const PHRASES: Record<string, RegExp> = {
   auth: /authorization\\?["']?\]?[ \t]{0,8}[:=, ][ \t]{0,8}\\?["'`]?(?:basic|bearer|token|digest|negotiate|ntlm|apikey|bot) ([\w.~+/=:-]{6,})/iy,
   bearer: /bearer ((?=[a-z._-]{0,40}\d)[\w.~+/=-]{16,})/iy,
-  cookie: /cookie\\?["']?: \\?["']?(?=[\w.-]{1,80}=[^\s;"']{8})([^\r\n"'`\\]{1,4096})/iy,
+  cookie: /cookie\\?["']?: \\?["']?(?=[\w.-]{1,80}=[^\s"']{2})([^\r\n"'`\\]{1,4096})/iy,
   sig: /(?<=[?&;](?:x-amz-|x-goog-)?)sig(?:nature)?=([\w%+/=-]{20,})/iy,
   identified: /identified (?:with \w{1,40} )?by (?:password )?["']([^\r\n"']{1,256})/iy,
   mysql: /mysql\w{0,8} (?:[^\r\n|;&]{0,200}? )?-p["']?([^\s"'`]{1,256})/y,
@@ -38,30 +39,30 @@ const PHRASES: Record<string, RegExp> = {
 export function findLabelled(text: string, found: Span[]): void {
   let searched = 0;
   for (const clue of matches(CLUE, text)) {
-    if (clue.index < searched || (!matchAt(MAY_HAVE_VALUE, text, endOf(clue)) && clue[0] < '\x80'))
-      continue;
-    const span = inPhrase(text, clue) ?? afterName(text, clue);
-    if (!span) continue;
-    found.push(span);
-    searched = span.end;
+    if (clue.index < searched || !matchAt(MAY_HAVE_VALUE, text, endOf(clue))) continue;
+    const value = inPhrase(text, clue) ?? afterName(text, clue);
+    if (!value) continue;
+    if (value.isSecret) found.push({ start: value.start, end: value.end });
+    // What is no secret may hold one, but to read a long value again for each would not be linear.
+    searched = value.isSecret ? value.end : value.end - SEARCHED_AGAIN;
   }
 }
 
-function inPhrase(text: string, clue: RegExpExecArray): Span | undefined {
+function inPhrase(text: string, clue: RegExpExecArray): Value | undefined {
   const phrase = PHRASES[clue[0].toLowerCase()];
   const match = phrase && matchAt(phrase, text, clue.index);
-  if (!match?.[1] || isPlaceholder(match[1])) return undefined;
+  if (!match?.[1]) return undefined;
   const isWord = phrase === PHRASES.auth && /^(?:[A-Z]?[a-z_-]+|[A-Z_]+)$/.test(match[1]);
-  return isWord && !looksGenerated(match[1]) ? undefined : lastPart(match, match[1]);
+  return { ...lastPart(match, match[1]), isSecret: !isWord && !isPlaceholder(match[1]) };
 }
 
-function afterName(text: string, clue: RegExpExecArray): Span | undefined {
+function afterName(text: string, clue: RegExpExecArray): Value | undefined {
   const name = nameAround(text, clue);
   return name && readValue(text, name);
 }
 
 function nameAround(text: string, clue: RegExpExecArray): Name | undefined {
-  if (clue[0] > '\x80') {
+  if (clue[0] > '\x7f') {
     return { text: clue[0], start: clue.index, end: endOf(clue), kind: 'password' };
   }
   const start = clue.index - (matchAt(NAME_START, text, clue.index)?.[1]?.length ?? 0);
@@ -80,6 +81,8 @@ function kindOf(name: string, before: string): Name['kind'] | undefined {
     .toLowerCase()
     .replace(ENDING, '');
   if (name === 'PASS' || NO_SECRET_NAME.test(snake)) return undefined;
+  // Test reports count what has passed.
+  if (snake === 'pass') return 'pass';
   if (PASSWORD_NAME.test(snake)) return 'password';
   if (TOKEN_NAME.test(snake) || snake.endsWith('authorization')) return 'token';
   const isKey = /^(?!.*PUBLIC)[A-Z\d_]+_KEY$/.test(name) || (name === 'key' && /[?&]/.test(before));

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import { findLabelled } from './labels.ts';
+import { holdsMask, MASK_LENGTH } from './masks.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { joinSpans, replaceSpans, type Span } from './spans.ts';
 import { MaskedStream, type Masker } from './stream.ts';
 import { findTokens } from './tokens.ts';
 import { findInUrls } from './urls.ts';
 
-export { holdsMask } from './masks.ts';
+export { holdsMask };
 
 /** A local server's stand-in for a key, such as `ollama` or `EMPTY`, is a word in other text too. */
 const STAND_IN =
@@ -48,7 +49,10 @@ export class Secrets implements Masker {
     findLabelled(text, found);
     for (const value of this.#held) {
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
-        found.push({ start: at, end: at + value.length });
+        const isInMask = holdsMask(
+          text.slice(Math.max(0, at + value.length - MASK_LENGTH), at + MASK_LENGTH),
+        );
+        if (!isInMask) found.push({ start: at, end: at + value.length });
       }
     }
     return joinSpans(found);

@@ -2,10 +2,12 @@
 
 const NOT_SECRET = [
   /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|%[-\d.]*[a-z])$/, // variables
-  /\$[{(]|\{\{|[#%]\{|%\(|^\$(?:env:|\w+(?:->|\[|\.))|^\{[\w.[\]'"]*\}?$/, // templates
+  /^\$[{(]|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\{[\w.[\]'"]*\}?$/, // expressions
+  /[$#%]\{[\w.]+(?:[}:(]|$)|\{\{(?:[ .]|\w+\}|$)|[$%]\([a-z/.]{2,}[ )]/, // templates
+  /^[~^>=]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$|^0x[\dA-F]{1,8}$|^urn:/, // versions and constants
   /^<.*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i, // blanks, and what is masked already
   /^(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|^change[-_]?me$|placeholder|redacted/i,
-  /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//, // paths and addresses
+  /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/[\w./\x80-\uffff-]*$|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//, // paths and addresses
   /^\/(?:Users|Volumes|Library|Applications)\//,
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional)$/i,
   /^(?:password|passwd|pass|pwd|secret|token|string|\W*)$/i,

@@ -1,4 +1,5 @@
 // Tells the model why an edit found no single place, in the file's real lines.
+import { holdsMask } from '../../safety/secrets/masks.ts';
 import { clip, countLines } from '../files/lines.ts';
 import type { Match } from './match.ts';
 
@@ -22,7 +23,9 @@ export function absent(text: string, old: string): string {
   const size = Math.min(countLines(old), SHOWN_LINES);
   const start = nearest(lines, wordsOf(old.split('\n', size).join('\n')), size);
   if (start === undefined) return '"old" is not in the file, nor anything like it. Read the file.';
-  return `"old" is not in the file. The nearest text is:\n${quote(lines, start - 2, start + size + 2)}`;
+  const near = quote(lines, start - 2, start + size + 2);
+  const masks = holdsMask(near) ? ' Give a secret as its whole mask.' : '';
+  return `"old" is not in the file.${masks} The nearest text is:\n${near}`;
 }
 
 /** Where the run of `size` lines starts that has most in common with the words. */

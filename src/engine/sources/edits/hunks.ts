@@ -60,9 +60,11 @@ export function merge(base: string, ours: string, theirs: string): string | unde
   return touching ? undefined : applyHunks(old, hunks);
 }
 
+/** `show` gets each line before it is clipped. */
 export function patchBetween(
   before: string,
   after: string,
+  show = (line: string): string => line,
 ): Pick<FileChange, 'patch' | 'added' | 'removed'> {
   const old = linesOf(before);
   const hunks = hunksBetween(old, linesOf(after));
@@ -72,7 +74,7 @@ export function patchBetween(
       patch += '…\n';
       break;
     }
-    patch += `${clip(line.replace(/\n$/, ''))}\n`;
+    patch += `${clip(show(line.replace(/\n$/, '')))}\n`;
   }
   return { patch, added: sum(hunks, addedBy), removed: sum(hunks, removedBy) };
 }

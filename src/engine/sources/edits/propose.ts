@@ -1,5 +1,7 @@
 // The way from a computed edit, through the user's review, to the file.
 import type { FileChange, ToolResult } from '../../conversation/events.ts';
+import { MaskedText } from '../../safety/secrets/masked-text.ts';
+import { holdsMask } from '../../safety/secrets/masks.ts';
 import type { Action, ToolContext } from '../../tools/tool.ts';
 import { encodingOf, roundTrips, toBytes, UTF8 } from '../files/encoding.ts';
 import { countLines, toLf } from '../files/lines.ts';
@@ -17,34 +19,44 @@ export interface Draft {
   text: string;
 }
 
-export async function proposeEdit(given: Draft, context: ToolContext): Promise<Action> {
+/** `masked` is the file as the model saw it. */
+export async function proposeEdit(
+  given: Draft,
+  masked: MaskedText,
+  context: ToolContext,
+): Promise<Action> {
   // A new file may ask for a byte order mark, which is no part of its text.
   const marked = !given.file && given.text.startsWith('\uFEFF');
   const draft = marked ? { ...given, text: given.text.slice(1) } : given;
   const newEncoding = (marked && (await encodingOf(Buffer.from('\uFEFF')))) || UTF8;
   const { place, file, text } = draft;
+  if (!file && holdsMask(place.label)) throw new Error('A file cannot be named after a mask.');
   if (text === file?.text) throw new Error(`That would leave ${place.label} as it is.`);
   const encode = (next: Draft): Buffer =>
     next.file ? encodeLike(next.file, next.text) : toBytes(next.text, newEncoding);
   // The user is not asked about an edit that cannot be written.
   encode(draft);
-  const proposed = await describeChange(draft, context);
+  const compare = maskedComparison(masked, file?.text ?? '', context);
+  const proposed = await describeChange(draft, compare, context);
 
   return {
     rating: place.edit,
     proposal: { kind: 'edit', ...proposed },
+    keepsSecrets: true,
     async run({ edited, signal }) {
       const accepted = edited === undefined ? text : reviewed(draft, edited);
       const final = await rebase({ ...draft, text: accepted }, context);
       const bytes = encode(final);
       const unchanged = final.text === text && final.file?.text === file?.text;
-      const change = unchanged ? proposed : await describeChange(final, context);
+      const change = unchanged ? proposed : await describeChange(final, compare, context);
       signal.throwIfAborted();
       const write = { path: place.path, before: final.file?.text, after: final.text, bytes };
       const diagnostics = await context.files.write(write);
+      const theirs = accepted === text ? undefined : compare(text, accepted).patch;
+      const problems = diagnostics.map((line) => masked.conceal(line));
       return {
         success: true,
-        message: report({ draft, accepted, final, change, diagnostics }),
+        message: report({ draft, theirs, final, change, diagnostics: problems }),
         data: { kind: 'edit', ...change },
         saw: sightingAfter(draft, final.text, context),
       };
@@ -60,13 +72,27 @@ function encodeLike({ bytes, encoding }: TextFile, text: string): Buffer {
   );
 }
 
-async function describeChange(draft: Draft, { attachments }: ToolContext): Promise<FileChange> {
+type Compare = (before: string, after: string) => ReturnType<typeof patchBetween>;
+
+/** Patches enter the log, so they hold no real value, wherever the user may have moved one. */
+function maskedComparison(masked: MaskedText, raw: string, { secrets }: ToolContext): Compare {
+  const mask = (text: string): string =>
+    (text === raw ? masked : new MaskedText(text, secrets)).text;
+  return (before, after) => patchBetween(mask(before), mask(after), (line) => masked.conceal(line));
+}
+
+/** The attachments stay raw, since the editor's diff and undo need the real text. */
+async function describeChange(
+  draft: Draft,
+  compare: Compare,
+  { attachments }: ToolContext,
+): Promise<FileChange> {
   const { place, file, text } = draft;
   const [before, after] = await Promise.all([
     file && attachments.save(file.text),
     attachments.save(text),
   ]);
-  const patch = patchBetween(file?.text ?? '', text);
+  const patch = compare(file?.text ?? '', text);
   return { path: place.path, label: place.label, ...(before && { before }), after, ...patch };
 }
 
@@ -105,19 +131,20 @@ function sightingAfter(draft: Draft, written: string, context: ToolContext): Too
 
 interface Outcome {
   draft: Draft;
-  accepted: string;
+  /** The patch from the model's text to the one that the user accepted, if they changed it. */
+  theirs?: string;
   final: Draft;
   change: FileChange;
   diagnostics: string[];
 }
 
-function report({ draft, accepted, final, change, diagnostics }: Outcome): string {
+function report({ draft, theirs, final, change, diagnostics }: Outcome): string {
   const verb = draft.file ? 'Edited' : 'Created';
   const parts = [`${verb} ${change.label} (+${change.added} -${change.removed}).`];
-  if (accepted !== draft.text) {
+  if (theirs !== undefined) {
     parts.push(
       'The user changed your edit before accepting it. Keep their version. From yours to theirs:',
-      patchBetween(draft.text, accepted).patch.trimEnd(),
+      theirs.trimEnd(),
     );
   }
   if (final.file?.text !== draft.file?.text) {

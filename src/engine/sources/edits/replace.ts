@@ -12,16 +12,24 @@ export interface Edit {
   all?: boolean;
 }
 
+/** Whether no edit may start or end at this place in the text. */
+type IsSealed = (text: string, at: number) => boolean;
+
 /** Each edit sees the result of those before it. Throws advice when one has no single place. */
-export function applyEdits(original: string, edits: Edit[]): string {
+export function applyEdits(
+  original: string,
+  edits: Edit[],
+  isSealed: IsSealed = () => false,
+): string {
   const ending = usualEnding(original);
   // A file that is all CRLF is converted once, not for each edit.
   if (ending === '\r\n' && !/\r(?!\n)|(?<!\r)\n/.test(original)) {
-    return applyEdits(toLf(original), edits).replaceAll('\n', ending);
+    return applyEdits(toLf(original), edits, isSealed).replaceAll('\n', ending);
   }
   let text = original;
   for (const [index, edit] of edits.entries()) {
-    const found = findMatches(toLf(text), { ...edit, old: toLf(edit.old), new: toLf(edit.new) });
+    const plain = { ...edit, old: toLf(edit.old), new: toLf(edit.new) };
+    const found = findMatches(toLf(text), plain, isSealed);
     if (typeof found === 'string') {
       throw new Error(`Nothing was written. In edit ${index + 1} of ${edits.length}, ${found}`);
     }
@@ -31,9 +39,9 @@ export function applyEdits(original: string, edits: Edit[]): string {
 }
 
 /** The places to change, or advice. */
-function findMatches(text: string, edit: Edit): Match[] | string {
+function findMatches(text: string, edit: Edit, isSealed: IsSealed): Match[] | string {
   if (edit.old === '') return '"old" is empty. To insert, repeat a nearby line in "old" and "new".';
-  const exact = exactMatches(text, edit);
+  const exact = exactMatches(text, edit, isSealed);
   if (exact.length > MAX_PLACES) return `"old" is there over ${MAX_PLACES} times. Use a command.`;
   const doubtful = exact.length === 0 || startsMidIndent(text, edit, exact);
   const loose = doubtful ? looseMatches(text, edit.old, edit.new) : [];
@@ -42,10 +50,12 @@ function findMatches(text: string, edit: Edit): Match[] | string {
   return matches.length > 1 && !edit.all ? ambiguous(text, matches) : matches;
 }
 
-function exactMatches(text: string, { old, new: next, all }: Edit): Match[] {
+function exactMatches(text: string, { old, new: next, all }: Edit, isSealed: IsSealed): Match[] {
   const matches: Match[] = [];
   for (const start of occurrences(text, old, all ? old.length : 1)) {
-    matches.push({ start, end: start + old.length, text: next });
+    const end = start + old.length;
+    if (isSealed(text, start) || isSealed(text, end)) continue;
+    matches.push({ start, end, text: next });
     if (matches.length > (all ? MAX_PLACES : COUNTED_MATCHES)) break;
   }
   return matches;

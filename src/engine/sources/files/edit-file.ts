@@ -30,8 +30,8 @@ export const editFile = defineTool({
     const { applyEdits } = await import('../edits/replace.ts');
     const { proposeEdit } = await import('../edits/propose.ts');
     // Edits apply to the text that the model saw, so "old" can neither find nor quote a real value.
-const masked = new MaskedText(file.text, context.secrets);
-const edited = applyEdits(masked.text, edits, (text, at) => masked.splitsMask(text, at));
-return proposeEdit({ place, file, text: masked.restore(edited) }, masked, context);
+    const masked = new MaskedText(file.text, context.secrets);
+    const edited = applyEdits(masked.text, edits, (text, at) => masked.splitsMask(text, at));
+    return proposeEdit({ place, file, text: masked.restore(edited) }, masked, context);
   },
 });

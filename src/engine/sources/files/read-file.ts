@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Sighting, ToolResult } from '../../conversation/events.ts';
+import { MaskedText } from '../../safety/secrets/masked-text.ts';
 import { defineTool, MAX_RESULT_BYTES } from '../../tools/tool.ts';
 import { countLines, toLf } from './lines.ts';
 import { filePath, locate, missing } from './locate.ts';
@@ -25,7 +26,9 @@ export const readFile = defineTool({
         const file = await openText(place, context);
         if (!file) throw missing(place.path, context.folders, 'Find it with list_files.');
         const seen = sightingOf(place, file.text, context);
-        return readPage(toLf(file.text), offset || 1, limit, seen);
+        // Masked whole, since a page may start in the middle of a secret.
+        const { text } = new MaskedText(file.text, context.secrets);
+        return readPage(toLf(text), offset || 1, limit, seen);
       },
     };
   },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MaskedText } from '../../safety/secrets/masked-text.ts';
 import { defineTool } from '../../tools/tool.ts';
 import { filePath, locate } from './locate.ts';
 import { openText, sightingOf } from './text-file.ts';
@@ -12,7 +13,8 @@ export const writeFile = defineTool({
     const place = locate(path, context);
     const file = await openText(place, context);
     const { proposeEdit } = await import('../edits/propose.ts');
-    if (!file) return proposeEdit({ place, text: content }, context);
+    const masked = new MaskedText(file?.text ?? '', context.secrets);
+    if (!file) return proposeEdit({ place, text: masked.restore(content) }, masked, context);
 
     const seen = sightingOf(place, file.text, context);
     if (!seen.whole) {
@@ -21,7 +23,7 @@ export const writeFile = defineTool({
       throw new Error(`${place.label} ${trouble}. Read all of it first, or use edit_file.`);
     }
     const { withEndingsOf } = await import('../edits/endings.ts');
-    const text = withEndingsOf(file.text, content.replace(/^\uFEFF/, ''));
-    return proposeEdit({ place, file, text }, context);
+    const text = masked.restore(withEndingsOf(masked.text, content.replace(/^\uFEFF/, '')));
+    return proposeEdit({ place, file, text }, masked, context);
   },
 });

@@ -1,0 +1,69 @@
+// Tells `password: swordfish` in config from `password: hashed,` in code, by what lies around it.
+// Nothing depends on where the line starts, since a search or a diff puts a prefix there.
+import { looksGenerated } from './values.ts';
+
+/** An unquoted value, and the text around it. */
+export interface Setting {
+  before: string;
+  name: string;
+  /** What joins the name to the value, such as ` = `. */
+  link: string;
+  value: string;
+  after: string;
+}
+
+const CALL = /^[-+~&*!]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[\w$]+)*(?:\?\.)?[([<{]/;
+const MEMBER = /^[&*!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[A-Za-z_$][\w$]*)+[!?]?$/;
+const IDENTIFIER = /^[&*!]?[A-Za-z_$]+[!?]?$/;
+/** A bracket, a YAML tag or anchor, a pattern, a sentence's last word, or minified code. */
+const SYNTAX = /^[[{(<!]|^[*&]\w+$|^\/[\^([\\]|^[a-z]+[.:]$|^[\w$.]+(?:,[\w$]+:|\|\||&&|==+[^=])/;
+/** Digits that belong to a name in code. Any others speak for a password. */
+const NUMBERED_WORD = /x509|base64|sha\d+|md5|utf8|oauth2|int\d+|(?<=_)V\d|^[a-z]\d+$|^exports\d/gi;
+const KEYWORD =
+  /^(?:bytes|number|bool|boolean|unknown|never|void|object|text|varchar|char|buffer|await|async|function|typeof|this|self|value|input|lambda|files|compat|[A-Z][a-z]+(?:Str|Type|Ref))$/i;
+const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
+const LINE_END = /^(?:[ \t]*(?:[\r\n]|$)|[ \t]+#|\\n|["'])/;
+
+export const isEnvName = (name: string): boolean => /^-?[A-Z][A-Z\d_]+$/.test(name);
+
+/** Such as `DB_PASSWORD`, `newPassword` or `auth.reset-password`: it says where a secret is. */
+export function namesASecret(value: string): boolean {
+  const isCompound = /^[#.]?[A-Za-z_.:-]+$/.test(value) && /[_.:-]|[a-z][A-Z]/.test(value);
+  return isCompound && SECRET_WORD.test(value);
+}
+
+export function isSentence(value: string): boolean {
+  return !/^[a-z\d][ -~]*$/.test(value) || SECRET_WORD.test(value);
+}
+
+export function isCode(setting: Setting): boolean {
+  const { before, name, link } = setting;
+  const value = setting.value.replace(NUMBERED_WORD, 'n');
+  if (isTight(setting))
+    return /^[a-z_.]{4,}(?:[A-Z][a-z]+)*[([][a-z]*$|^process\.env\./.test(value);
+  if (/^(?:this|self|exports)\./.test(name) || /\b(?:const|let|var|val) $/.test(before))
+    return true;
+  if (MEMBER.test(value) || CALL.test(value)) return !isScrambled(setting, value);
+  if (SYNTAX.test(value)) return link !== '=' || !isScrambled(setting, value);
+  return IDENTIFIER.test(value) && !looksGenerated(value) && isVariable({ ...setting, value });
+}
+
+/** In an env file, a flag, a query or a connection string, all that follows `=` is the value. */
+function isTight({ before, name, link }: Setting): boolean {
+  if (before.endsWith('${')) return true;
+  return link === '=' && (isEnvName(name) || name.startsWith('-') || /[;?&]$/.test(before));
+}
+
+/** A random password may hold a dot or a bracket too. */
+function isScrambled({ after }: Setting, value: string): boolean {
+  return looksGenerated(value) && LINE_END.test(after) && !/^[a-z_]{3,}[.([]/.test(value);
+}
+
+/** For one word of letters. */
+function isVariable({ before, link, value, after }: Setting): boolean {
+  if (value.length < 4 || KEYWORD.test(value) || namesASecret(value)) return true;
+  if (link === '=') return /^[,)}]|^;(?![\w ]+=|["'])/.test(after);
+  if (link.trim() === '') return !LINE_END.test(after) && !after.startsWith(' -');
+  // Python indents its assignments, and INI files do not.
+  return !LINE_END.test(after) || (link.includes('=') && /(?: {2}|\t)$/.test(before));
+}
