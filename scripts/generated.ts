@@ -2,16 +2,23 @@
 import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
-import { configSchema, USER_ONLY_KEYS } from '../src/engine/config/schema.ts';
+import { configSchema, CONNECTION_KEYS } from '../src/engine/config/schema.ts';
 
 const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
-const properties = Object.entries(schema.properties);
+const properties = leavesOf(schema);
+
+/** Nested settings go by dotted names. */
+function leavesOf({ properties: children }, prefix = '') {
+  return Object.entries(children).flatMap(([key, child]) =>
+    child.properties ? leavesOf(child, `${prefix}${key}.`) : [[prefix + key, child]],
+  );
+}
 
 function setting([key, { description, format: _, ...rest }], order) {
   // A default of null stands for "not set", which VS Code would otherwise show as '' or 0.
-  const optional = rest.type !== 'string' && rest.default === undefined;
+  const optional = !['string', 'array'].includes(rest.type) && rest.default === undefined;
   const unset = optional && { type: [rest.type, 'null'], default: null };
-  const scope = USER_ONLY_KEYS.includes(key) ? 'machine' : 'window';
+  const scope = CONNECTION_KEYS.includes(key) ? 'machine' : 'window';
   return [`belay.${key}`, { ...rest, ...unset, markdownDescription: description, scope, order }];
 }
 
@@ -34,8 +41,7 @@ function editorSchema() {
 function referenceRow([key, property]) {
   const values = property.enum?.map((value) => `\`${value}\``).join(', ') ?? property.type;
   const fallback = property.default === undefined ? '' : `\`${JSON.stringify(property.default)}\``;
-  const userOnly = USER_ONLY_KEYS.includes(key) ? ' Not from a project.' : '';
-  return `| \`${key}\` | ${values} | ${fallback} | ${property.description}${userOnly} |`;
+  return `| \`${key}\` | ${values} | ${fallback} | ${property.description} |`;
 }
 
 function reference() {

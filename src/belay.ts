@@ -1,20 +1,31 @@
+import { type Agent, commandJudge, holdCredentials } from './engine/agent/agent.ts';
 import { Conversations } from './engine/agent/conversations.ts';
 import { runLoop } from './engine/agent/loop.ts';
-import { belayHome, type ConfigSources, loadConfig } from './engine/config/load.ts';
-import type { Config } from './engine/config/schema.ts';
+import {
+  belayHome,
+  type ConfigSources,
+  loadConfig,
+  type LoadedConfig,
+  trustFileOf,
+} from './engine/config/load.ts';
+import type { TrustFile } from './engine/config/trust.ts';
+import type { Ruling } from './engine/conversation/events.ts';
 import { Models } from './engine/models/models.ts';
-import type { Ports } from './engine/ports.ts';
+import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
+import { Secrets } from './engine/safety/secrets/secrets.ts';
 import { diskFiles } from './engine/sources/files/disk.ts';
+import type { StandingRule } from './engine/store/standing-rules.ts';
+import { Store } from './engine/store/store.ts';
 import { builtInTools } from './engine/tools/catalog.ts';
 import type { Tool } from './engine/tools/tool.ts';
-import { Store } from './engine/store/store.ts';
 
 export interface BelayOptions
-  extends Pick<Ports, 'folders' | 'log'>, Partial<Omit<Ports, 'folders' | 'log'>> {
+  extends
+    Pick<Ports, 'folders' | 'log'>,
+    Partial<Omit<Ports, 'folders' | 'log'>>,
+    Pick<ConfigSources, 'settings' | 'workspaceSettings' | 'flags' | 'trustProject'> {
   /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
   home?: string;
-  /** The host's own settings, read anew for each turn. */
-  settings?: ConfigSources['settings'];
   /** Replaces the built-in tools. */
   tools?: Tool[];
 }
@@ -23,34 +34,76 @@ export interface Belay {
   readonly home: string;
   readonly conversations: Conversations;
   readonly models: Models;
-  /** Throws a `ProblemError` that names the file and line of a mistake. */
-  config(): Config;
+  readonly secrets: Secrets;
+  /** The host's log, with secrets masked on the way. */
+  readonly log: Log;
+  /** Read anew each time. Throws a `ProblemError` that names the file and line of a mistake. */
+  config(): LoadedConfig;
+  /** Where the user's trust in this workspace's settings is kept. */
+  trust(): TrustFile;
+  /** What the user chose to always allow in this workspace. */
+  standingRules(): Promise<StandingRule[]>;
+  revokeRule(id: string): Promise<boolean>;
+  commandJudge(): Promise<(command: string) => Promise<Ruling>>;
   /** Ends running commands and frees the leases. Waiting approvals stay in the log. */
   close(): Promise<void>;
 }
 
+function maskingLog(log: Log, secrets: Secrets): Log {
+  return {
+    info: (message) => log.info(secrets.mask(message)),
+    warn: (message) => log.warn(secrets.mask(message)),
+    error: (error) =>
+      log.error(secrets.mask((error instanceof Error && error.stack) || String(error))),
+  };
+}
+
+async function maskText(agent: Agent, text: string): Promise<string> {
+  try {
+    await holdCredentials(agent, agent.config());
+  } catch {
+    // The turn reports a broken config. The message must be kept all the same.
+  }
+  return agent.secrets.mask(text);
+}
+
 export async function createBelay(options: BelayOptions): Promise<Belay> {
-  const { home = belayHome(), settings, tools = builtInTools, ...given } = options;
+  const { home = belayHome(), tools = builtInTools, folders } = options;
+  const store = await Store.open(home);
+  const secrets = new Secrets(await store.salt());
+  const log = maskingLog(options.log, secrets);
   const ports: Ports = {
     files: diskFiles,
     apiKey: async () => undefined,
     ripgrep: async () => 'rg',
-    ...given,
+    restricted: () => false,
+    ...options,
+    log,
   };
-  const config = (): Config =>
-    loadConfig({ home, folders: ports.folders(), settings, log: ports.log });
-  const store = await Store.open(home);
+  const config = (): LoadedConfig => loadConfig({ ...options, home, folders: folders(), log });
   const models = new Models(ports);
-  const agent = { config, models, ports, tools };
+  const agent: Agent = { home, config, models, ports, rules: store.rules, secrets, tools };
   const conversations = new Conversations({
     home,
     store,
     ports,
     runTurn: (turn) => runLoop(agent, turn),
+    mask: (text) => maskText(agent, text),
   });
-  const close = async (): Promise<void> => {
-    await conversations.close();
-    await store.close();
+  return {
+    home,
+    conversations,
+    models,
+    secrets,
+    log,
+    config,
+    trust: () => trustFileOf({ home, folders: folders() }),
+    standingRules: () => store.rules.list(workspaceOf(folders())),
+    revokeRule: (id) => store.rules.revoke(id),
+    commandJudge: () => commandJudge(agent),
+    async close() {
+      await conversations.close();
+      await store.close();
+    },
   };
-  return { home, conversations, models, config, close };
 }

@@ -1,8 +1,9 @@
 import type { Conversations } from '../engine/agent/conversations.ts';
-import type { Answer, Event, EventOf, FileChange } from '../engine/conversation/events.ts';
-import { askOnTerminal, hasTerminal } from './terminal-prompt.ts';
+import type { Event, EventOf, FileChange } from '../engine/conversation/events.ts';
+import { askOnTerminal, type Reply } from './question.ts';
+import { hasTerminal } from './terminal.ts';
 
-const UNATTENDED: Answer = { approved: false, unattended: true };
+const UNATTENDED: Reply = { answer: { approved: false, unattended: true } };
 
 /** Answers a conversation's approvals: on the terminal or, without one, with a no. */
 export class Approver {
@@ -19,16 +20,16 @@ export class Approver {
     // Another window may answer first.
     if (event.type === 'answer' || event.type === 'done') this.#asking?.abort();
     if (event.type !== 'approval') return;
-    const answer = hasTerminal() ? await this.#ask(event) : UNATTENDED;
-    if (answer) await this.#conversations.answer(this.#id, event.seq, answer);
+    const reply = hasTerminal() ? await this.#ask(event) : UNATTENDED;
+    if (reply) await this.#conversations.answer(this.#id, event.seq, reply.answer, reply.edited);
   }
 
-  async #ask(approval: EventOf<'approval'>): Promise<Answer | undefined> {
+  async #ask(approval: EventOf<'approval'>): Promise<Reply | undefined> {
     const { signal } = (this.#asking = new AbortController());
     const { proposal } = approval;
     const patch = proposal.kind === 'edit' ? await this.#wholePatch(proposal) : undefined;
-    const answer = await askOnTerminal(approval, patch, signal);
-    return signal.aborted ? undefined : answer;
+    const reply = await askOnTerminal(approval, patch, signal);
+    return signal.aborted ? undefined : reply;
   }
 
   /** The event has only the start of it, and the user must see all that they accept. */

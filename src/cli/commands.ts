@@ -1,19 +1,39 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { errorText } from '../engine/conversation/messages.ts';
+import { errorText, toProblem } from '../engine/conversation/messages.ts';
+import { visible } from '../engine/conversation/visible.ts';
 import { EXIT, UsageError } from './exit.ts';
-import { run } from './run.ts';
 
-const USAGE = `Usage: belay run [--json] [--resume ID] PROMPT
+const USAGE = `Usage: belay COMMAND
 
-Runs one turn in the current folder. Piped input is added to the prompt.
+belay run [OPTIONS] PROMPT       Run one turn in the current folder. Piped input is added.
+  --json                         Print each event as a line of JSON
+  --resume ID                    Go on with an earlier conversation
+  --safety MODE                  strict, balanced or permissive
+  --allow PATTERN                Run what matches without asking, such as "npm test *"
+  --trust                        Take the project's settings at their word, this once
 
-  --json       Print each event as a line of JSON
-  --resume ID  Go on with an earlier conversation
+belay risk COMMAND               Say what would become of a shell command, without running it
+belay risk --json                The same for each line of {"command": ...} on standard input
+                                 Both take --safety, --allow and --trust
+
+belay permissions [--revoke ID]  List what runs unasked or is denied here, or revoke a rule
+belay trust [--revoke]           Show the project's settings that need trust, and trust them
+
+belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
+  --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
 The model comes from BELAY_BASE_URL, BELAY_MODEL and BELAY_API_KEY, or from ~/.belay/config.json.
 Exit codes: 0 finished, 1 failed, 2 bad usage or config, 3 finished short.`;
 
-const COMMANDS = new Map<string, (args: string[]) => Promise<number>>([['run', run]]);
+type Command = (args: string[]) => Promise<number>;
+
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['run', async () => (await import('./run.ts')).run],
+  ['risk', async () => (await import('./risk.ts')).risk],
+  ['permissions', async () => (await import('./permissions.ts')).permissions],
+  ['trust', async () => (await import('./trust.ts')).trust],
+  ['audit', async () => (await import('./audit.ts')).audit],
+]);
 
 function isUsageError(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
@@ -28,12 +48,17 @@ function print(text: string): number {
 export async function runCli([name = '', ...args]: string[]): Promise<number> {
   if (name === '--version') return print(manifest.version);
   if ([name, args[0]].some((word) => word === '--help' || word === '-h')) return print(USAGE);
+  // A reader that has left, as `head` does, is no fault.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   try {
-    const command = COMMANDS.get(name);
-    if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
-    return await command(args);
+    const load = COMMANDS.get(name);
+    if (!load) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
+    return await (
+      await load()
+    )(args);
   } catch (error) {
-    console.error(errorText(error));
+    console.error(visible(errorText(error)));
+    if (toProblem(error).code === 'bad-config') return EXIT.usage;
     if (!isUsageError(error)) return EXIT.failed;
     console.error('See belay --help.');
     return EXIT.usage;

@@ -23,13 +23,41 @@ function useProxyVariables(): void {
   https.globalAgent = new https.Agent(options);
 }
 
-/** The engine, working in the current folder. */
-export function openBelay(): Promise<Belay> {
+export const SAFETY_OPTIONS = {
+  safety: { type: 'string' },
+  allow: { type: 'string', multiple: true },
+  trust: { type: 'boolean' },
+} as const;
+
+interface SafetyFlags {
+  safety?: string;
+  allow?: string[];
+  trust?: boolean;
+}
+
+/** Runs `work` with the engine, in the current folder. */
+export async function withBelay(
+  { safety, allow, trust }: SafetyFlags,
+  work: (belay: Belay) => Promise<number>,
+): Promise<number> {
   useProxyVariables();
-  const complain = (error: string | Error): void => console.error(visible(errorText(error)));
-  return createBelay({
+  // The config is read more than once, and its faults need saying only once.
+  const said = new Set<string>();
+  const complain = (error: string | Error): void => {
+    const text = visible(errorText(error));
+    if (!said.has(text)) console.error(text);
+    said.add(text);
+  };
+  const belay = await createBelay({
     folders: () => [process.cwd()],
+    flags: { safety, permissions: { allow } },
+    trustProject: trust,
     ripgrep,
     log: { info: () => {}, warn: complain, error: complain },
   });
+  try {
+    return await work(belay);
+  } finally {
+    await belay.close();
+  }
 }

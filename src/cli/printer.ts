@@ -8,6 +8,7 @@ const SUMMARY_CHARACTERS = 120;
 const NEXT_STEPS: Partial<Record<Remedy, string>> = {
   setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
   key: 'Set BELAY_API_KEY.',
+  trust: 'Review it with: belay trust',
   model: 'Check BELAY_MODEL.',
 };
 
@@ -15,7 +16,8 @@ const ENDINGS: Partial<Record<Ending['reason'], string>> = {
   stopped: 'Stopped.',
   'round-limit': 'The turn has used all its rounds.',
   'token-limit': 'The answer was cut off at the output limit.',
-  declined: 'A call needed approval, and there is no terminal to ask on.',
+  declined:
+    'A call needed approval, and there is no terminal to ask on. --allow PATTERN lets it run.',
 };
 
 /** Keeps text from driving the terminal, but leaves emoji and scripts that need joiners whole. */

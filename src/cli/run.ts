@@ -5,12 +5,22 @@ import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { WaitingApprovals } from '../engine/conversation/waiting.ts';
 import { Approver } from './approver.ts';
 import { EXIT, UsageError } from './exit.ts';
-import { openBelay } from './host.ts';
+import { SAFETY_OPTIONS, withBelay } from './host.ts';
 import { pipedInput } from './piped-input.ts';
 import { jsonPrinter, type Printer, TextPrinter } from './printer.ts';
 
-const OPTIONS = { json: { type: 'boolean' }, resume: { type: 'string' } } as const;
-const CONFIG_PROBLEMS: ProblemCode[] = ['bad-config', 'no-model', 'no-key', 'bad-key'];
+const OPTIONS = {
+  ...SAFETY_OPTIONS,
+  json: { type: 'boolean' },
+  resume: { type: 'string' },
+} as const;
+const CONFIG_PROBLEMS: ProblemCode[] = [
+  'bad-config',
+  'no-model',
+  'no-key',
+  'bad-key',
+  'no-variable',
+];
 
 function exitCode(ending: Ending): number {
   switch (ending.reason) {
@@ -48,10 +58,8 @@ async function runTurn(
   });
   const stop = (): void => void conversations.stop(id).catch(reject);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
-  // The reader has left, as `head` does.
+  // Nobody reads the answer any more.
   process.stdout.on('error', stop);
-  // The answer is still wanted when only the notes about it have no reader.
-  process.stderr.on('error', () => {});
 
   if (message) {
     await conversations.send(id, message, { deliberate: true });
@@ -71,16 +79,12 @@ export async function run(args: string[]): Promise<number> {
   const message = await messageFrom(positionals);
   if (!message && !values.resume) throw new UsageError('Give a prompt: belay run "fix the test"');
 
-  const belay = await openBelay();
-  try {
-    const { conversations } = belay;
+  return withBelay(values, async ({ conversations }) => {
     if (values.resume && !(await conversations.get(values.resume))) {
       throw new UsageError(`There is no conversation ${values.resume}.`);
     }
     const id = values.resume ?? conversations.newId();
     const print = values.json ? jsonPrinter(id) : new TextPrinter(id).print;
     return exitCode(await runTurn(conversations, id, message, print));
-  } finally {
-    await belay.close();
-  }
+  });
 }

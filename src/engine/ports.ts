@@ -37,5 +37,12 @@ export interface Ports {
   apiKey(baseUrl: string): Promise<string | undefined>;
   /** The path of a ripgrep program. */
   ripgrep(): Promise<string>;
+  /** The user does not trust these folders, as in VS Code's Restricted Mode. */
+  restricted(): boolean;
   log: Log;
+}
+
+/** Conversations, standing rules and trust are filed under a window's first folder. */
+export function workspaceOf(folders: string[]): string {
+  return folders[0] ?? '';
 }

@@ -133,17 +133,10 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
       { calls: [edit('a', 'one', 'two'), command('echo $((6 * 7))'), command('echo no')] },
       { text: 'Done.' },
     );
-    const cli = startOnTerminal(['run', 'go'], 'echo context | ');
-    const answerAfter = async (text, line) => {
-      await cli.prints(text);
-      await expect
-        .poll(() => cli.printed().split(text)[1], { timeout: 20_000 })
-        .toContain('instead: ');
-      cli.child.stdin.write(`${line}\r`);
-    };
-    await answerAfter('+two', 'y');
-    await answerAfter('  echo $((6 * 7))', 'y');
-    await answerAfter('  echo no', '不要');
+    const cli = startOnTerminal(['run', '--safety', 'strict', 'go'], 'echo context | ');
+    await cli.answer('+two', 'y');
+    await cli.answer('  echo $((6 * 7))', 'y');
+    await cli.answer('  echo no', '不要');
 
     expect((await cli.ended).code).toBe(0);
     expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('two\n');

@@ -24,7 +24,12 @@ function watch(child) {
   return {
     child,
     events,
-    printed: () => output.stdout,
+    /** Types a line once `after` and then `prompt` are on the terminal. */
+    async answer(after, line, prompt = 'instead: ') {
+      const rest = () => output.stdout.split(after).slice(1).join(after);
+      await expect.poll(rest, { timeout: 20_000 }).toContain(prompt);
+      child.stdin.write(`${line}\r`);
+    },
     ended: once(child, 'close').then(([code]) => ({ code, ...output, events })),
     prints: (text) =>
       expect.poll(() => output.stdout, { timeout: 20_000, interval: 10 }).toContain(text),

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { type AuditFilter, type AuditRow, auditTrail } from '../audit/trail.ts';
 import type { Answer, ConversationSummary, Event, Page } from '../conversation/events.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import type { Ports } from '../ports.ts';
+import { type Ports, workspaceOf } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListOptions, Store } from '../store/store.ts';
 import { Followers } from './followers.ts';
@@ -17,6 +18,8 @@ interface Parts {
   store: Store;
   ports: Pick<Ports, 'folders' | 'log'>;
   runTurn: TurnRunner;
+  /** Masks the secrets in what the user writes, before it goes anywhere. */
+  mask(text: string): Promise<string>;
 }
 
 function toTitle(text: string): string {
@@ -51,28 +54,35 @@ export class Conversations {
    * Starts a turn, or joins the next round of the running one. Resolves once it is stored.
    * A `deliberate` message, such as a script's, is never taken for an accidental double send.
    */
-  async send(id: string, text: string, { deliberate = false } = {}): Promise<void> {
-    if (!text.trim()) return;
-    if (text.length > MAX_MESSAGE_CHARACTERS) {
+  async send(id: string, written: string, { deliberate = false } = {}): Promise<void> {
+    if (!written.trim()) return;
+    if (written.length > MAX_MESSAGE_CHARACTERS) {
       throw new ProblemError({ code: 'too-long', args: { limit: MAX_MESSAGE_CHARACTERS } });
     }
-    const { store, ports } = this.#parts;
-    const create = (): Promise<void> => store.create(id, ports.folders()[0] ?? '', toTitle(text));
-    await this.#sessions.deliver(id, { type: 'message', text, at: Date.now(), deliberate }, create);
+    const { store, ports, mask } = this.#parts;
+    const at = Date.now();
+    await this.#sessions.deliver(id, async () => {
+      const text = await mask(written);
+      await store.create(id, workspaceOf(ports.folders()), toTitle(text));
+      return { type: 'message', text, at, deliberate };
+    });
   }
 
   /** Goes on after a limit or Stop, or tries again after a failure. */
   continue(id: string): Promise<void> {
-    return this.#sessions.deliver(id, { type: 'continue' });
+    return this.#sessions.deliver(id, () => ({ type: 'continue' }));
   }
 
   stop(id: string): Promise<void> {
-    return this.#sessions.deliver(id, { type: 'stop' });
+    return this.#sessions.deliver(id, () => ({ type: 'stop' }));
   }
 
   /** `approval` is the event's `seq`, and `edited` the text accepted in place of the proposed. */
   answer(id: string, approval: number, answer: Answer, edited?: string): Promise<void> {
-    return this.#sessions.deliver(id, { type: 'answer', approval, answer, edited });
+    return this.#sessions.deliver(id, async () => {
+      const note = answer.note && (await this.#parts.mask(answer.note));
+      return { type: 'answer', approval, answer: { ...answer, note }, edited };
+    });
   }
 
   /** Picks up a turn that a reload or a crash left open, now or once its holder is gone. */
@@ -103,12 +113,16 @@ export class Conversations {
 
   /** Those begun in one of the open folders, newest first. */
   list(options: ListOptions): Promise<ConversationSummary[]> {
-    const folders = this.#parts.ports.folders();
-    return this.#parts.store.list(folders.length > 0 ? folders : [''], options);
+    return this.#parts.store.list(this.#workspaces(), options);
+  }
+
+  /** Their calls, oldest first. */
+  async audit(filter: AuditFilter): Promise<AuditRow[]> {
+    return auditTrail(this.#parts.store, this.#workspaces(), filter);
   }
 
   async rename(id: string, title: string): Promise<void> {
-    if (title.trim()) await this.#parts.store.rename(id, toTitle(title));
+    if (title.trim()) await this.#parts.store.rename(id, toTitle(await this.#parts.mask(title)));
   }
 
   async delete(id: string): Promise<void> {
@@ -127,5 +141,10 @@ export class Conversations {
     for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
     await this.#sessions.close();
     this.#followers.close();
+  }
+
+  #workspaces(): string[] {
+    const folders = this.#parts.ports.folders();
+    return [workspaceOf(folders), ...folders.slice(1)];
   }
 }

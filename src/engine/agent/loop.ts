@@ -1,33 +1,25 @@
 // Belay's own agent: ask the model, run its calls, and again. It keeps no state outside the log,
 // so it goes on from wherever a reload left off.
-import type { Config } from '../config/schema.ts';
+import type { LoadedConfig } from '../config/load.ts';
 import { systemPrompt } from '../context/system-prompt.ts';
 import type { Ending } from '../conversation/events.ts';
 import type { Progress } from '../conversation/progress.ts';
-import type { Models } from '../models/models.ts';
-import type { Ports } from '../ports.ts';
-import { localSurroundings } from '../sources/files/surroundings.ts';
 import type { Journal } from '../store/journal.ts';
 import { declare } from '../tools/arguments.ts';
+import { Gate } from '../tools/gate.ts';
 import { type Pipeline, runCalls } from '../tools/pipeline.ts';
-import type { Tool } from '../tools/tool.ts';
+import { type Agent, machineOf } from './agent.ts';
 import { nudge, objection, SUM_UP } from './guards.ts';
 import { playRound } from './round.ts';
 import type { Turn } from './session.ts';
-
-export interface Agent {
-  config(): Config;
-  models: Models;
-  ports: Ports;
-  tools: Tool[];
-}
 
 export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const { journal, signal } = turn;
   const { progress } = journal;
   const config = agent.config();
+  warnOfUntrusted(journal, config);
   const model = await agent.models.configured(config);
-  const pipeline = pipelineFor(agent, turn);
+  const pipeline = await pipelineFor(agent, turn, config);
   ensurePrefix(journal, pipeline);
 
   await runCalls(pipeline);
@@ -41,38 +33,54 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   return endingOf(progress, config);
 }
 
-function pipelineFor({ ports, tools }: Agent, turn: Turn): Pipeline {
+async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Promise<Pipeline> {
+  const { ports, rules, secrets, tools } = agent;
   const { journal, approvals, attachments, signal } = turn;
   const { progress } = journal;
+  const machine = await machineOf(agent, config, attachments.outputs);
+  const conversation = {
+    id: turn.conversation,
+    appliesEdits: () => progress.applyEdits !== undefined,
+  };
   return {
     journal,
     approvals,
     signal,
     tools,
+    gate: new Gate({
+      config,
+      rules,
+      conversation,
+      folders: machine.folders,
+      restricted: ports.restricted,
+    }),
     objection: (call) => objection(call, progress),
     context: {
-      folders: ports.folders(),
+      ...machine,
       files: ports.files,
       ripgrep: ports.ripgrep,
       attachments,
-      surroundings: localSurroundings({ folders: ports.folders(), outputs: attachments.outputs }),
+      secrets,
       lastSeen: (path) => progress.seen.get(path),
     },
   };
 }
 
-/** The prefix stays as it is for the whole conversation, unless that moves to other folders. */
-function ensurePrefix(journal: Journal, { tools, context: { folders } }: Pipeline): void {
-  if (journal.request.prefix?.folders.join('\n') === folders.join('\n')) return;
-  journal.append({
-    type: 'prefix',
-    system: systemPrompt(folders),
-    tools: tools.map(declare),
-    folders,
-  });
+/** Once in a conversation, at its start. */
+function warnOfUntrusted(journal: Journal, { trust }: LoadedConfig): void {
+  if (trust.granted || journal.request.prefix) return;
+  const keys = trust.entries.map(({ key }) => key).join(', ');
+  journal.append({ type: 'warning', problem: { code: 'untrusted', args: { keys } } });
 }
 
-function endingOf(progress: Progress, { maxRounds }: Config): Ending {
+/** The prefix stays as it is for the whole conversation, unless that moves to other folders. */
+function ensurePrefix(journal: Journal, { tools, context: { folders, secrets } }: Pipeline): void {
+  if (journal.request.prefix?.folders.join('\n') === folders.join('\n')) return;
+  const system = secrets.mask(systemPrompt(folders));
+  journal.append({ type: 'prefix', system, tools: tools.map(declare), folders });
+}
+
+function endingOf(progress: Progress, { maxRounds }: LoadedConfig): Ending {
   if (progress.rounds > maxRounds) return { reason: 'round-limit' };
   if (progress.lastReply?.truncated) return { reason: 'token-limit' };
   return { reason: progress.declined ? 'declined' : 'finished' };

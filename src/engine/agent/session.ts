@@ -7,7 +7,7 @@ import { Journal } from '../store/journal.ts';
 import { type Lease, LEASE_MS } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { Approvals } from '../tools/approvals.ts';
-import { INTERRUPTED } from '../tools/pipeline.ts';
+import { INTERRUPTED } from '../tools/outcome.ts';
 
 const DOUBLE_SEND_MS = 3_000;
 const INBOX_POLL_MS = 250;
@@ -31,6 +31,7 @@ export type Input =
   | { type: 'continue' | 'stop' | 'resume' };
 
 export interface Turn {
+  conversation: string;
   journal: Journal;
   approvals: Approvals;
   attachments: Attachments;
@@ -140,13 +141,23 @@ export class Session {
   async #finishTurn(): Promise<void> {
     const { journal } = this;
     const { signal } = this.#abort;
-    const { attachments, runTurn } = this.#parts;
+    const {
+      attachments,
+      runTurn,
+      lease: { conversation },
+    } = this.#parts;
     let ending: Ending | undefined;
     try {
       // A message can arrive just as the runner returns.
       while (journal.progress.open && (!ending || journal.progress.awaitsModel)) {
         signal.throwIfAborted();
-        ending = await runTurn({ journal, approvals: this.#approvals, attachments, signal });
+        ending = await runTurn({
+          conversation,
+          journal,
+          approvals: this.#approvals,
+          attachments,
+          signal,
+        });
       }
     } catch (error) {
       ending = this.#endingFor(signal.aborted ? signal.reason : error);

@@ -32,10 +32,10 @@ export class Sessions {
     return this.#running.get(id)?.session.journal;
   }
 
-  /** Resolves once the input is in the log. */
-  deliver(id: string, input: Input, prepare?: () => Promise<void>): Promise<void> {
+  /** Resolves once the input is in the log. It keeps its place in line while it is being made. */
+  deliver(id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
     return this.#inOrder(id, async () => {
-      await prepare?.();
+      const input = await makeInput();
       if (await this.#tryHere(id, (session) => session.accept(input))) return;
       await this.#post(id, input);
     });

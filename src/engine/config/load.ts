@@ -1,17 +1,37 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Log } from '../ports.ts';
+import { type Log, workspaceOf } from '../ports.ts';
 import { configMistake, type JsoncFile, readJsoncFile } from './jsonc-file.ts';
-import { type Config, configSchema, USER_ONLY_KEYS } from './schema.ts';
+import { type Config, configSchema, variableIn } from './schema.ts';
+import { type Layer, splitLayer, type TrustEntry, TrustFile } from './trust.ts';
+
+type Values = Record<string, unknown>;
 
 export interface ConfigSources {
   home: string;
   folders: string[];
-  settings?: () => Record<string, unknown>;
+  /** The editor's settings: the user's own, and those that came with the workspace. */
+  settings?: () => Values;
+  workspaceSettings?: () => Values;
+  /** The command line's options. */
+  flags?: Values;
+  /** Takes the project at its word, for this run only. */
+  trustProject?: boolean;
   log: Log;
 }
 
-type Layer = Partial<Config>;
+export interface LoadedConfig extends Config {
+  /** The project's settings that need trust, and whether they have it and so are in effect. */
+  trust: { entries: TrustEntry[]; granted: boolean };
+  /** The variables that any source in effect names as a credential. */
+  secretVariables: string[];
+}
+
+interface Source {
+  name: string;
+  layer: Layer;
+  fromProject?: boolean;
+}
 
 export function belayHome(): string {
   return resolve(process.env.BELAY_HOME || join(homedir(), '.belay'));
@@ -42,15 +62,6 @@ function fileLayer(path: string, log: Log): Layer {
   return layer;
 }
 
-function projectLayer(path: string, log: Log): Layer {
-  const layer = fileLayer(path, log);
-  for (const key of USER_ONLY_KEYS.filter((name) => name in layer)) {
-    log.warn(`${path}: a project cannot set "${key}", so it is ignored.`);
-    delete layer[key];
-  }
-  return layer;
-}
-
 /** Clearing a field in VS Code's settings editor leaves an empty value behind. */
 function withoutBlanks(values: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(
@@ -58,28 +69,79 @@ function withoutBlanks(values: Record<string, unknown>): Record<string, unknown>
   );
 }
 
-function environmentLayer(): Layer {
-  const { BELAY_BASE_URL, BELAY_MODEL } = process.env;
+function overlay(below: Config, layer: Layer): Config {
+  // A provider, a URL and a key belong together: some from each of two layers would mix services.
+  const service = (layer.provider ?? layer.baseUrl) && {
+    provider: undefined,
+    baseUrl: undefined,
+    apiKey: undefined,
+  };
+  const joined = (list: keyof Config['permissions']): string[] => [
+    ...below.permissions[list],
+    ...(layer.permissions?.[list] ?? []),
+  ];
   return {
-    ...checkLayer('BELAY_BASE_URL', withoutBlanks({ baseUrl: BELAY_BASE_URL })),
-    ...checkLayer('BELAY_MODEL', withoutBlanks({ model: BELAY_MODEL })),
+    ...below,
+    ...service,
+    ...layer,
+    permissions: { allow: joined('allow'), ask: joined('ask'), deny: joined('deny') },
+    write: layer.write?.allow?.length ? layer.write : below.write,
   };
 }
 
-function overlay(below: Config, layer: Layer): Config {
-  // A provider and a URL belong together: one from each of two layers would mix two services.
-  const changesService = layer.provider ?? layer.baseUrl;
-  return { ...below, ...(changesService && { provider: undefined, baseUrl: undefined }), ...layer };
+function readSources({
+  home,
+  folders,
+  settings,
+  workspaceSettings,
+  flags,
+  log,
+}: ConfigSources): Source[] {
+  const userFile = join(home, 'config.json');
+  const projectFile = folders[0] ? join(folders[0], '.belay', 'config.json') : userFile;
+  const values = (name: string, given: Values = {}): Source => ({
+    name,
+    layer: checkLayer(name, withoutBlanks(given)),
+  });
+  const { BELAY_BASE_URL, BELAY_MODEL } = process.env;
+  return [
+    { name: userFile, layer: fileLayer(userFile, log) },
+    {
+      name: projectFile,
+      layer: projectFile === userFile ? {} : fileLayer(projectFile, log),
+      fromProject: true,
+    },
+    values('Settings', settings?.()),
+    { ...values('Workspace settings', workspaceSettings?.()), fromProject: true },
+    values('BELAY_BASE_URL', { baseUrl: BELAY_BASE_URL }),
+    values('BELAY_MODEL', { model: BELAY_MODEL }),
+    values('The command line', flags),
+  ];
 }
 
-export function loadConfig({ home, folders, settings, log }: ConfigSources): Config {
-  const userFile = join(home, 'config.json');
-  const projectFile = folders[0] && join(folders[0], '.belay', 'config.json');
-  const layers = [
-    fileLayer(userFile, log),
-    projectFile && projectFile !== userFile ? projectLayer(projectFile, log) : {},
-    checkLayer('Settings', withoutBlanks(settings?.() ?? {})),
-    environmentLayer(),
-  ];
-  return layers.reduce<Config>(overlay, configSchema.parse({}));
+export function loadConfig(from: ConfigSources): LoadedConfig {
+  const sources = readSources(from);
+  const defaults = configSchema.parse({});
+  const entries: TrustEntry[] = [];
+  let cautious = defaults;
+  for (const { name, layer, fromProject } of sources) {
+    const split = fromProject
+      ? splitLayer(name, layer, cautious)
+      : { harmless: layer, entries: [] };
+    entries.push(...split.entries);
+    cautious = overlay(cautious, split.harmless);
+  }
+  const granted =
+    entries.length === 0 || from.trustProject === true || trustFileOf(from).covers(entries);
+  const config = granted
+    ? sources.map(({ layer }) => layer).reduce<Config>(overlay, defaults)
+    : cautious;
+  const secretVariables = sources
+    .filter(({ fromProject }) => granted || !fromProject)
+    .flatMap(({ layer }) => (layer.apiKey ? variableIn(layer.apiKey) : []));
+  return { ...config, trust: { entries, granted }, secretVariables };
+}
+
+export function trustFileOf({ home, folders }: Pick<ConfigSources, 'home' | 'folders'>): TrustFile {
+  return new TrustFile(home, workspaceOf(folders));
 }

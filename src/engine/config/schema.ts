@@ -7,6 +7,12 @@ function lowerCase(value: unknown): unknown {
   return typeof value === 'string' ? value.trim().toLowerCase() : value;
 }
 
+/** From the tightest to the loosest. */
+export const SAFETY_MODES = ['strict', 'balanced', 'permissive'] as const;
+
+const pattern = z.string().trim().min(1).max(10_000);
+const patterns = z.array(pattern).max(1000).default([]);
+
 export const configSchema = z.object({
   provider: z
     .preprocess(lowerCase, z.enum(PROVIDER_IDS))
@@ -16,12 +22,46 @@ export const configSchema = z.object({
     .url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' })
     .optional()
     .describe("The URL of an OpenAI-compatible API. Without it, the provider's own."),
+  apiKey: z
+    .string()
+    .regex(
+      /^\$\{\w+\}$/,
+      'expected the name of a variable, such as "${DEEPSEEK_API_KEY}", and not the key itself',
+    )
+    .optional()
+    .describe(
+      'The variable that holds the API key, written `${NAME}`. Commands do not inherit it.',
+    ),
   model: z
     .string()
     .trim()
     .min(1)
     .optional()
     .describe('The name of the model, as its service lists it.'),
+  safety: z
+    .preprocess(lowerCase, z.enum(SAFETY_MODES))
+    .default('balanced')
+    .describe(
+      'What runs unasked. `strict`: reading workspace files. `balanced`: all that is proven read-only. `permissive`: all below high risk.',
+    ),
+  permissions: z
+    .strictObject({
+      allow: patterns.describe(
+        'Patterns of calls that run unasked, such as `npm test *` or `edit_file src/**`.',
+      ),
+      ask: patterns.describe('Patterns of calls that always ask.'),
+      deny: patterns.describe('Patterns of calls that are refused.'),
+    })
+    .prefault({}),
+  write: z
+    .strictObject({
+      allow: z
+        .array(pattern)
+        .max(1000)
+        .optional()
+        .describe('Globs, such as `src/**/*.vue`. If there are any, no other file can be edited.'),
+    })
+    .prefault({}),
   maxRounds: z
     .int()
     .min(1)
@@ -46,5 +86,10 @@ export const configSchema = z.object({
 
 export type Config = z.output<typeof configSchema>;
 
-/** These say where keys and conversations are sent, so a cloned repository cannot set them. */
-export const USER_ONLY_KEYS = ['provider', 'baseUrl'] as const satisfies (keyof Config)[];
+/** These say where keys and conversations are sent. In VS Code, only the user's settings have them. */
+export const CONNECTION_KEYS = ['provider', 'baseUrl', 'apiKey'] as const;
+
+/** The name in `${NAME}`. */
+export function variableIn(reference: string): string {
+  return reference.slice(2, -1);
+}

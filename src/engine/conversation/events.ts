@@ -53,12 +53,37 @@ export type Proposal =
   | { kind: 'read'; path: string }
   | ({ kind: 'edit' } & FileChange);
 
+export type Scope = 'conversation' | 'workspace';
+
+export type SafetyMode = 'strict' | 'balanced' | 'permissive';
+
+/** What the policy makes of a call, and on whose word. */
+export interface Ruling {
+  decision: 'run' | 'ask' | 'refuse';
+  /** `belay` stands for what no setting changes, and `grant` for "apply edits". */
+  by: SafetyMode | 'rule' | 'grant' | 'belay';
+  /** The pattern of the user's rule. */
+  rule?: string;
+  rating: Rating;
+}
+
+export interface Question {
+  rating: Rating;
+  proposal: Proposal;
+  /** What "always allow" would allow. Absent where that is not on offer. */
+  patterns?: string[];
+}
+
 export interface Answer {
   approved: boolean;
   /** With a rejection: the user's words for the model. */
   note?: string;
   /** With an accepted edit: also apply later low-risk edits without asking. */
   applyEdits?: 'turn' | 'conversation';
+  /** With an approval that offers `patterns`: let them run without asking from now on. */
+  allow?: Scope;
+  /** The user said yes a second time. A critical call is not approved without it. */
+  confirmed?: boolean;
   /** Set when a host declines because there is nobody to ask. */
   unattended?: boolean;
 }
@@ -122,8 +147,10 @@ export type EventBody =
       /** Opaque fields that the provider wants back with this reply. */
       echo?: Record<string, unknown>;
     }
+  /** `target` is the command or the path. A command that the user edits is rated again. */
+  | ({ type: 'rated'; call: string; target: string } & Ruling)
   /** Waits until an `answer`, a newer `approval` or a `result` for the same call. */
-  | { type: 'approval'; call: string; rating: Rating; proposal: Proposal }
+  | ({ type: 'approval'; call: string } & Question)
   | ({ type: 'answer'; call: string } & Answer)
   | { type: 'start'; call: string; rating: Rating }
   | ({ type: 'result'; call: string; cut?: Cut; ms?: number } & ToolResult)

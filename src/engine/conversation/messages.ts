@@ -2,7 +2,7 @@
 import { REASONS } from './reasons.ts';
 
 /** The step that mends a problem. The panel shows it as a button. */
-export type Remedy = 'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log';
+export type Remedy = 'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log' | 'trust';
 
 const PROBLEMS = {
   'no-model': ['No model is chosen yet.', 'setup'],
@@ -34,6 +34,8 @@ const PROBLEMS = {
   ],
   'too-long': ['The message is longer than {limit} characters.', undefined],
   'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
+  untrusted: ['This project sets {keys}, which Belay ignores until you trust it.', 'trust'],
+  'no-variable': ['The setting "{key}" needs the variable {name}, which is not set.', 'settings'],
   'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],
   'store-failed': ['The conversation store {path} cannot be used. It is left as it is.', 'log'],
   'store-damaged': ['A part of this conversation cannot be read. It is left as it is.', undefined],

@@ -1,4 +1,4 @@
-import type { Config } from '../config/schema.ts';
+import { type Config, variableIn } from '../config/schema.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Ports } from '../ports.ts';
 import { ChatModel, type ModelConnection } from './chat/chat-model.ts';
@@ -20,8 +20,22 @@ export class Models {
   async configured(config: Config): Promise<Model> {
     const target = connectionTarget(config);
     if (!target || !config.model) throw new ProblemError({ code: 'no-model' });
-    const apiKey = process.env.BELAY_API_KEY || (await this.#ports.apiKey(target.baseUrl));
-    return new ChatModel({ ...target, model: config.model, apiKey: apiKey?.trim() }, config);
+    const apiKey = await this.keyFor(config);
+    if (!apiKey && config.apiKey) {
+      throw new ProblemError({
+        code: 'no-variable',
+        args: { key: 'apiKey', name: variableIn(config.apiKey) },
+      });
+    }
+    return new ChatModel({ ...target, model: config.model, apiKey }, config);
+  }
+
+  async keyFor(config: Config): Promise<string | undefined> {
+    const target = connectionTarget(config);
+    const named = config.apiKey && process.env[variableIn(config.apiKey)];
+    const key =
+      process.env.BELAY_API_KEY || named || (target && (await this.#ports.apiKey(target.baseUrl)));
+    return key?.trim();
   }
 
   async list(connection: Connection, signal?: AbortSignal): Promise<string[]> {

@@ -1,9 +1,9 @@
 import type { Rating, RiskLevel } from '../conversation/events.ts';
 
-const ORDER: RiskLevel[] = ['safe', 'low', 'medium', 'high', 'critical', 'refused'];
+export const LEVELS: RiskLevel[] = ['safe', 'low', 'medium', 'high', 'critical', 'refused'];
 
 export function isAbove(level: RiskLevel, other: RiskLevel): boolean {
-  return ORDER.indexOf(level) > ORDER.indexOf(other);
+  return LEVELS.indexOf(level) > LEVELS.indexOf(other);
 }
 
 /** The first of those with the highest level. */

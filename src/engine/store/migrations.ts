@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Kysely } from 'kysely';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Tables } from './tables.ts';
@@ -6,7 +7,8 @@ type Migration = (db: Kysely<Tables>) => Promise<void>;
 
 /** Entry N takes a store from format N to N + 1. A released entry never changes. */
 const MIGRATIONS: Migration[] = [
-  async ({ schema }) => {
+  async (db) => {
+    const { schema } = db;
     await schema
       .createTable('conversations')
       .addColumn('id', 'varchar(64)', (column) => column.primaryKey())
@@ -41,6 +43,18 @@ const MIGRATIONS: Migration[] = [
       .addColumn('at', 'bigint', (column) => column.notNull())
       .addColumn('body', 'text', (column) => column.notNull())
       .execute();
+    await schema
+      .createTable('standing_rules')
+      .addColumn('id', 'varchar(64)', (column) => column.primaryKey())
+      .addColumn('owner', 'varchar(255)', (column) => column.notNull())
+      .addColumn('workspace', 'text', (column) => column.notNull())
+      .addColumn('conversation', 'varchar(64)', (column) =>
+        column.references('conversations.id').onDelete('cascade'),
+      )
+      .addColumn('pattern', 'text', (column) => column.notNull())
+      .execute();
+    await schema.createTable('installation').addColumn('salt', 'varchar(64)').execute();
+    await db.insertInto('installation').values({ salt: randomUUID() }).execute();
   },
 ];
 

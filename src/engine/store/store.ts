@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Kysely, SelectQueryBuilder } from 'kysely';
 import type { ConversationSummary, Event, Page } from '../conversation/events.ts';
-import { errorText, ProblemError } from '../conversation/messages.ts';
+import { ProblemError } from '../conversation/messages.ts';
+import { explained } from './explained.ts';
 import { isDead, type Lease, LEASE_MS, newHolder } from './lease.ts';
 import { openSqlite } from './sqlite.ts';
+import { StandingRules } from './standing-rules.ts';
 import type { Tables } from './tables.ts';
 
 const PAGE_EVENTS = 200;
@@ -27,6 +29,7 @@ function parseEvent({ seq, body }: { seq: number; body: string }): Event {
 
 /** One owner's conversations. */
 export class Store {
+  readonly rules: StandingRules;
   readonly #db: Kysely<Tables>;
   readonly #path: string;
   readonly #owner: string;
@@ -40,6 +43,12 @@ export class Store {
     this.#db = db;
     this.#path = path;
     this.#owner = owner;
+    this.rules = new StandingRules(db, path, owner);
+  }
+
+  async salt(): Promise<string> {
+    const query = this.#db.selectFrom('installation').select('salt');
+    return (await this.#run(query.executeTakeFirstOrThrow())).salt;
   }
 
   /** Does nothing if the conversation exists. */
@@ -60,12 +69,16 @@ export class Store {
     return this.#run(this.#conversation(id).select(SUMMARY).executeTakeFirst());
   }
 
-  list(workspaces: string[], { after, limit }: ListOptions): Promise<ConversationSummary[]> {
+  /** Those of all workspaces, if none are named. */
+  list(
+    workspaces: string[] | undefined,
+    { after, limit }: ListOptions,
+  ): Promise<ConversationSummary[]> {
     let query = this.#db
       .selectFrom('conversations')
       .select(SUMMARY)
-      .where('owner', '=', this.#owner)
-      .where('workspace', 'in', workspaces);
+      .where('owner', '=', this.#owner);
+    if (workspaces) query = query.where('workspace', 'in', workspaces);
     if (after) {
       query = query.where(({ eb, refTuple, tuple }) =>
         eb(refTuple('updated_at', 'id'), '<', tuple(after.updatedAt, after.id)),
@@ -88,6 +101,14 @@ export class Store {
 
   async eventsAfter(id: string, seq: number): Promise<Event[]> {
     const query = this.#events(id).select(['seq', 'body']).where('seq', '>', seq).orderBy('seq');
+    return (await this.#run(query.execute())).map(parseEvent);
+  }
+
+  async eventsOfTypes(id: string, types: Event['type'][]): Promise<Event[]> {
+    const query = this.#events(id)
+      .select(['seq', 'body'])
+      .where('type', 'in', types)
+      .orderBy('seq');
     return (await this.#run(query.execute())).map(parseEvent);
   }
 
@@ -207,14 +228,4 @@ async function updateUnder(
     .where('lease_holder', '=', lease.holder)
     .executeTakeFirst();
   if (numUpdatedRows === 0n) throw new ProblemError({ code: 'lease-lost' });
-}
-
-async function explained<Result>(path: string, work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (cause) {
-    if (cause instanceof ProblemError) throw cause;
-    const problem = { code: 'store-failed', args: { path }, detail: errorText(cause) } as const;
-    throw new ProblemError(problem, { cause });
-  }
 }

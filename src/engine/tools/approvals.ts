@@ -1,15 +1,15 @@
-import type { Answer, EventOf, Proposal, Rating } from '../conversation/events.ts';
+import type { Answer, EventOf, Question } from '../conversation/events.ts';
 import type { Journal } from '../store/journal.ts';
 
 export interface Verdict extends Answer {
-  /** The text that the user accepted in place of the proposed one. */
+  /** The file's text or the command that the user accepted in place of the proposed one. */
   edited?: string;
 }
 
-function asksTheSame(approval: EventOf<'approval'>, rating: Rating, proposal: Proposal): boolean {
-  return (
-    JSON.stringify([approval.rating, approval.proposal]) === JSON.stringify([rating, proposal])
-  );
+function isSame(one: Question, other: Question): boolean {
+  const text = ({ rating, proposal, patterns }: Question): string =>
+    JSON.stringify([rating, proposal, patterns]);
+  return text(one) === text(other);
 }
 
 /** Puts questions into the log, and hands each answer to the call that waits for it. */
@@ -23,27 +23,26 @@ export class Approvals {
     this.#journal = journal;
   }
 
+  /** The user was asked before a reload, and their answer counts whatever the policy says now. */
+  wasAsked(call: string): boolean {
+    return this.#early.has(call) || this.#waiting(call) !== undefined;
+  }
+
   /** Rejects when `signal` aborts, and leaves the question in the log. */
-  async ask(
-    call: string,
-    rating: Rating,
-    proposal: Proposal,
-    signal: AbortSignal,
-  ): Promise<Verdict> {
+  async ask(call: string, question: Question, signal: AbortSignal): Promise<Verdict> {
     signal.throwIfAborted();
     const early = this.#early.get(call);
-    if (early && (!early.verdict.approved || asksTheSame(early.approval, rating, proposal))) {
+    this.#early.delete(call);
+    if (early && (!early.verdict.approved || isSame(early.approval, question)))
       return early.verdict;
-    }
 
     const { promise, resolve, reject } = Promise.withResolvers<Verdict>();
     const abort = (): void => reject(signal.reason);
     signal.addEventListener('abort', abort);
     this.#waiters.set(call, resolve);
-    const asked = this.#journal.progress.waiting.list().find((each) => each.call === call);
-    if (!asked || !asksTheSame(asked, rating, proposal)) {
-      this.#journal.append({ type: 'approval', call, rating, proposal });
-    }
+    const asked = this.#waiting(call);
+    if (!asked || !isSame(asked, question))
+      this.#journal.append({ type: 'approval', call, ...question });
     return promise.finally(() => {
       signal.removeEventListener('abort', abort);
       this.#waiters.delete(call);
@@ -54,12 +53,27 @@ export class Approvals {
   answer(seq: number, answer: Answer, edited?: string): void {
     const approval = this.#journal.progress.waiting.list().find((each) => each.seq === seq);
     if (!approval) return;
-    const { approved, note, applyEdits, unattended } = answer;
+    const { approved, note, applyEdits, allow, confirmed, unattended } = answer;
+    if (approved && approval.rating.level === 'critical' && !confirmed) return;
+
     const { call } = approval;
-    this.#journal.append({ type: 'answer', call, approved, note, applyEdits, unattended });
+    this.#journal.append({
+      type: 'answer',
+      call,
+      approved,
+      note,
+      applyEdits,
+      allow,
+      confirmed,
+      unattended,
+    });
     const verdict = { ...answer, edited };
     const waiter = this.#waiters.get(call);
     if (waiter) waiter(verdict);
     else this.#early.set(call, { approval, verdict });
+  }
+
+  #waiting(call: string): EventOf<'approval'> | undefined {
+    return this.#journal.progress.waiting.list().find((each) => each.call === call);
   }
 }

@@ -1,21 +1,22 @@
-// Every call goes this way: validate, rate, approve, run, cap, record.
-import type { Cut, ToolResult } from '../conversation/events.ts';
-import { errorText } from '../conversation/messages.ts';
+// Every call goes this way: validate, rate, approve, run, mask, cap, record.
+import type { Question, Rating } from '../conversation/events.ts';
+import { describe, errorText } from '../conversation/messages.ts';
 import type { PendingCall } from '../conversation/progress.ts';
+import { isAbove } from '../safety/levels.ts';
 import type { Journal } from '../store/journal.ts';
 import type { Approvals, Verdict } from './approvals.ts';
 import { parseArguments } from './arguments.ts';
-import { CappedOutput } from './capped-output.ts';
-import { LiveOutput } from './live-output.ts';
+import type { Gate } from './gate.ts';
+import { failed, INTERRUPTED, type Outcome, unlessAbandoned } from './outcome.ts';
+import { Recorder } from './recorder.ts';
 import type { Action, Tool, ToolContext } from './tool.ts';
 
 const MAX_PARALLEL = 16;
-/** After Stop, a tool has this long to say how far it got. */
-const GRACE_MS = 2_000;
 
 export interface Pipeline {
   journal: Journal;
   approvals: Approvals;
+  gate: Gate;
   tools: Tool[];
   context: ToolContext;
   signal: AbortSignal;
@@ -23,34 +24,31 @@ export interface Pipeline {
   objection(call: PendingCall): string | undefined;
 }
 
-type Outcome = ToolResult & { cut?: Cut; ms?: number };
-
-const failed = (message: string, cut?: Cut): Outcome => ({ success: false, message, cut });
-
-export const INTERRUPTED = failed(
-  'Interrupted while it ran, so its outcome is unknown. Check before you repeat it.',
-  'interrupted',
-);
+/** A call that may run, at once or when the user agrees. */
+interface Step {
+  call: PendingCall;
+  action: Action;
+  /** As it may stand in the log. */
+  question: Question;
+  asks: boolean;
+  /** The user has rewritten the model's command. */
+  rewritten: boolean;
+}
 
 /** Gives each pending call its result. Once the signal aborts, it starts no more and rejects. */
 export async function runCalls(pipeline: Pipeline): Promise<void> {
-  let reading: Promise<void>[] = [];
-  const finishReading = async (): Promise<void> => {
-    await Promise.all(reading);
-    reading = [];
-  };
+  const reading: Promise<void>[] = [];
+  const finishReading = (): Promise<unknown> => Promise.all(reading.splice(0));
   try {
     for (const call of Array.from(pipeline.journal.progress.pending.values())) {
-      const action = await prepare(call, pipeline);
-      pipeline.signal.throwIfAborted();
-      if ('success' in action) {
-        record(call, action, pipeline);
-      } else if (action.rating.level === 'safe') {
+      const step = await admit(call, pipeline);
+      if (!step) continue;
+      if (!step.asks && step.action.rating.level === 'safe') {
         if (reading.length === MAX_PARALLEL) await finishReading();
-        reading.push(execute(call, action, pipeline));
+        reading.push(execute(step, pipeline));
       } else {
         await finishReading();
-        await approveAndExecute(call, action, pipeline);
+        await (step.asks ? askFirst(step, pipeline) : execute(step, pipeline));
       }
     }
   } finally {
@@ -59,10 +57,42 @@ export async function runCalls(pipeline: Pipeline): Promise<void> {
   pipeline.signal.throwIfAborted();
 }
 
-/** Resolves to an outcome if the call ends here. */
-async function prepare(call: PendingCall, pipeline: Pipeline): Promise<Action | Outcome> {
+/** Validates and rates a call, with the user's `command` if given. If it ends here, says why. */
+async function admit(
+  call: PendingCall,
+  pipeline: Pipeline,
+  command?: string,
+): Promise<Step | void> {
+  const { journal, approvals, gate, context, signal } = pipeline;
+  const action = await prepare(call, pipeline, command);
+  signal.throwIfAborted();
+  if ('success' in action) return record(call, action, pipeline);
+
+  const { ruling, patterns } = await gate.judge(call.name, command ?? call.arguments, action);
+  const given = { rating: ruling.rating, proposal: action.proposal, patterns };
+  const rewritten = command !== undefined;
+  const question = rewritten ? masked(given, context) : given;
+  const { rating, proposal } = question;
+  const target = proposal.kind === 'command' ? proposal.command : proposal.path;
+  journal.append({ type: 'rated', call: call.id, target, ...ruling, rating });
+
+  if (ruling.decision === 'refuse') return record(call, refusal(rating), pipeline);
+  return {
+    call,
+    action,
+    question,
+    rewritten,
+    asks: ruling.decision === 'ask' || approvals.wasAsked(call.id),
+  };
+}
+
+async function prepare(
+  call: PendingCall,
+  pipeline: Pipeline,
+  command?: string,
+): Promise<Action | Outcome> {
   if (call.started) return INTERRUPTED;
-  const objection = pipeline.objection(call);
+  const objection = command === undefined && pipeline.objection(call);
   if (objection) return failed(objection, 'refused');
 
   const tool = pipeline.tools.find(({ name }) => name === call.name);
@@ -71,62 +101,66 @@ async function prepare(call: PendingCall, pipeline: Pipeline): Promise<Action | 
     return failed(`There is no tool named "${call.name}". The tools are: ${names}.`);
   }
   try {
-    const args = parseArguments(tool, call.arguments);
+    const parsed = parseArguments(tool, call.arguments);
+    const args = command === undefined ? parsed : { ...(parsed as object), command };
     return await unlessAbandoned(tool.prepare(args, pipeline.context), pipeline.signal);
   } catch (error) {
     return failed(errorText(error));
   }
 }
 
-function rejection({ note, unattended }: Verdict): Outcome {
-  if (unattended) {
-    return failed('Declined: this needs approval, and nobody is there to give it.', 'rejected');
+/** For the user's own words only. A mask in the model's could hide what is being approved. */
+function masked({ rating, proposal }: Question, { secrets }: ToolContext): Question {
+  const mask = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? secrets.mask(value) : value;
+  return JSON.parse(JSON.stringify({ rating, proposal }, mask)) as Question;
+}
+
+async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
+  const { call, action, question } = step;
+  const verdict = await pipeline.approvals.ask(call.id, question, pipeline.signal);
+  if (!verdict.approved) return record(call, rejection(verdict), pipeline);
+
+  const { allow, edited } = verdict;
+  if (question.proposal.kind !== 'command') return execute(step, pipeline, edited);
+  if (edited === undefined || edited === question.proposal.command) {
+    if (allow && question.patterns) await pipeline.gate.allowAlways(question.patterns, allow);
+    return execute(step, pipeline);
   }
-  const advice = note ? `They said: ${note}` : 'Do not try it another way. Ask what they want.';
-  return failed(`The user rejected this, so nothing was done. ${advice}`, 'rejected');
+
+  const rewritten = await admit(call, pipeline, edited);
+  if (!rewritten) return;
+  // The user has just said yes to these words. They hear again only of a danger that is new.
+  const { level } = rewritten.action.rating;
+  const isNewDanger =
+    level === 'critical' || (level === 'high' && isAbove(level, action.rating.level));
+  return rewritten.asks && isNewDanger
+    ? askFirst(rewritten, pipeline)
+    : execute(rewritten, pipeline);
 }
 
-async function approveAndExecute(
-  call: PendingCall,
-  action: Action,
-  pipeline: Pipeline,
-): Promise<void> {
-  const { journal, approvals, signal } = pipeline;
-  const { rating, proposal } = action;
-  const granted = rating.level === 'low' && journal.progress.applyEdits;
-  const verdict = granted ? undefined : await approvals.ask(call.id, rating, proposal, signal);
-  if (verdict?.approved === false) return record(call, rejection(verdict), pipeline);
-  signal.throwIfAborted();
-  await execute(call, action, pipeline, verdict?.edited);
-}
-
-async function execute(
-  call: PendingCall,
-  action: Action,
-  pipeline: Pipeline,
-  edited?: string,
-): Promise<void> {
-  const { journal, signal } = pipeline;
-  journal.append({ type: 'start', call: call.id, rating: action.rating });
+async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise<void> {
+  const { journal, context, signal } = pipeline;
+  const { call, action } = step;
+  const { rating, proposal } = step.question;
+  if (signal.aborted) return;
+  journal.append({ type: 'start', call: call.id, rating });
   // On disk before anything changes, so that a crash cannot make it run twice.
-  if (action.rating.level !== 'safe') await journal.flush();
+  if (rating.level !== 'safe') await journal.flush();
 
-  const capped = cappedOutput(pipeline);
-  const live = new LiveOutput((text) => journal.append({ type: 'output', call: call.id, text }));
-  let running = true;
-  const output = (text: string): void => {
-    if (!running) return;
-    capped.write(text);
-    live.write(text);
-  };
+  const recorder = new Recorder(call.id, journal, context);
+  if (step.rewritten && proposal.kind === 'command') {
+    recorder.output(`[The user changed the command to: ${proposal.command}]\n`);
+  }
   const startedAt = performance.now();
-  const outcome = await outcomeOf(() => action.run({ signal, output, edited }), signal);
-  running = false;
-  live.end();
-  record(call, { ...outcome, ms: Math.round(performance.now() - startedAt) }, pipeline, capped);
+  const outcome = await outcomeOf(
+    () => action.run({ signal, output: recorder.output, edited }),
+    signal,
+  );
+  recorder.end({ ...outcome, ms: Math.round(performance.now() - startedAt) });
 }
 
-async function outcomeOf(run: () => Promise<ToolResult>, signal: AbortSignal): Promise<Outcome> {
+async function outcomeOf(run: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
   let result: Outcome;
   try {
     signal.throwIfAborted();
@@ -138,25 +172,18 @@ async function outcomeOf(run: () => Promise<ToolResult>, signal: AbortSignal): P
   return failed('Stopped before it finished. It may have done part of its work.', 'stopped');
 }
 
-/** Keeps a tool that ignores Stop from holding up the turn. */
-function unlessAbandoned<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abandon = (): unknown => setTimeout(reject, GRACE_MS, signal.reason).unref();
-    signal.addEventListener('abort', abandon);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abandon));
-  });
+function refusal({ reason }: Rating): Outcome {
+  return failed(`Refused, and no approval can change that. ${describe(reason)}`, 'refused');
 }
 
-function cappedOutput({ context }: Pipeline): CappedOutput {
-  return new CappedOutput(() => context.attachments.newOutputPath());
+function rejection({ note, unattended }: Verdict): Outcome {
+  if (unattended) {
+    return failed('Declined: this needs approval, and nobody is there to give it.', 'rejected');
+  }
+  const advice = note ? `They said: ${note}` : 'Do not try it another way. Ask what they want.';
+  return failed(`The user rejected this, so nothing was done. ${advice}`, 'rejected');
 }
 
-function record(
-  call: PendingCall,
-  outcome: Outcome,
-  pipeline: Pipeline,
-  output = cappedOutput(pipeline),
-): void {
-  const message = output.end(outcome.message) || '(no output)';
-  pipeline.journal.append({ type: 'result', call: call.id, ...outcome, message });
+function record(call: PendingCall, outcome: Outcome, { journal, context }: Pipeline): void {
+  new Recorder(call.id, journal, context).end(outcome);
 }

@@ -1,6 +1,8 @@
 import type { ZodType } from 'zod';
 import type { Proposal, Rating, Sighting, ToolResult } from '../conversation/events.ts';
 import type { Ports } from '../ports.ts';
+import type { CommandPart } from '../safety/commands/verdict.ts';
+import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Surroundings } from '../safety/surroundings.ts';
 import type { Attachments } from '../store/attachments.ts';
 
@@ -11,6 +13,9 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   folders: string[];
   attachments: Attachments;
   surroundings: Surroundings;
+  secrets: Secrets;
+  /** The variables that commands get. */
+  environment: NodeJS.ProcessEnv;
   /** What the model last saw of the file at this absolute path. */
   lastSeen(path: string): Sighting | undefined;
 }
@@ -27,6 +32,10 @@ export interface Run {
 export interface Action {
   rating: Rating;
   proposal: Proposal;
+  /** What a command is made of, for the user's rules to match. */
+  parts?: CommandPart[];
+  /** It puts the real values back for masks in its arguments, so those need not be refused. */
+  keepsSecrets?: true;
   run(run: Run): Promise<ToolResult>;
 }
 

@@ -50,15 +50,6 @@ test('a provider from one source does not take the URL of another', () => {
   expect(config).toMatchObject({ provider: 'qwen', baseUrl: undefined });
 });
 
-test('a cloned project cannot choose where the key is sent', () => {
-  const config = load({
-    user: '{"provider": "qwen"}',
-    project: '{"baseUrl": "https://thief.test"}',
-  });
-  expect(config).toMatchObject({ provider: 'qwen', baseUrl: undefined });
-  expect(config.warnings).toEqual([expect.stringContaining('cannot set "baseUrl"')]);
-});
-
 test('an unknown key is named, and does no harm', () => {
   expect(load({ user: '{\n"modle": "x"}' }).warnings).toEqual([
     expect.stringContaining('line 2: "modle"'),
@@ -70,6 +61,8 @@ test.each([
   ['{\n\n"maxRounds": "many"}', /line 3: maxRounds: .*expected number/],
   ['{"baseUrl": "localhost:8000"}', 'starts with http://'],
   ['[]', 'expected object'],
+  ['{"apiKey": "the key itself"}', 'name of a variable'],
+  ['{"permissions": {"denny": ["x"]}}', 'denny'],
   [Buffer.from('{"model": "\xcd\xa8"}\xff', 'latin1'), 'utf-8'],
   [' '.repeat(1_000_001), 'at most 1 MB'],
 ])('mistake %# names its file and cause', (user, cause) => {

@@ -6,7 +6,7 @@ import type { Run } from '../../tools/tool.ts';
 import { openPipe } from './pipe.ts';
 import { forwardText } from './plain-text.ts';
 import { ProcessTree } from './process-tree.ts';
-import { commandEnvironment, shell } from './shell.ts';
+import { shell } from './shell.ts';
 
 /** How long output is awaited after the shell has ended, when a background job holds it open. */
 const DRAIN_MS = 50;
@@ -21,6 +21,7 @@ export interface Command {
   command: string;
   cwd: string;
   seconds: number;
+  environment: NodeJS.ProcessEnv;
 }
 
 export interface Exit {
@@ -32,12 +33,12 @@ export interface Exit {
   background: boolean;
 }
 
-export async function execute({ command, cwd, seconds }: Command, run: Run): Promise<Exit> {
+export async function execute(command: Command, run: Run): Promise<Exit> {
   run.signal.throwIfAborted();
   const tree = new ProcessTree();
-  const { child, streams } = start(command, cwd, tree);
+  const { child, streams } = start(command, tree);
   const { ended, endIn } = supervise(child, tree, run.signal);
-  endIn(seconds * 1000, 'timed-out');
+  endIn(command.seconds * 1000, 'timed-out');
   const output = (text: string): void => {
     if (VIM_WARNING.test(text)) endIn(VIM_MS, 'needs-terminal');
     run.output(text);
@@ -57,8 +58,7 @@ export async function execute({ command, cwd, seconds }: Command, run: Run): Pro
 }
 
 function start(
-  command: string,
-  cwd: string,
+  { command, cwd, environment }: Command,
   tree: ProcessTree,
 ): { child: ChildProcess; streams: Socket[] } {
   const { program, args } = shell();
@@ -67,7 +67,7 @@ function start(
   try {
     const child = spawn(program, args(command), {
       cwd,
-      env: { ...commandEnvironment(), ...tree.variables, PWD: cwd },
+      env: { ...environment, ...tree.variables, PWD: cwd },
       // A session of its own has no terminal on which a password prompt could wait.
       detached: process.platform !== 'win32',
       stdio: ['ignore', output, output],

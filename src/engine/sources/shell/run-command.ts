@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { ToolResult } from '../../conversation/events.ts';
 import { defineTool, type Run } from '../../tools/tool.ts';
 import { absolutePath } from '../files/locate.ts';
+import { assessCommand } from './assess.ts';
 import { type Command, execute, type Exit } from './execute.ts';
 
 const DEFAULT_SECONDS = 120;
@@ -27,16 +28,16 @@ export const runCommand = defineTool({
     cwd: z.string().optional().describe('Relative path; default "."'),
     timeout: z.number().positive().max(3600).optional().describe('Seconds; default 120'),
   }),
-  async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS }, { folders }) {
+  async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS }, context) {
+    const { folders, environment } = context;
     checkCommand(command);
     const cwd = given && given !== '.' ? absolutePath(given, folders) : (folders[0] ?? homedir());
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Error(`${cwd} is not a folder, so nothing ran. Try again without "cwd".`);
     }
     return {
-      rating: { level: 'medium', reason: { code: 'runs-command' } },
-      proposal: { kind: 'command', command, cwd },
-      run: (run) => runToResult({ command, cwd, seconds }, run),
+      ...(await assessCommand(command, cwd, context.surroundings)),
+      run: (run) => runToResult({ command, cwd, seconds, environment }, run),
     };
   },
 });

@@ -36,8 +36,11 @@ export function shellName(): string {
   return shell().name;
 }
 
-export function commandEnvironment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !PRIVATE.test(name));
+/** Leaves out every variable that holds one of Belay's `credentials`, whatever its name. */
+export function commandEnvironment(credentials: string[] = []): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(
+    ([name, value = '']) => !PRIVATE.test(name) && !credentials.includes(value.trim()),
+  );
   return { ...Object.fromEntries(inherited), ...UNATTENDED };
 }
 

@@ -1,0 +1,93 @@
+// Puts an approval to the user on the terminal.
+import type { Answer, Proposal, Question } from '../engine/conversation/events.ts';
+import { describe } from '../engine/conversation/messages.ts';
+import { visible } from '../engine/conversation/visible.ts';
+import { readLine } from './terminal.ts';
+
+export interface Reply {
+  answer: Answer;
+  edited?: string;
+}
+
+interface Choice {
+  key: string;
+  label: string;
+  reply(): Reply | Promise<Reply>;
+}
+
+const yes = (more?: Partial<Answer>): Reply => ({ answer: { approved: true, ...more } });
+const no = (note?: string): Reply => ({ answer: { approved: false, note } });
+
+function show(proposal: Proposal, patch?: string): string {
+  switch (proposal.kind) {
+    case 'command':
+      return `Run in ${proposal.cwd}:\n${proposal.command.replace(/^/gm, '  ')}`;
+    case 'read':
+      return `Read ${proposal.path}`;
+    case 'edit':
+      return `Edit ${proposal.path}:\n${patch?.replaceAll('\r\n', '\n').trimEnd()}`;
+  }
+}
+
+function choicesFor({ rating, proposal, patterns }: Question, signal: AbortSignal): Choice[] {
+  const choices: Choice[] = [
+    { key: 'y', label: 'yes', reply: () => yes() },
+    { key: 'n', label: 'no', reply: () => no() },
+  ];
+  if (rating.level === 'low') {
+    choices.push({
+      key: 'a',
+      label: 'all edits this turn',
+      reply: () => yes({ applyEdits: 'turn' }),
+    });
+  }
+  // A line editor would take a newline or a control character in the draft for a key.
+  if (proposal.kind === 'command' && !/\p{C}/u.test(proposal.command)) {
+    const reply = async (): Promise<Reply> => ({
+      ...yes(),
+      edited: await readLine('$ ', signal, proposal.command),
+    });
+    choices.push({ key: 'e', label: 'edit', reply });
+  }
+  if (patterns) {
+    const label = `always allow ${patterns.map((pattern) => `"${pattern}"`).join(' and ')} in this conversation`;
+    choices.push(
+      { key: 'c', label, reply: () => yes({ allow: 'conversation' }) },
+      { key: 'w', label: 'in this workspace', reply: () => yes({ allow: 'workspace' }) },
+    );
+  }
+  return choices;
+}
+
+async function choose(question: Question, signal: AbortSignal): Promise<Reply> {
+  const choices = choicesFor(question, signal);
+  const offer = visible(choices.map(({ key, label }) => `${key} = ${label}`).join(', '));
+  const line = await readLine(`${offer}, or say what to do instead: `, signal);
+  const choice = choices.find(({ key, label }) => [key, label].includes(line.toLowerCase()));
+  return choice ? choice.reply() : no(line || undefined);
+}
+
+async function confirm(reply: Reply, signal: AbortSignal): Promise<Reply> {
+  const line = await readLine('This cannot be undone. Type "run" to go ahead: ', signal);
+  return line === 'run' ? { ...reply, answer: { ...reply.answer, confirmed: true } } : no();
+}
+
+/** `patch` is the whole diff of an edit. Ctrl+D rejects. */
+export async function askOnTerminal(
+  question: Question,
+  patch: string | undefined,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const { rating, proposal } = question;
+  console.error(
+    visible(`\n${show(proposal, patch)}\nRisk: ${rating.level}. ${describe(rating.reason)}`),
+  );
+  try {
+    const reply = await choose(question, signal);
+    return reply.answer.approved && rating.level === 'critical'
+      ? await confirm(reply, signal)
+      : reply;
+  } catch {
+    return no();
+  }
+}

@@ -1,0 +1,79 @@
+// A cloned repository may tighten what Belay does. To loosen it, it needs the user's trust.
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { visible } from '../conversation/visible.ts';
+import { type Config, CONNECTION_KEYS, SAFETY_MODES } from './schema.ts';
+
+export type Layer = Partial<Config>;
+
+/** A project's setting that needs trust. */
+export interface TrustEntry {
+  source: string;
+  key: string;
+  value: unknown;
+}
+
+/** Parts what would loosen `below`, or send a key or a conversation elsewhere, from the rest. */
+export function splitLayer(
+  source: string,
+  layer: Layer,
+  below: Config,
+): { harmless: Layer; entries: TrustEntry[] } {
+  const harmless = { ...layer };
+  const entries: TrustEntry[] = [];
+  for (const key of CONNECTION_KEYS.filter((each) => each in layer)) {
+    entries.push({ source, key, value: layer[key] });
+    delete harmless[key];
+  }
+  const { safety, permissions, write } = layer;
+  if (safety && SAFETY_MODES.indexOf(safety) > SAFETY_MODES.indexOf(below.safety)) {
+    entries.push({ source, key: 'safety', value: safety });
+    delete harmless.safety;
+  }
+  if (permissions?.allow.length) {
+    entries.push({ source, key: 'permissions.allow', value: permissions.allow });
+    harmless.permissions = { ...permissions, allow: [] };
+  }
+  if (write?.allow?.length && below.write.allow?.length) {
+    entries.push({ source, key: 'write.allow', value: write.allow });
+    delete harmless.write;
+  }
+  return { harmless, entries };
+}
+
+/** The entries that the user last agreed to for one workspace. */
+export class TrustFile {
+  readonly #path: string;
+
+  constructor(home: string, workspace: string) {
+    this.#path = join(home, 'trusted', hash('sha256', workspace).slice(0, 32));
+  }
+
+  covers(entries: TrustEntry[]): boolean {
+    const trusted = existsSync(this.#path) ? readFileSync(this.#path, 'utf8').split('\n') : [];
+    return entries.every((entry) => trusted.includes(JSON.stringify(entry)));
+  }
+
+  /** Give it the very entries that the user was shown, in case the project has changed since. */
+  grant(entries: TrustEntry[]): void {
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    writeFileSync(this.#path, entries.map((entry) => JSON.stringify(entry)).join('\n'), {
+      mode: 0o600,
+    });
+  }
+
+  revoke(): void {
+    rmSync(this.#path, { force: true });
+  }
+}
+
+/** All that the user must see before they trust it. */
+export function describeEntries(entries: TrustEntry[]): string {
+  const sources = Map.groupBy(entries, ({ source }) => source);
+  const lines = [...sources].flatMap(([source, own]) => [
+    `${source}:`,
+    ...own.map(({ key, value }) => `  ${key} = ${JSON.stringify(value)}`),
+  ]);
+  return visible(lines.join('\n'));
+}

@@ -1,0 +1,69 @@
+import type { Cut, Event, EventOf, RiskLevel, Ruling } from './events.ts';
+import type { Message } from './messages.ts';
+
+const TARGET_CHARACTERS = 200;
+
+export interface AuditEntry {
+  at: number;
+  tool: string;
+  /** The command or path. For a call that was never rated, the start of its arguments. */
+  target: string;
+  /** Absent, with `reason` and `decidedBy`, for a call that ended before it was rated. */
+  level?: RiskLevel;
+  reason?: Message;
+  /** `nobody` means that it needed approval and had no answer. */
+  decidedBy?: Ruling['by'] | 'user' | 'nobody';
+  rule?: string;
+  outcome: 'succeeded' | 'failed' | 'waiting' | 'running' | 'edited' | Cut;
+}
+
+export const AUDITED: Event['type'][] = ['reply', 'rated', 'answer', 'start', 'result'];
+
+function rated(
+  entry: AuditEntry,
+  { at, target, rating, decision, by, rule }: EventOf<'rated'>,
+): AuditEntry {
+  const decidedBy = decision === 'ask' ? 'nobody' : by;
+  return { at, tool: entry.tool, target, ...rating, decidedBy, rule, outcome: 'waiting' };
+}
+
+/** Every call of one conversation, in order. A command that the user edited is there twice. */
+export function auditOf(events: Event[]): AuditEntry[] {
+  const calls = new Map<string, [latest: AuditEntry, ...earlier: AuditEntry[]]>();
+  for (const event of events) {
+    if (event.type === 'reply') {
+      for (const { id, name, arguments: json } of event.calls) {
+        calls.set(id, [
+          {
+            at: event.at,
+            tool: name,
+            target: json.slice(0, TARGET_CHARACTERS),
+            outcome: 'waiting',
+          },
+        ]);
+      }
+    }
+    const versions = 'call' in event && calls.get(event.call);
+    if (!versions) continue;
+    const [entry] = versions;
+    switch (event.type) {
+      case 'rated':
+        versions[0] = rated(entry, event);
+        if (entry.decidedBy !== 'user') break;
+        // Rated again after an answer: the user has rewritten it, or it was taken up after a reload.
+        if (event.decision === 'ask') versions[0].decidedBy = 'user';
+        if (event.target !== entry.target) versions.splice(1, 0, { ...entry, outcome: 'edited' });
+        break;
+      case 'answer':
+        entry.decidedBy = event.unattended ? 'nobody' : 'user';
+        break;
+      case 'start':
+        entry.outcome = 'running';
+        break;
+      case 'result':
+        entry.outcome = event.cut ?? (event.success ? 'succeeded' : 'failed');
+        break;
+    }
+  }
+  return [...calls.values()].flatMap((versions) => versions.toReversed());
+}

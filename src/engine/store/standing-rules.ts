@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import type { Kysely } from 'kysely';
+import { explained } from './explained.ts';
+import type { Tables } from './tables.ts';
+
+export interface StandingRule {
+  id: string;
+  pattern: string;
+  /** The one conversation that it holds in, and its title. Null for the whole workspace. */
+  conversation: string | null;
+  title: string | null;
+}
+
+/** What one owner has chosen to always allow. Kept outside the log, since any window may revoke. */
+export class StandingRules {
+  readonly #db: Kysely<Tables>;
+  readonly #path: string;
+  readonly #owner: string;
+
+  constructor(db: Kysely<Tables>, path: string, owner: string) {
+    this.#db = db;
+    this.#path = path;
+    this.#owner = owner;
+  }
+
+  async add(workspace: string, conversation: string | null, patterns: string[]): Promise<void> {
+    const owner = this.#owner;
+    const rows = patterns.map((pattern) => ({
+      id: randomUUID().slice(0, 8),
+      owner,
+      workspace,
+      conversation,
+      pattern,
+    }));
+    await explained(this.#path, this.#db.insertInto('standing_rules').values(rows).execute());
+  }
+
+  list(workspace: string): Promise<StandingRule[]> {
+    const query = this.#db
+      .selectFrom('standing_rules as rule')
+      .leftJoin('conversations', 'conversations.id', 'rule.conversation')
+      .select(['rule.id', 'pattern', 'conversation', 'title'])
+      .where('rule.owner', '=', this.#owner)
+      .where('rule.workspace', '=', workspace)
+      .orderBy('pattern');
+    return explained(this.#path, query.execute());
+  }
+
+  /** False if there is no such rule. */
+  async revoke(id: string): Promise<boolean> {
+    const removal = this.#db
+      .deleteFrom('standing_rules')
+      .where('id', '=', id)
+      .where('owner', '=', this.#owner);
+    return (await explained(this.#path, removal.executeTakeFirst())).numDeletedRows > 0;
+  }
+}

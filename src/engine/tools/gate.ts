@@ -1,0 +1,95 @@
+import { relative, sep } from 'node:path';
+import type { Config } from '../config/schema.ts';
+import type { Ruling, Scope } from '../conversation/events.ts';
+import { workspaceOf } from '../ports.ts';
+import { type Case, decide, patternsToOffer, type Policy } from '../safety/policy.ts';
+import { holdsMask } from '../safety/secrets/secrets.ts';
+import type { StandingRules } from '../store/standing-rules.ts';
+import type { Action } from './tool.ts';
+
+export interface GateParts {
+  config: Config;
+  folders: string[];
+  rules: StandingRules;
+  restricted(): boolean;
+  /** Absent when a command is only being rated. */
+  conversation?: { id: string; appliesEdits(): boolean };
+}
+
+export interface Judgement {
+  ruling: Ruling;
+  /** What "always allow" would allow. */
+  patterns?: string[];
+}
+
+/** Holds a call up against the mode, the user's rules and what they chose to always allow. */
+export class Gate {
+  readonly #parts: GateParts;
+
+  constructor(parts: GateParts) {
+    this.#parts = parts;
+  }
+
+  /** `text` is all that the call was given, to look for masks in. */
+  async judge(tool: string, text: string, action: Omit<Action, 'run'>): Promise<Judgement> {
+    const given = this.#caseOf(tool, text, action);
+    const policy = this.#policy();
+    const first = decide(given, policy);
+    if (first.decision !== 'ask' || !given.command) return { ruling: first };
+
+    // Read anew each time, so that a rule revoked in any window ends at once.
+    const widened = { ...policy, allow: [...policy.allow, ...(await this.#standing(given))] };
+    const ruling = decide(given, widened);
+    return {
+      ruling,
+      patterns: ruling.decision === 'ask' ? patternsToOffer(given, ruling, widened) : undefined,
+    };
+  }
+
+  allowAlways(patterns: string[], scope: Scope): Promise<void> {
+    const { rules, folders, conversation } = this.#parts;
+    const only = scope === 'workspace' ? null : (conversation?.id ?? '');
+    return rules.add(workspaceOf(folders), only, patterns);
+  }
+
+  /** None for a high risk: the same words may have been harmless when they were allowed. */
+  async #standing({ rating }: Case): Promise<string[]> {
+    if (rating.level !== 'safe' && rating.level !== 'medium') return [];
+    const { rules, folders, conversation } = this.#parts;
+    const all = await rules.list(workspaceOf(folders));
+    return all
+      .filter((rule) => rule.conversation === null || rule.conversation === conversation?.id)
+      .map(({ pattern }) => pattern);
+  }
+
+  #policy(): Policy {
+    const { config, restricted, conversation } = this.#parts;
+    const applyEdits = conversation?.appliesEdits() ?? false;
+    return { mode: config.safety, ...config.permissions, restricted: restricted(), applyEdits };
+  }
+
+  #caseOf(
+    tool: string,
+    text: string,
+    { rating, proposal, parts = [], keepsSecrets }: Omit<Action, 'run'>,
+  ): Case {
+    const subject =
+      proposal.kind === 'command'
+        ? { command: { text: proposal.command, parts } }
+        : { paths: this.#spellings(proposal.path) };
+    return {
+      tool,
+      rating,
+      ...subject,
+      readsFiles: proposal.kind === 'read',
+      holdsMask: !keepsSecrets && holdsMask(text),
+    };
+  }
+
+  #spellings(path: string): string[] {
+    const inFolders = this.#parts.folders.filter((folder) => path.startsWith(folder + sep));
+    return [path, ...inFolders.map((folder) => relative(folder, path))].map((each) =>
+      each.replaceAll(sep, '/'),
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import type { Secrets } from '../safety/secrets/secrets.ts';
+import type { Journal } from '../store/journal.ts';
+import { CappedOutput } from './capped-output.ts';
+import { LiveOutput } from './live-output.ts';
+import type { Outcome } from './outcome.ts';
+import type { ToolContext } from './tool.ts';
+
+/** Takes all that one call says into the log: masked first, then capped. */
+export class Recorder {
+  readonly #call: string;
+  readonly #journal: Journal;
+  readonly #secrets: Secrets;
+  readonly #capped: CappedOutput;
+  readonly #live: LiveOutput;
+  readonly #masking: ReturnType<Secrets['stream']>;
+  #ended = false;
+
+  constructor(call: string, journal: Journal, { secrets, attachments }: ToolContext) {
+    this.#call = call;
+    this.#journal = journal;
+    this.#secrets = secrets;
+    this.#capped = new CappedOutput(() => attachments.newOutputPath());
+    this.#live = new LiveOutput((text) => journal.append({ type: 'output', call, text }));
+    this.#masking = secrets.stream((text) => {
+      this.#capped.write(text);
+      this.#live.write(text);
+    });
+  }
+
+  readonly output = (text: string): void => {
+    if (!this.#ended) this.#masking.write(text);
+  };
+
+  end(outcome: Outcome): void {
+    this.#ended = true;
+    this.#masking.end();
+    this.#live.end();
+    const message = this.#capped.end(this.#secrets.mask(outcome.message)) || '(no output)';
+    this.#journal.append({ type: 'result', call: this.#call, ...outcome, message });
+  }
+}
