@@ -116,6 +116,7 @@ export class Panel implements vscode.Disposable {
     retry: () => this.#continue(),
     new: () => this.#show(),
     log: () => vscode.commands.executeCommand('belay.showLog'),
+    trust: () => this.#mendWith('belay.reviewProjectSettings'),
   };
 
   async #show(conversation = this.#parts.belay.conversations.newId()): Promise<void> {

@@ -19,6 +19,7 @@ const REMEDIES: Record<Remedy, string> = {
   retry: 'Try again',
   new: 'New conversation',
   log: 'Show log',
+  trust: 'Review project settings',
 };
 
 interface ProblemProps {
