@@ -22,7 +22,15 @@ export const COMMANDS: Record<string, Command> = {
   'belay.applyForTurn': ({ approvals }, target) => approvals.approve(target, 'turn'),
   'belay.applyForConversation': ({ approvals }, target) =>
     approvals.approve(target, 'conversation'),
+  'belay.editCommand': ({ approvals }, target) => approvals.editCommand(target),
+  'belay.alwaysAllow': ({ approvals }, target) => approvals.alwaysAllow(target),
   'belay.reject': ({ approvals }, target) => approvals.reject(target),
   'belay.rejectWithNote': ({ approvals }, target) => approvals.rejectWithNote(target),
   'belay.showWaiting': ({ approvals }, target) => approvals.show(target),
+
+  'belay.showPermissions': ({ showPermissions }) => showPermissions(),
+  'belay.reviewProjectSettings': ({ reviewProjectSettings }) => reviewProjectSettings(),
+  'belay.showAudit': ({ audit }) => audit.show(),
+  'belay.filterAudit': ({ audit }, page) => audit.filter(page),
+  'belay.exportAudit': ({ audit }, page) => audit.export(page),
 };

@@ -1,20 +1,23 @@
 // Joins the engine to one VS Code window.
 import * as vscode from 'vscode';
 import { type Belay, createBelay } from '../belay.ts';
-import { configSchema } from '../engine/config/schema.ts';
 import { Approvals } from './approvals/approvals.ts';
 import type { ProposalFiles } from './approvals/proposal-files.ts';
 import { editorFiles } from './files/editor-files.ts';
 import type { WindowMemory } from './memory.ts';
 import { Panel } from './panel/panel.ts';
 import { findRipgrep } from './ripgrep.ts';
+import { AuditTrail } from './safety/audit.ts';
+import { showPermissions } from './safety/permissions.ts';
+import { reviewProjectSettings, watchProjectSettings } from './safety/project-trust.ts';
 import { Keys } from './setup/keys.ts';
+import { userSettings, workspaceSettings } from './setup/settings.ts';
 import { forgetKey, setUp, type StepName } from './setup/wizard.ts';
 import { Turns } from './turns.ts';
 
 export interface HostParts {
   context: vscode.ExtensionContext;
-  log: vscode.LogOutputChannel;
+  channel: vscode.LogOutputChannel;
   memory: WindowMemory;
   proposals: ProposalFiles;
 }
@@ -23,9 +26,13 @@ export interface Host {
   belay: Belay;
   panel: Panel;
   approvals: Approvals;
+  audit: AuditTrail;
   /** True when a working connection was saved. */
   setUp(from: StepName): Promise<boolean>;
   forgetKey(): Promise<void>;
+  showPermissions(): Promise<void>;
+  /** True when the user has trusted them. */
+  reviewProjectSettings(): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -34,26 +41,21 @@ function folders(): string[] {
   return all.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
 }
 
-/** Only what the user has set: a setting's default must not hide a value in a config file. */
-function settings(): Record<string, unknown> {
-  const section = vscode.workspace.getConfiguration('belay');
-  const given = Object.keys(configSchema.shape).map((key) => {
-    const found = section.inspect(key);
-    return [key, found?.workspaceValue ?? found?.globalValue];
-  });
-  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
-}
-
-export async function startHost({ context, log, memory, proposals }: HostParts): Promise<Host> {
+export async function startHost({ context, channel, memory, proposals }: HostParts): Promise<Host> {
   const keys = new Keys(context.secrets);
   const belay = await createBelay({
     folders,
-    log,
-    settings,
+    log: channel,
+    settings: userSettings,
+    workspaceSettings,
+    restricted: () => !vscode.workspace.isTrusted,
     files: editorFiles,
     apiKey: (baseUrl) => keys.get(baseUrl),
     ripgrep: async () => findRipgrep(vscode.env.appRoot),
   });
+  const { log } = belay;
+  // Also the keys of services that are not in use: a file or a command may show any of them.
+  const keyWatch = await keys.watch((key) => belay.secrets.hold(key), log.error);
   log.info(`Belay ${context.extension.packageJSON.version} keeps its data in ${belay.home}`);
 
   const turns = new Turns(belay.conversations, memory, log);
@@ -65,16 +67,20 @@ export async function startHost({ context, log, memory, proposals }: HostParts):
     showCard: (conversation) => panel.reveal({ conversation }),
   });
   const panel: Panel = new Panel({ belay, turns, approvals, memory, log }, context.extensionUri);
+  const settingsWatch = watchProjectSettings(belay);
   void turns.pickUp().then(() => approvals.closeStaleDiffs());
 
   return {
     belay,
     panel,
     approvals,
+    audit: new AuditTrail(belay.conversations),
     setUp: (from) => setUp({ belay, keys }, from),
     forgetKey: () => forgetKey({ belay, keys }),
+    showPermissions: () => showPermissions(belay),
+    reviewProjectSettings: () => reviewProjectSettings(belay),
     async close() {
-      vscode.Disposable.from(panel, approvals, turns).dispose();
+      vscode.Disposable.from(panel, approvals, turns, keyWatch, settingsWatch).dispose();
       await belay.close();
     },
   };

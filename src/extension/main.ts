@@ -7,21 +7,22 @@ import { parseVersion, VERSION_SCHEME } from './files/versions.ts';
 import type { Host } from './host.ts';
 import { WindowMemory } from './memory.ts';
 import { loadFailurePage } from './panel/page.ts';
+import { AUDIT_SCHEME } from './safety/audit-uri.ts';
 
 let host: Promise<Host> | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const log = vscode.window.createOutputChannel('Belay', { log: true });
+  const channel = vscode.window.createOutputChannel('Belay', { log: true });
   const memory = new WindowMemory(context.workspaceState);
   const proposals = new ProposalFiles(context.globalStorageUri);
 
   function start(): Promise<Host> {
     host ??= import('./host.ts')
-      .then(({ startHost }) => startHost({ context, log, memory, proposals }))
+      .then(({ startHost }) => startHost({ context, channel, memory, proposals }))
       .catch((error: Error) => {
         // The next use tries again.
         host = undefined;
-        log.error(error);
+        channel.error(error);
         throw error;
       });
     return host;
@@ -43,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
   }
 
   context.subscriptions.push(
-    log,
+    channel,
     proposals,
     vscode.window.registerWebviewViewProvider(
       'belay.panel',
@@ -56,7 +57,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerTextDocumentContentProvider(VERSION_SCHEME, {
       provideTextDocumentContent,
     }),
-    vscode.commands.registerCommand('belay.showLog', () => log.show()),
+    vscode.workspace.registerTextDocumentContentProvider(AUDIT_SCHEME, {
+      provideTextDocumentContent: async (uri) => (await start()).audit.textOf(uri),
+    }),
+    vscode.commands.registerCommand('belay.showLog', () => channel.show()),
     ...Object.entries(COMMANDS).map(([name, run]) =>
       vscode.commands.registerCommand(name, async (target) => run(await start(), target)),
     ),

@@ -22,13 +22,18 @@ export function Icon({ name, label }: { name: string; label?: string }): VNode {
 
 interface ButtonProps {
   secondary?: boolean;
+  disabled?: boolean;
   onClick: () => void;
   children: ComponentChildren;
 }
 
-export function Button({ secondary, onClick, children }: ButtonProps): VNode {
+export function Button({ secondary, disabled, onClick, children }: ButtonProps): VNode {
   return (
-    <vscode-button appearance={secondary ? 'secondary' : 'primary'} onClick={once(onClick)}>
+    <vscode-button
+      appearance={secondary ? 'secondary' : 'primary'}
+      disabled={disabled}
+      onClick={once(onClick)}
+    >
       {children}
     </vscode-button>
   );

@@ -10,6 +10,12 @@ import type { Problem, Remedy } from '../engine/conversation/messages.ts';
 
 type Nothing = Record<never, never>;
 
+/** What the user picks on an approval. Only the host can add that they confirmed it. */
+export interface Choice extends Pick<Answer, 'approved' | 'note' | 'applyEdits' | 'allow'> {
+  /** Their version of a proposed command. */
+  command?: string;
+}
+
 export interface ToPanel {
   /** Shows this conversation, from its last page. A new one has no events. */
   show: { conversation: string; draft: string } & Page;
@@ -36,7 +42,9 @@ export interface ToHost {
   stop: Nothing;
   continue: Nothing;
   /** `approval` is the `seq` of the approval event. The host adds the user's changes to an edit. */
-  answer: { approval: number; answer: Answer };
+  answer: { approval: number; choice: Choice };
+  /** The user has begun or given up changing a command on its card. */
+  editing: { approval: number; editing: boolean };
   /** Brings up the diff of a waiting edit. */
   showProposal: { approval: number };
   /** Compares files that were written with how they were before. */

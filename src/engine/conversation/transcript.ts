@@ -24,6 +24,8 @@ export interface CallRow {
   key: string;
   call: ToolCall;
   state: CallState;
+  /** The last rating, which is of the user's version if they changed the command. */
+  rated?: EventOf<'rated'>;
   /** The user's words with a rejection. */
   note?: string;
 }
@@ -123,6 +125,9 @@ export class Transcript {
         for (const call of event.calls) {
           this.rows.push({ kind: 'call', key: callKey(call.id), call, state: { phase: 'queued' } });
         }
+        break;
+      case 'rated':
+        this.#replace<CallRow>(callKey(event.call), (row) => ({ ...row, rated: event }));
         break;
       case 'approval':
       case 'answer':

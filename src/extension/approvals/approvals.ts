@@ -1,13 +1,16 @@
 import * as vscode from 'vscode';
 import type { Conversations } from '../../engine/agent/conversations.ts';
 import type { Answer } from '../../engine/conversation/events.ts';
+import { visible } from '../../engine/conversation/visible.ts';
 import type { Log } from '../../engine/ports.ts';
+import type { Choice } from '../../webview/protocol.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
 import type { Turns, Waiting } from '../turns.ts';
+import { askForCommand, askForNote, askForScope, confirmCritical } from './dialogs.ts';
 import { discardProposal, isProposal, keepProposalsSaved, ProposalDiff } from './diff.ts';
 import { notify } from './notification.ts';
 import type { ProposalFiles } from './proposal-files.ts';
-import { summarize } from './wording.ts';
+import { plainText, riskLine, summarize } from './wording.ts';
 
 /** A notification names an approval by its id, a diff's title bar by its URI, a key not at all. */
 export type Target = string | vscode.Uri | undefined;
@@ -26,6 +29,10 @@ interface Prompt {
   diff: ProposalDiff | undefined;
   /** Cancelled once the approval no longer waits. */
   settled: vscode.CancellationTokenSource;
+  /** The user is changing the command on its card. */
+  editing?: boolean;
+  /** The dialog of a critical call is open. */
+  confirming?: boolean;
 }
 
 /** Keeps one prompt in VS Code's own UI for each waiting approval, and passes the answers on. */
@@ -42,21 +49,54 @@ export class Approvals implements vscode.Disposable {
     );
   }
 
-  async answer(id: string, answer: Answer): Promise<void> {
+  /** Every answer comes through here, so nothing critical gets past the dialog. */
+  async answer(id: string, { approved, note, applyEdits, allow, command }: Choice): Promise<void> {
     const prompt = this.#prompts.get(id);
     if (!prompt) return;
     const { conversation, approval } = prompt.waiting;
-    const edited = answer.approved ? await prompt.diff?.edited() : undefined;
+    const answer: Answer = { approved, note, applyEdits, allow };
+    if (approved && approval.rating.level === 'critical') {
+      answer.confirmed = await confirm(prompt, command);
+      if (answer.confirmed === undefined) return;
+      answer.approved = answer.confirmed;
+    }
+    const edited = answer.approved ? await editedIn(prompt, command) : undefined;
     await this.#parts.conversations.answer(conversation, approval.seq, answer, edited);
+  }
+
+  setEditing(id: string, editing: boolean): void {
+    const prompt = this.#prompts.get(id);
+    if (prompt) prompt.editing = editing;
   }
 
   async approve(target: Target, applyEdits?: Answer['applyEdits']): Promise<void> {
     const prompt = await this.#choose(target);
     if (!prompt) return;
-    const { id, approval } = prompt.waiting;
-    // Only its card has all of a long command, and "apply edits" says nothing about a command.
-    const approvable = prompt.diff || (summarize(approval.proposal).whole && !applyEdits);
+    const { id } = prompt.waiting;
+    // "Apply edits" says nothing about a command.
+    const approvable = prompt.diff || (!needsCard(prompt) && !applyEdits);
     await (approvable ? this.answer(id, { approved: true, applyEdits }) : this.show(id));
+  }
+
+  async editCommand(target: Target): Promise<void> {
+    const prompt = await this.#choose(target);
+    if (!prompt) return;
+    const { id, approval } = prompt.waiting;
+    const { proposal } = approval;
+    if (proposal.kind !== 'command' || needsCard(prompt)) return this.show(id);
+    // An input box would not show a hidden character.
+    if (visible(proposal.command) !== proposal.command) return this.show(id);
+    const command = await askForCommand(proposal, prompt.settled.token);
+    if (command) await this.answer(id, { approved: true, command });
+  }
+
+  async alwaysAllow(target: Target): Promise<void> {
+    const prompt = await this.#choose(target);
+    if (!prompt) return;
+    const { id, approval } = prompt.waiting;
+    if (!approval.patterns || needsCard(prompt)) return this.show(id);
+    const allow = await askForScope(approval.patterns, prompt.settled.token);
+    if (allow) await this.answer(id, { approved: true, allow });
   }
 
   async reject(target: Target): Promise<void> {
@@ -67,16 +107,9 @@ export class Approvals implements vscode.Disposable {
   async rejectWithNote(target: Target): Promise<void> {
     const prompt = await this.#choose(target);
     if (!prompt) return;
-    const note = await vscode.window.showInputBox(
-      {
-        title: 'Reject with a Note',
-        prompt: 'What should Belay do instead?',
-        ignoreFocusOut: true,
-      },
-      prompt.settled.token,
-    );
+    const note = await askForNote(prompt.settled.token);
     if (note === undefined) return;
-    await this.answer(prompt.waiting.id, { approved: false, note: note.trim() || undefined });
+    await this.answer(prompt.waiting.id, { approved: false, note: note || undefined });
   }
 
   async show(target: Target): Promise<void> {
@@ -101,6 +134,7 @@ export class Approvals implements vscode.Disposable {
     if (prompts.length <= 1) return prompts[0];
     const items = prompts.map(({ waiting }) => ({
       label: summarize(waiting.approval.proposal).text,
+      detail: plainText(riskLine(waiting.approval.rating)),
       id: waiting.id,
     }));
     const picked = await vscode.window.showQuickPick(items, { title: 'Waiting for Your Answer' });
@@ -118,9 +152,7 @@ export class Approvals implements vscode.Disposable {
     for (const each of waiting) {
       if (!this.#prompts.has(each.id)) this.#prompts.set(each.id, this.#ask(each));
     }
-    const editWaiting = waiting.some(({ approval }) => approval.proposal.kind === 'edit');
-    void vscode.commands.executeCommand('setContext', 'belay.waiting', waiting.length > 0);
-    void vscode.commands.executeCommand('setContext', 'belay.editWaiting', editWaiting);
+    announce(waiting);
   }
 
   #ask(waiting: Waiting): Prompt {
@@ -142,6 +174,43 @@ export class Approvals implements vscode.Disposable {
     this.#prompts.forEach(withdraw);
     this.#prompts.clear();
   }
+}
+
+/** Tells keys and the palette what kinds of approval wait. */
+function announce(waiting: Waiting[]): void {
+  const kinds = waiting.map(({ approval }) => approval.proposal.kind);
+  const context = {
+    'belay.waiting': waiting.length > 0,
+    'belay.editWaiting': kinds.includes('edit'),
+    'belay.commandWaiting': kinds.includes('command'),
+    'belay.patternsWaiting': waiting.some(({ approval }) => approval.patterns),
+  };
+  for (const [key, value] of Object.entries(context)) {
+    void vscode.commands.executeCommand('setContext', key, value);
+  }
+}
+
+/** Only its card has all of a long command, or the version that the user is writing. */
+function needsCard({ waiting, editing }: Prompt): boolean {
+  return editing || !summarize(waiting.approval.proposal).whole;
+}
+
+async function confirm(prompt: Prompt, command: string | undefined): Promise<boolean | undefined> {
+  if (prompt.confirming) return undefined;
+  prompt.confirming = true;
+  try {
+    return await confirmCritical(prompt.waiting.approval, command);
+  } finally {
+    prompt.confirming = false;
+  }
+}
+
+/** A file's text comes from its diff alone. */
+async function editedIn(
+  { diff }: Prompt,
+  command: string | undefined,
+): Promise<string | undefined> {
+  return diff ? diff.edited() : command;
 }
 
 function withdraw({ notification, settled }: Prompt): void {

@@ -1,21 +1,19 @@
 import * as vscode from 'vscode';
 import type { Waiting } from '../turns.ts';
-import { summarize } from './wording.ts';
+import { plainText, riskLine, summarize, VERBS } from './wording.ts';
 
-const VERBS = { command: 'Run', read: 'Allow', edit: 'Accept' };
-
-function message({ id, approval: { proposal } }: Waiting): string {
+function message({ id, approval: { rating, proposal, patterns } }: Waiting): string {
   const link = (label: string, command: string): string =>
-    `[${label}](command:${command}?${encodeURIComponent(JSON.stringify([id]))} "${label}")`;
+    `[${label}](command:${command}?${encodeURIComponent(JSON.stringify(id))} "${label}")`;
   const { text, whole } = summarize(proposal);
-  const approve = link(VERBS[proposal.kind], 'belay.approve');
-  const show = link(whole ? 'Show' : 'Show all of it', 'belay.showWaiting');
   const links = [
-    ...(whole ? [approve] : []),
-    show,
+    whole && link(VERBS[proposal.kind], 'belay.approve'),
+    whole && proposal.kind === 'command' && link('Edit', 'belay.editCommand'),
+    whole && patterns && link('Always allow', 'belay.alwaysAllow'),
+    link(whole ? 'Show' : 'Show all of it', 'belay.showWaiting'),
     link('Reject with a note', 'belay.rejectWithNote'),
   ];
-  return `${text} — ${links.join(' · ')}`;
+  return `${plainText(riskLine(rating))} ${text} — ${links.filter(Boolean).join(' · ')}`;
 }
 
 /**

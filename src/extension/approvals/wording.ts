@@ -1,9 +1,17 @@
-// How a waiting approval is put in one line, for notifications and lists.
-import type { Proposal } from '../../engine/conversation/events.ts';
+// How a waiting approval is put in notifications, lists and dialogs.
+import type { Proposal, Question, Rating } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
+import { clip } from '../../webview/text/format.ts';
+import { LEVEL_NAMES, splitReason } from '../../webview/text/risk.ts';
+
+export const VERBS = { command: 'Run', read: 'Allow', edit: 'Accept' };
 
 /** A notification cuts its text at 1,000 characters, links included. */
 const MAX_LENGTH = 300;
+const MAX_PART = 50;
+const MAX_REASON = 140;
+/** A system's dialog does not scroll. */
+const DIALOG_LINES = /^(?:.{0,80}\n?){0,12}/u;
 const ZERO_WIDTH_SPACE = '\u200B';
 
 /**
@@ -27,6 +35,25 @@ function sentence(proposal: Proposal): string {
       return `${verb} ${proposal.label} (+${proposal.added} −${proposal.removed})`;
     }
   }
+}
+
+/** The level and the reason, in one short line. */
+export function riskLine({ level, reason }: Rating): string {
+  const [before, code, after] = splitReason(reason);
+  const why = code ? `${before}\`${clip(code, MAX_PART)}\`${after}` : before;
+  return clip(`${LEVEL_NAMES[level]}: ${why}`, MAX_REASON).replaceAll('\n', ' ');
+}
+
+/** What the user confirms of a critical call. `command` is their own version, if they have one. */
+export function secondQuestion({ rating, proposal }: Question, command?: string): string {
+  const changed = proposal.kind === 'command' && command && command !== proposal.command;
+  const full = visible(sentence(changed ? { ...proposal, command } : proposal));
+  const shown = DIALOG_LINES.exec(full)?.[0];
+  const what = shown === full ? full : `${shown}… (the card has the rest)`;
+  const why = changed
+    ? `Before you changed it: ${riskLine(rating)} Your version is rated again.`
+    : riskLine(rating);
+  return `${what}\n\n${why}`;
 }
 
 export interface Summary {

@@ -87,7 +87,9 @@ export class Panel implements vscode.Disposable {
       draft: ({ text }) => memory.set('draft', text),
       stop: () => this.stop(),
       continue: () => this.#continue(),
-      answer: ({ approval, answer }) => approvals.answer(waitingId(this.#shown, approval), answer),
+      answer: ({ approval, choice }) => approvals.answer(waitingId(this.#shown, approval), choice),
+      editing: ({ approval, editing }) =>
+        approvals.setEditing(waitingId(this.#shown, approval), editing),
       showProposal: ({ approval }) => approvals.show(waitingId(this.#shown, approval)),
       review: ({ changes }) => review(this.#shown, changes),
       loadEarlier: async ({ before }) => {

@@ -1,4 +1,4 @@
-import type { SecretStorage } from 'vscode';
+import type { Disposable, SecretStorage } from 'vscode';
 
 function secretName(baseUrl: string): string {
   return `api-key ${new URL(baseUrl).origin}`;
@@ -14,6 +14,19 @@ export class Keys {
 
   async get(baseUrl: string): Promise<string | undefined> {
     return this.#secrets.get(secretName(baseUrl));
+  }
+
+  /** Hands over every key that is kept, and each that any window stores later. */
+  async watch(onKey: (key: string) => void, onError: (error: Error) => void): Promise<Disposable> {
+    const read = async (name: string): Promise<void> => {
+      const key = await this.#secrets.get(name);
+      if (key) onKey(key);
+    };
+    const readAll = async (): Promise<unknown> =>
+      Promise.all((await this.#secrets.keys()).map(read));
+    const listener = this.#secrets.onDidChange(({ key: name }) => read(name).catch(onError));
+    await readAll().catch(onError);
+    return listener;
   }
 
   /** No key deletes the one that is kept. */

@@ -1,31 +1,65 @@
 import './approval.css';
 import type { VNode } from 'preact';
-import type { Answer, EventOf, Proposal } from '../../engine/conversation/events.ts';
-import { describe } from '../../engine/conversation/messages.ts';
+import { useRef } from 'preact/hooks';
+import type { EventOf, Proposal } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { Button, Link, TextField } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
+import type { Choice } from '../protocol.ts';
+import { CommandField } from './command-field.tsx';
 import { LineCounts, Patch } from './patch.tsx';
+import { Code, RatingLine } from './rating.tsx';
 
 const APPROVE: Record<Proposal['kind'], string> = { command: 'Run', read: 'Allow', edit: 'Accept' };
 
+type Approve = (more?: Partial<Choice>) => void;
+
 /** Mirrors the prompt in VS Code's own UI. It goes when the log says that either was answered. */
 export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode {
-  const { seq, call, rating, proposal } = approval;
+  const { seq, call, rating, proposal, patterns } = approval;
   const [note, setNote] = useKept(`note-${call}`, '');
-  const answer = (answer: Answer): void => post({ type: 'answer', approval: seq, answer });
+  const [command, setCommand] = useKept<string | undefined>(`command-${seq}`, undefined);
+  const editedHere = useRef(false);
+  const editing = command !== undefined;
+
+  const answer = (choice: Choice): void => post({ type: 'answer', approval: seq, choice });
+  const approve: Approve = (more) => answer({ approved: true, command, ...more });
   const reject = (): void => answer({ approved: false, note: note.trim() || undefined });
 
+  function edit(text: string | undefined): void {
+    editedHere.current = true;
+    setCommand(text);
+    post({ type: 'editing', approval: seq, editing: text !== undefined });
+  }
+
   return (
-    <div class={`approval risk-${rating.level}`} role="group" aria-label="Approval">
-      <p class="approval-reason">{visible(describe(rating.reason))}</p>
-      <Proposed proposal={proposal} />
+    <div class="approval" role="group" aria-label="Approval">
+      <RatingLine rating={rating} />
+      {editing ? (
+        <CommandField
+          value={command}
+          takesFocus={editedHere.current}
+          onInput={setCommand}
+          onEscape={() => edit(undefined)}
+        />
+      ) : (
+        <Proposed proposal={proposal} />
+      )}
+      {proposal.kind === 'command' && <p class="aside verbatim">in {visible(proposal.cwd)}</p>}
       <div class="actions">
-        <Button onClick={() => answer({ approved: true })}>{APPROVE[proposal.kind]}</Button>
+        <Button disabled={command?.trim() === ''} onClick={approve}>
+          {APPROVE[proposal.kind]}
+          {rating.level === 'critical' && '…'}
+        </Button>
         <Button secondary onClick={reject}>
           Reject
         </Button>
+        {proposal.kind === 'command' && (
+          <Button secondary onClick={() => edit(editing ? undefined : proposal.command)}>
+            {editing ? 'Revert' : 'Edit'}
+          </Button>
+        )}
         {proposal.kind === 'edit' && (
           <Button secondary onClick={() => post({ type: 'showProposal', approval: seq })}>
             Open Diff
@@ -38,22 +72,9 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
         onInput={setNote}
         onEnter={() => note.trim() && reject()}
       />
-      {proposal.kind === 'edit' && rating.level === 'low' && (
-        <p class="approval-aside">
-          Apply edits and let me review afterwards, for{' '}
-          <Link role="button" onClick={() => answer({ approved: true, applyEdits: 'turn' })}>
-            this turn
-          </Link>{' '}
-          or{' '}
-          <Link
-            role="button"
-            onClick={() => answer({ approved: true, applyEdits: 'conversation' })}
-          >
-            this conversation
-          </Link>
-          .
-        </p>
-      )}
+      {editing && <p class="aside">Your version is rated again before it runs.</p>}
+      {!editing && patterns && <AlwaysAllow patterns={patterns} approve={approve} />}
+      {proposal.kind === 'edit' && rating.level === 'low' && <ApplyEdits approve={approve} />}
     </div>
   );
 }
@@ -61,18 +82,13 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
 function Proposed({ proposal }: { proposal: Proposal }): VNode {
   switch (proposal.kind) {
     case 'command':
-      return (
-        <>
-          <pre class="exact">{visible(proposal.command)}</pre>
-          <p class="approval-aside verbatim">in {visible(proposal.cwd)}</p>
-        </>
-      );
+      return <pre class="exact">{visible(proposal.command)}</pre>;
     case 'read':
       return <pre class="exact">{visible(proposal.path)}</pre>;
     case 'edit':
       return (
         <>
-          <p class="approval-aside verbatim" title={proposal.path}>
+          <p class="aside verbatim" title={visible(proposal.path)}>
             {visible(proposal.label)}{' '}
             <LineCounts added={proposal.added} removed={proposal.removed} />
           </p>
@@ -80,4 +96,43 @@ function Proposed({ proposal }: { proposal: Proposal }): VNode {
         </>
       );
   }
+}
+
+function AlwaysAllow({ patterns, approve }: { patterns: string[]; approve: Approve }): VNode {
+  return (
+    <p class="aside">
+      Run, and always allow{' '}
+      {patterns.map((pattern, index) => (
+        <>
+          {index > 0 && ' and '}
+          <Code text={pattern} />
+        </>
+      ))}{' '}
+      in{' '}
+      <Link role="button" onClick={() => approve({ allow: 'conversation' })}>
+        this conversation
+      </Link>{' '}
+      or{' '}
+      <Link role="button" onClick={() => approve({ allow: 'workspace' })}>
+        this workspace
+      </Link>
+      .
+    </p>
+  );
+}
+
+function ApplyEdits({ approve }: { approve: Approve }): VNode {
+  return (
+    <p class="aside">
+      Apply edits and let me review afterwards, for{' '}
+      <Link role="button" onClick={() => approve({ applyEdits: 'turn' })}>
+        this turn
+      </Link>{' '}
+      or{' '}
+      <Link role="button" onClick={() => approve({ applyEdits: 'conversation' })}>
+        this conversation
+      </Link>
+      .
+    </p>
+  );
 }

@@ -12,15 +12,19 @@ import { linkFiles } from '../text/linked.tsx';
 import { isObject, parseJson, parseRecords, toText } from '../text/records.ts';
 import { Approval } from './approval.tsx';
 import { LineCounts, Patch } from './patch.tsx';
-import { statusOf, summarise } from './summary.ts';
+import { RulingNote } from './rating.tsx';
+import { changedCommand, statusOf, summarise } from './summary.ts';
 import { RecordTable } from './table.tsx';
 
 const MAX_ARGUMENT = 20_000;
 
 export function CallCard({ row }: { row: CallRow }): VNode {
-  const { key, call, state, note } = row;
+  const { key, call, state, rated, note } = row;
   const [open, setOpen] = useKept(key, false);
-  const args = useMemo(() => parseJson(call.arguments) ?? call.arguments, [call]);
+  const given = useMemo(() => parseJson(call.arguments) ?? call.arguments, [call]);
+  const command = changedCommand(row, given);
+  const changed = command !== undefined;
+  const args = changed && isObject(given) ? { ...given, command, proposed: given.command } : given;
   const { verb, subject, isPath } = summarise(call.name, args);
   const status = statusOf(state);
   const written = writtenBy(state);
@@ -39,8 +43,14 @@ export function CallCard({ row }: { row: CallRow }): VNode {
         <span class="call-remark">{status.remark}</span>
       </Disclosure>
       {note && <p class="call-note verbatim">{note}</p>}
+      {changed && <p class="call-note">You changed this command.</p>}
+      {open && rated && state.phase !== 'waiting' && (
+        <RulingNote ruling={rated} changed={changed} />
+      )}
       {open && (written ? <Written change={written} /> : <Arguments args={args} />)}
-      {open && state.phase === 'ended' && <Result row={row} result={state.result} />}
+      {open && state.phase === 'ended' && rated?.decision !== 'refuse' && (
+        <Result row={row} result={state.result} />
+      )}
       {output && (
         <div class="live-output" tabIndex={0}>
           <pre>{output}</pre>

@@ -24,6 +24,7 @@ const REMEDIES: Record<Remedy, string> = {
 
 interface ProblemProps {
   problem: Problem;
+  /** It ended no turn, so its remedy stays on offer. */
   warning?: boolean;
   /** It still stands, so it is announced and its remedy is offered. */
   live?: boolean;
@@ -41,7 +42,7 @@ export function ProblemCard({ problem, warning, live, resumable, onDismiss }: Pr
       <div class="problem-body">
         <p>{describe(problem)}</p>
         {problem.detail && <p class="problem-detail verbatim">{problem.detail}</p>}
-        {live && offered.length > 0 && (
+        {(live || warning) && offered.length > 0 && (
           <div class="actions">
             {offered.map((remedy, index) => (
               <Button key={remedy} secondary={index > 0} onClick={() => apply(remedy)}>

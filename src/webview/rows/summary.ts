@@ -1,6 +1,6 @@
 // The one line that stands for a call.
 import type { Cut } from '../../engine/conversation/events.ts';
-import type { CallState } from '../../engine/conversation/transcript.ts';
+import type { CallRow, CallState } from '../../engine/conversation/transcript.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { clip, formatDuration } from '../text/format.ts';
 import { isObject } from '../text/records.ts';
@@ -31,6 +31,12 @@ export function summarise(name: string, args: unknown): Summary {
     subject: visible(clip(subject, 200)),
     isPath: tool?.subject === 'path',
   };
+}
+
+/** The user's version of the call's command, if they changed it. */
+export function changedCommand({ call, rated }: CallRow, args: unknown): string | undefined {
+  const proposed = call.name === 'run_command' && isObject(args) && args.command;
+  return typeof proposed === 'string' && rated?.target !== proposed ? rated?.target : undefined;
 }
 
 export interface Status {

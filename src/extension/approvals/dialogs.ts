@@ -1,0 +1,51 @@
+// What VS Code's own UI asks on the way to an answer. Each gives nothing if the user backs out.
+import * as vscode from 'vscode';
+import type { Question, Scope } from '../../engine/conversation/events.ts';
+import { plainText, secondQuestion, VERBS } from './wording.ts';
+
+export async function askForNote(token: vscode.CancellationToken): Promise<string | undefined> {
+  const prompt = 'What should Belay do instead?';
+  const options = { title: 'Reject with a Note', prompt, ignoreFocusOut: true };
+  return (await vscode.window.showInputBox(options, token))?.trim();
+}
+
+export async function askForCommand(
+  { command, cwd }: { command: string; cwd: string },
+  token: vscode.CancellationToken,
+): Promise<string | undefined> {
+  const options: vscode.InputBoxOptions = {
+    title: 'Edit and Run',
+    value: command,
+    valueSelection: [command.length, command.length],
+    prompt: `Your version is rated again, and runs in ${plainText(cwd)}.`,
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'The command is empty.'),
+  };
+  return vscode.window.showInputBox(options, token);
+}
+
+export async function askForScope(
+  patterns: string[],
+  token: vscode.CancellationToken,
+): Promise<Scope | undefined> {
+  const detail = plainText(patterns.join('  and  '));
+  const scopes: Scope[] = ['conversation', 'workspace'];
+  const items = scopes.map((scope) => ({ label: `In this ${scope}`, detail, scope }));
+  const options = { title: 'Run, and Always Allow', placeHolder: 'Where may this run unasked?' };
+  return (await vscode.window.showQuickPick(items, options, token))?.scope;
+}
+
+/** The second yes that a critical call needs. False rejects the call. */
+export async function confirmCritical(
+  question: Question,
+  command: string | undefined,
+): Promise<boolean | undefined> {
+  const picked = await vscode.window.showWarningMessage(
+    'This may not be possible to undo. Go ahead?',
+    { modal: true, detail: secondQuestion(question, command) },
+    // The first has the focus, so a stray Enter runs nothing.
+    { title: 'Reject', confirmed: false },
+    { title: `${VERBS[question.proposal.kind]} Anyway`, confirmed: true },
+  );
+  return picked?.confirmed;
+}

@@ -1,0 +1,85 @@
+// Shows the project's settings that need trust, and takes the user's word on them.
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import { describeEntries, type TrustEntry } from '../../engine/config/trust.ts';
+import { describe } from '../../engine/conversation/messages.ts';
+
+/** A system's dialog does not scroll, and nothing may be trusted unseen. */
+const PAGE = /.{1,1000}/gsu;
+
+/** True if the user went through all of the entries and then pressed `button`. */
+async function present(entries: TrustEntry[], message: string, button: string): Promise<boolean> {
+  const pages = describeEntries(entries).match(PAGE) ?? [];
+  for (const [index, detail] of pages.entries()) {
+    const title = pages.length > 1 ? `${message} (${index + 1} of ${pages.length})` : message;
+    const onward = index === pages.length - 1 ? button : 'Next';
+    if (!(await vscode.window.showWarningMessage(title, { modal: true, detail }, onward))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** True when the user has just trusted them. */
+export async function reviewProjectSettings(belay: Belay): Promise<boolean> {
+  const { entries, granted } = belay.config().trust;
+  const file = belay.trust();
+  if (entries.length === 0) {
+    void vscode.window.showInformationMessage('This project sets nothing that needs trust.');
+    return false;
+  }
+  if (granted) {
+    const message = 'You trust these settings of this project until they change.';
+    if (await present(entries, message, 'Stop Trusting')) file.revoke();
+    return false;
+  }
+  const question =
+    'Trust these settings of this project? They can let commands run unasked, or send your key and code elsewhere.';
+  if (!(await present(entries, question, 'Trust'))) return false;
+  file.grant(entries);
+  return true;
+}
+
+/** None while the config has a mistake, which the next turn reports. */
+function untrustedEntries(belay: Belay): TrustEntry[] {
+  try {
+    const { entries, granted } = belay.config().trust;
+    return granted ? [] : entries;
+  } catch {
+    return [];
+  }
+}
+
+async function invite(entries: TrustEntry[]): Promise<void> {
+  const keys = [...new Set(entries.map(({ key }) => key))].join(', ');
+  const message = describe({ code: 'untrusted', args: { keys } });
+  if (await vscode.window.showWarningMessage(message, 'Review')) {
+    await vscode.commands.executeCommand('belay.reviewProjectSettings');
+  }
+}
+
+/** Invites a review of untrusted entries now, and again whenever they change. */
+export function watchProjectSettings(belay: Belay): vscode.Disposable {
+  let invitedFor = '';
+  function check(): void {
+    // Whoever chose Restricted Mode has said what they think of this project.
+    const entries = vscode.workspace.isTrusted ? untrustedEntries(belay) : [];
+    const current = JSON.stringify(entries);
+    if (entries.length === 0 || current === invitedFor) return;
+    invitedFor = current;
+    invite(entries).catch(belay.log.error);
+  }
+
+  check();
+  const files = vscode.workspace.createFileSystemWatcher('**/.belay/config.json');
+  return vscode.Disposable.from(
+    files,
+    files.onDidCreate(check),
+    files.onDidChange(check),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('belay')) check();
+    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(check),
+    vscode.workspace.onDidGrantWorkspaceTrust(check),
+  );
+}
