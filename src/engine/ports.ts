@@ -29,6 +29,29 @@ export interface Log {
   error(error: string | Error): void;
 }
 
+export interface SecretRequest {
+  kind: 'password' | 'passphrase' | 'code' | 'sudo';
+  /** What it is for: user@host, a key file, or a group of hosts. */
+  subject: string;
+  /** The server's own words, which may be anything. */
+  prompt?: string;
+  /** The last answer was wrong, so a remembered one must not be given again. */
+  retry: boolean;
+}
+
+export interface UnknownKey {
+  host: string;
+  type: string;
+  fingerprint: string;
+}
+
+/** Questions whose answers must stay out of the log. The engine asks one at a time. */
+export interface SignIn {
+  /** Undefined if the user declines, or nobody is there. */
+  askSecret(request: SecretRequest, signal: AbortSignal): Promise<string | undefined>;
+  trustKeys(keys: UnknownKey[], signal: AbortSignal): Promise<boolean>;
+}
+
 export interface Ports {
   /** Absolute paths of the workspace folders; none in an empty window. */
   folders(): string[];
