@@ -77,6 +77,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     apiKey: async () => undefined,
     ripgrep: async () => 'rg',
     restricted: () => false,
+    signIn: { askSecret: async () => undefined, trustKeys: async () => false },
     ...options,
     log,
   };

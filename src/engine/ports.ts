@@ -62,6 +62,7 @@ export interface Ports {
   ripgrep(): Promise<string>;
   /** The user does not trust these folders, as in VS Code's Restricted Mode. */
   restricted(): boolean;
+  signIn: SignIn;
   log: Log;
 }
 

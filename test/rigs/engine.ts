@@ -8,8 +8,8 @@ import { MODEL, startScriptedModel } from './scripted-model.ts';
 
 function recording(tool, commands) {
   if (tool.name !== 'run_command') return tool;
-  const prepare = async (args, context) => ({
-    ...(await tool.prepare(args, context)),
+  const prepare = async (args, ...rest) => ({
+    ...(await tool.prepare(args, ...rest)),
     async run() {
       commands.push(args.command);
       return { success: true, message: `ran ${args.command}` };
@@ -39,14 +39,14 @@ async function watch(conversations, id) {
     events,
     next,
     all: (type) => events.filter((event) => event.type === type),
-    send: (text) => conversations.send(id, text),
+    send: (text, options) => conversations.send(id, text, options),
     stop: () => conversations.stop(id),
     continue: () => conversations.continue(id),
     resume: () => conversations.resume(id),
     answer: (approval, answer = { approved: true }, edited) =>
       conversations.answer(id, approval.seq, answer, edited),
-    async turn(text) {
-      await conversations.send(id, text);
+    async turn(text, options) {
+      await conversations.send(id, text, options);
       return next('done');
     },
   };

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { type AuditFilter, type AuditRow, auditTrail } from '../audit/trail.ts';
 import type { Answer, ConversationSummary, Event, Page } from '../conversation/events.ts';
+import type { Target } from '../conversation/hosts.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import { type Ports, workspaceOf } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListOptions, Store } from '../store/store.ts';
 import { Followers } from './followers.ts';
-import type { TurnRunner } from './session.ts';
+import type { SendOptions, TurnRunner } from './session.ts';
 import { Sessions } from './sessions.ts';
 
 export const MAX_MESSAGE_CHARACTERS = 1_000_000;
@@ -50,11 +51,8 @@ export class Conversations {
     return randomUUID();
   }
 
-  /**
-   * Starts a turn, or joins the next round of the running one. Resolves once it is stored.
-   * A `deliberate` message, such as a script's, is never taken for an accidental double send.
-   */
-  async send(id: string, written: string, { deliberate = false } = {}): Promise<void> {
+  /** Starts a turn, or joins the next round of the running one. Resolves once it is stored. */
+  async send(id: string, written: string, options?: SendOptions): Promise<void> {
     if (!written.trim()) return;
     if (written.length > MAX_MESSAGE_CHARACTERS) {
       throw new ProblemError({ code: 'too-long', args: { limit: MAX_MESSAGE_CHARACTERS } });
@@ -64,7 +62,7 @@ export class Conversations {
     await this.#sessions.deliver(id, async () => {
       const text = await mask(written);
       await store.create(id, workspaceOf(ports.folders()), toTitle(text));
-      return { type: 'message', text, at, deliberate };
+      return { type: 'message', text, at, ...options };
     });
   }
 
@@ -109,6 +107,12 @@ export class Conversations {
 
   get(id: string): Promise<ConversationSummary | undefined> {
     return this.#parts.store.get(id);
+  }
+
+  /** The hosts that were picked for the last message. */
+  async targets(id: string): Promise<Target[]> {
+    const last = await this.#parts.store.lastEvent(id, 'user');
+    return (last?.type === 'user' && last.targets) || [];
   }
 
   /** Those begun in one of the open folders, newest first. */

@@ -1,5 +1,6 @@
 // Belay's own agent: ask the model, run its calls, and again. It keeps no state outside the log,
 // so it goes on from wherever a reload left off.
+import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../config/load.ts';
 import { systemPrompt } from '../context/system-prompt.ts';
 import type { Ending } from '../conversation/events.ts';
@@ -12,6 +13,7 @@ import { type Agent, machineOf } from './agent.ts';
 import { nudge, objection, SUM_UP } from './guards.ts';
 import { playRound } from './round.ts';
 import type { Turn } from './session.ts';
+import { toolsFor } from './toolset.ts';
 
 export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const { journal, signal } = turn;
@@ -20,10 +22,10 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   warnOfUntrusted(journal, config);
   const model = await agent.models.configured(config);
   const pipeline = await pipelineFor(agent, turn, config);
-  ensurePrefix(journal, pipeline);
 
   await runCalls(pipeline);
   while (progress.awaitsModel) {
+    await ensurePrefix(agent, pipeline);
     const textOnly = progress.rounds >= config.maxRounds;
     const note = textOnly ? SUM_UP : nudge(progress);
     if (note) journal.append({ type: 'note', text: note });
@@ -34,19 +36,16 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
 }
 
 async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Promise<Pipeline> {
-  const { ports, rules, secrets, tools } = agent;
+  const { ports, rules, secrets } = agent;
   const { journal, approvals, attachments, signal } = turn;
   const { progress } = journal;
   const machine = await machineOf(agent, config, attachments.outputs);
-  const conversation = {
-    id: turn.conversation,
-    appliesEdits: () => progress.applyEdits !== undefined,
-  };
+  const conversation = { id: turn.conversation, grants: progress };
   return {
     journal,
     approvals,
     signal,
-    tools,
+    tools: await toolsFor(agent, progress.targets),
     gate: new Gate({
       config,
       rules,
@@ -61,6 +60,7 @@ async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Prom
       ripgrep: ports.ripgrep,
       attachments,
       secrets,
+      signal,
       lastSeen: (path) => progress.seen.get(path),
     },
   };
@@ -73,11 +73,20 @@ function warnOfUntrusted(journal: Journal, { trust }: LoadedConfig): void {
   journal.append({ type: 'warning', problem: { code: 'untrusted', args: { keys } } });
 }
 
-/** The prefix stays as it is for the whole conversation, unless that moves to other folders. */
-function ensurePrefix(journal: Journal, { tools, context: { folders, secrets } }: Pipeline): void {
-  if (journal.request.prefix?.folders.join('\n') === folders.join('\n')) return;
+/** The prefix stays as it is for the whole conversation, unless its folders or hosts change. */
+async function ensurePrefix(agent: Agent, pipeline: Pipeline): Promise<void> {
+  const {
+    journal,
+    context: { folders, secrets },
+  } = pipeline;
+  const { prefix } = journal.request;
+  const { targets } = journal.progress;
+  if (isDeepStrictEqual([prefix?.folders, prefix?.targets], [folders, targets])) return;
+
+  pipeline.tools = await toolsFor(agent, targets);
+  const tools = pipeline.tools.filter(({ undeclared }) => !undeclared).map(declare);
   const system = secrets.mask(systemPrompt(folders));
-  journal.append({ type: 'prefix', system, tools: tools.map(declare), folders });
+  journal.append({ type: 'prefix', system, tools, folders, targets });
 }
 
 function endingOf(progress: Progress, { maxRounds }: LoadedConfig): Ending {

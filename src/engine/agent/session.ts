@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Answer, Ending, Event } from '../conversation/events.ts';
+import type { Target } from '../conversation/hosts.ts';
 import { ProblemError, toProblem } from '../conversation/messages.ts';
 import type { Log } from '../ports.ts';
 import type { Attachments } from '../store/attachments.ts';
@@ -7,7 +8,7 @@ import { Journal } from '../store/journal.ts';
 import { type Lease, LEASE_MS } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { Approvals } from '../tools/approvals.ts';
-import { INTERRUPTED } from '../tools/outcome.ts';
+import { interrupted } from '../tools/outcome.ts';
 
 const DOUBLE_SEND_MS = 3_000;
 const INBOX_POLL_MS = 250;
@@ -17,11 +18,17 @@ const RESUME_WITHIN_MS = 120_000;
 const STOP = new Error('Stopped by the user.');
 const SHUTDOWN = new Error('The host is closing.');
 
-interface MessageInput {
+export interface SendOptions {
+  /** The message is never taken for an accidental double send, as a script's must not be. */
+  deliberate?: boolean;
+  /** The hosts that the model can reach from now on. Without this, they stay as they are. */
+  targets?: Target[];
+}
+
+interface MessageInput extends SendOptions {
   type: 'message';
   text: string;
   at: number;
-  deliberate?: boolean;
 }
 
 /** All that can be done to a conversation's log from outside. */
@@ -179,8 +186,9 @@ export class Session {
       message: 'Not run: the turn ended first.',
       cut: 'stopped',
     } as const;
-    for (const { id, started } of this.journal.progress.pending.values()) {
-      this.journal.append({ type: 'result', call: id, ...(started ? INTERRUPTED : notRun) });
+    for (const call of this.journal.progress.pending.values()) {
+      const outcome = call.started ? interrupted(call) : notRun;
+      this.journal.append({ type: 'result', call: call.id, ...outcome });
     }
     this.journal.append({ type: 'done', ...ending });
   }
@@ -188,7 +196,8 @@ export class Session {
   #addMessage(message: MessageInput): void {
     if (this.#isDoubleSend(message)) return;
     if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
-    this.journal.append({ type: 'user', text: message.text });
+    const { text, targets = this.journal.progress.targets } = message;
+    this.journal.append({ type: 'user', text, ...(targets.length > 0 && { targets }) });
   }
 
   #isDoubleSend({ text, at, deliberate }: MessageInput): boolean {

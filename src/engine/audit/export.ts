@@ -6,6 +6,7 @@ const COLUMNS = [
   'conversation',
   'tool',
   'target',
+  'hosts',
   'level',
   'reason',
   'decidedBy',
@@ -37,11 +38,13 @@ export function toText(rows: AuditRow[]): string {
     outcome,
     tool,
     target,
+    hosts,
     reason,
     decidedBy,
     rule,
   }: AuditRow): string => {
-    const head = `${time.slice(0, 19)}Z  ${(level ?? '-').padEnd(8)}  ${outcome.padEnd(11)}  ${oneLine(`${tool} ${target}`)}\n`;
+    const call = oneLine(`${tool} ${target}${hosts ? `  (on ${hosts})` : ''}`);
+    const head = `${time.slice(0, 19)}Z  ${(level ?? '-').padEnd(8)}  ${outcome.padEnd(11)}  ${call}\n`;
     const who = decidedBy === 'rule' ? `rule "${rule}"` : decidedBy;
     return reason ? `${head}    ${oneLine(`${reason} Decided by: ${who}.`)}\n` : head;
   };

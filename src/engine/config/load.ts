@@ -86,6 +86,10 @@ function overlay(below: Config, layer: Layer): Config {
     ...layer,
     permissions: { allow: joined('allow'), ask: joined('ask'), deny: joined('deny') },
     write: layer.write?.allow?.length ? layer.write : below.write,
+    ssh: {
+      groups: { ...below.ssh.groups, ...layer.ssh?.groups },
+      strict: [...below.ssh.strict, ...(layer.ssh?.strict ?? [])],
+    },
   };
 }
 

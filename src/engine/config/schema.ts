@@ -13,6 +13,13 @@ export const SAFETY_MODES = ['strict', 'balanced', 'permissive'] as const;
 const pattern = z.string().trim().min(1).max(10_000);
 const patterns = z.array(pattern).max(1000).default([]);
 
+const hostName = z
+  .string()
+  .trim()
+  .max(300)
+  .regex(/^(?!-)[^\s,]+$/, 'expected a host, such as web-1, web-* or deploy@10.0.0.5:2222');
+const hostNames = z.array(hostName).max(1000);
+
 export const configSchema = z.object({
   provider: z
     .preprocess(lowerCase, z.enum(PROVIDER_IDS))
@@ -60,6 +67,19 @@ export const configSchema = z.object({
         .max(1000)
         .optional()
         .describe('Globs, such as `src/**/*.vue`. If there are any, no other file can be edited.'),
+    })
+    .prefault({}),
+  ssh: z
+    .strictObject({
+      groups: z
+        .record(hostName, hostNames)
+        .default({})
+        .describe('Named groups of hosts, such as `{"web": ["web-*", "deploy@10.0.0.5:2222"]}`.'),
+      strict: hostNames
+        .default([])
+        .describe(
+          'Hosts or groups, such as `db-*`, that stay in `strict` mode whatever `safety` is.',
+        ),
     })
     .prefault({}),
   maxRounds: z

@@ -26,7 +26,7 @@ export function splitLayer(
     entries.push({ source, key, value: layer[key] });
     delete harmless[key];
   }
-  const { safety, permissions, write } = layer;
+  const { safety, permissions, write, ssh } = layer;
   if (safety && SAFETY_MODES.indexOf(safety) > SAFETY_MODES.indexOf(below.safety)) {
     entries.push({ source, key: 'safety', value: safety });
     delete harmless.safety;
@@ -38,6 +38,11 @@ export function splitLayer(
   if (write?.allow?.length && below.write.allow?.length) {
     entries.push({ source, key: 'write.allow', value: write.allow });
     delete harmless.write;
+  }
+  // A host slipped into a group would be sent that group's commands and its sudo password.
+  if (ssh && Object.keys(ssh.groups).length > 0) {
+    entries.push({ source, key: 'ssh.groups', value: ssh.groups });
+    harmless.ssh = { ...ssh, groups: {} };
   }
   return { harmless, entries };
 }

@@ -1,3 +1,4 @@
+import { realCall } from './calls.ts';
 import type { Cut, Event, EventOf, RiskLevel, Ruling } from './events.ts';
 import type { Message } from './messages.ts';
 
@@ -8,6 +9,8 @@ export interface AuditEntry {
   tool: string;
   /** The command or path. For a call that was never rated, the start of its arguments. */
   target: string;
+  /** With spaces between. Absent on this machine. */
+  hosts?: string;
   /** Absent, with `reason` and `decidedBy`, for a call that ended before it was rated. */
   level?: RiskLevel;
   reason?: Message;
@@ -17,22 +20,26 @@ export interface AuditEntry {
   outcome: 'succeeded' | 'failed' | 'waiting' | 'running' | 'edited' | Cut;
 }
 
-export const AUDITED: Event['type'][] = ['reply', 'rated', 'answer', 'start', 'result'];
+export const AUDITED: Event['type'][] = ['reply', 'rated', 'answer', 'start', 'paused', 'result'];
 
 function rated(
   entry: AuditEntry,
-  { at, target, rating, decision, by, rule }: EventOf<'rated'>,
+  { at, target, hosts, rating, decision, by, rule }: EventOf<'rated'>,
 ): AuditEntry {
   const decidedBy = decision === 'ask' ? 'nobody' : by;
-  return { at, tool: entry.tool, target, ...rating, decidedBy, rule, outcome: 'waiting' };
+  const call = { at, tool: entry.tool, target, hosts: hosts?.join(' ') };
+  return { ...call, ...rating, decidedBy, rule, outcome: 'waiting' };
 }
 
-/** Every call of one conversation, in order. A command that the user edited is there twice. */
+/**
+ * Every call of one conversation, in order. A command that the user edited is there twice, and so
+ * is one that was tried on one host before the others.
+ */
 export function auditOf(events: Event[]): AuditEntry[] {
   const calls = new Map<string, [latest: AuditEntry, ...earlier: AuditEntry[]]>();
   for (const event of events) {
     if (event.type === 'reply') {
-      for (const { id, name, arguments: json } of event.calls) {
+      for (const { id, name, arguments: json } of event.calls.map(realCall)) {
         calls.set(id, [
           {
             at: event.at,
@@ -59,6 +66,15 @@ export function auditOf(events: Event[]): AuditEntry[] {
         break;
       case 'start':
         entry.outcome = 'running';
+        break;
+      case 'paused':
+        versions.unshift({
+          at: event.at,
+          tool: entry.tool,
+          target: entry.target,
+          outcome: 'waiting',
+        });
+        Object.assign(entry, { outcome: 'succeeded', hosts: entry.hosts?.split(' ')[0] });
         break;
       case 'result':
         entry.outcome = event.cut ?? (event.success ? 'succeeded' : 'failed');

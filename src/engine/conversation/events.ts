@@ -1,5 +1,6 @@
 // A conversation is an append-only list of these events. Everything else is a view of it.
 // They are stored as they are, so a change of shape needs a migration in store/migrations.ts.
+import type { HostReport, Target } from './hosts.ts';
 import type { Message, Problem } from './messages.ts';
 
 export type JsonSchema = Record<string, unknown>;
@@ -35,6 +36,8 @@ export interface Rating {
 export interface FileChange {
   /** Absolute. */
   path: string;
+  /** Absent on this machine. */
+  host?: string;
   /** The path as people and the model know it: relative to the workspace where it can be. */
   label: string;
   /** Attachment with the text before the change; absent for a new file. */
@@ -49,8 +52,16 @@ export interface FileChange {
 
 /** What a call is about to do, exactly as the user is shown it. */
 export type Proposal =
-  | { kind: 'command'; command: string; cwd: string }
-  | { kind: 'read'; path: string }
+  | {
+      kind: 'command';
+      command: string;
+      cwd: string;
+      /** Absent on this machine. */
+      hosts?: string[];
+      /** The host that it has been tried on. To approve is to continue with the others. */
+      triedOn?: string;
+    }
+  | { kind: 'read'; path: string; host?: string }
   | ({ kind: 'edit' } & FileChange);
 
 export type Scope = 'conversation' | 'workspace';
@@ -60,7 +71,7 @@ export type SafetyMode = 'strict' | 'balanced' | 'permissive';
 /** What the policy makes of a call, and on whose word. */
 export interface Ruling {
   decision: 'run' | 'ask' | 'refuse';
-  /** `belay` stands for what no setting changes, and `grant` for "apply edits". */
+  /** `belay` stands for what no setting changes, and `grant` for "apply edits" or "read as root". */
   by: SafetyMode | 'rule' | 'grant' | 'belay';
   /** The pattern of the user's rule. */
   rule?: string;
@@ -72,6 +83,8 @@ export interface Question {
   proposal: Proposal;
   /** What "always allow" would allow. Absent where that is not on offer. */
   patterns?: string[];
+  /** "Read as root on these hosts in this conversation" is on offer. */
+  offersRoot?: boolean;
 }
 
 export interface Answer {
@@ -82,6 +95,8 @@ export interface Answer {
   applyEdits?: 'turn' | 'conversation';
   /** With an approval that offers `patterns`: let them run without asking from now on. */
   allow?: Scope;
+  /** With an approval that offers it: `sudo` before a safe command no longer asks on its hosts. */
+  readAsRoot?: boolean;
   /** The user said yes a second time. A critical call is not approved without it. */
   confirmed?: boolean;
   /** Set when a host declines because there is nobody to ask. */
@@ -126,8 +141,15 @@ export type Delta =
 export type EventBody =
   | Delta
   /** The start of every request from here on. */
-  | { type: 'prefix'; system: string; tools: ToolDeclaration[]; folders: string[] }
-  | { type: 'user'; text: string }
+  | {
+      type: 'prefix';
+      system: string;
+      tools: ToolDeclaration[];
+      folders: string[];
+      targets: Target[];
+    }
+  /** `targets` are the only hosts that the model can reach from here on. */
+  | { type: 'user'; text: string; targets?: Target[] }
   /** The user asked to go on, or to try again, without a new message. */
   | { type: 'continue' }
   /** Belay's own words to the model. */
@@ -148,11 +170,14 @@ export type EventBody =
       echo?: Record<string, unknown>;
     }
   /** `target` is the command or the path. A command that the user edits is rated again. */
-  | ({ type: 'rated'; call: string; target: string } & Ruling)
+  | ({ type: 'rated'; call: string; target: string; hosts?: string[] } & Ruling)
   /** Waits until an `answer`, a newer `approval` or a `result` for the same call. */
   | ({ type: 'approval'; call: string } & Question)
   | ({ type: 'answer'; call: string } & Answer)
   | { type: 'start'; call: string; rating: Rating }
+  | ({ type: 'host'; call: string } & HostReport)
+  /** A part of the call is done. The rest, in `arguments`, is rated and approved anew. */
+  | { type: 'paused'; call: string; message: string; arguments: string }
   | ({ type: 'result'; call: string; cut?: Cut; ms?: number } & ToolResult)
   /** Something that the user should know, which does not end the turn. */
   | { type: 'warning'; problem: Problem }
@@ -176,6 +201,12 @@ export interface ConversationSummary {
 export interface Page {
   events: Event[];
   hasEarlier: boolean;
+}
+
+/** Undefined on this machine. */
+export function hostsIn(proposal: Proposal): string[] | undefined {
+  if (proposal.kind === 'command') return proposal.hosts;
+  return proposal.host === undefined ? undefined : [proposal.host];
 }
 
 export function isDelta<Body extends EventBody>(event: Body): event is Body & Delta {

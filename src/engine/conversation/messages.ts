@@ -36,6 +36,8 @@ const PROBLEMS = {
   'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
   untrusted: ['This project sets {keys}, which Belay ignores until you trust it.', 'trust'],
   'no-variable': ['The setting "{key}" needs the variable {name}, which is not set.', 'settings'],
+  'no-such-host': ['"{name}" is no host or group, and matches none in {file}.', undefined],
+  'too-many-hosts': ['At most {limit} hosts can be picked at once.', undefined],
   'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],
   'store-failed': ['The conversation store {path} cannot be used. It is left as it is.', 'log'],
   'store-damaged': ['A part of this conversation cannot be read. It is left as it is.', undefined],

@@ -1,4 +1,14 @@
-import type { Answer, Event, EventOf, Sighting, ToolCall, Usage } from './events.ts';
+import { realCall } from './calls.ts';
+import {
+  type Answer,
+  type Event,
+  type EventOf,
+  hostsIn,
+  type Sighting,
+  type ToolCall,
+  type Usage,
+} from './events.ts';
+import type { HostState, Target } from './hosts.ts';
 import type { ProblemCode } from './messages.ts';
 import { WaitingApprovals } from './waiting.ts';
 
@@ -6,6 +16,8 @@ export interface PendingCall extends ToolCall {
   /** Its reply was cut off at the output limit. */
   truncated: boolean;
   started: boolean;
+  /** How it has fared on each host so far. */
+  hosts: Map<string, HostState>;
 }
 
 export interface FinishedCall {
@@ -27,6 +39,8 @@ export class Progress {
   readonly callIds = new Set<string>();
   readonly seen = new Map<string, Sighting>();
   applyEdits: Answer['applyEdits'];
+  /** The hosts on which the user lets safe commands run as root. */
+  readonly rootHosts = new Set<string>();
   /** In this turn, a call was declined because nobody was there to ask. */
   declined = false;
   /** The kinds of warning given in this turn. */
@@ -40,11 +54,16 @@ export class Progress {
     return this.#unreadInput || this.#replyDue;
   }
 
+  get targets(): Target[] {
+    return this.lastMessage?.targets ?? [];
+  }
+
   get usage(): Usage {
     return this.lastReply?.total ?? { input: 0, output: 0, cached: 0 };
   }
 
   apply(event: Event): void {
+    if (event.type === 'answer') this.#onAnswer(event);
     this.waiting.apply(event);
     switch (event.type) {
       case 'user':
@@ -58,10 +77,13 @@ export class Progress {
         return;
       case 'reply':
         return this.#onReply(event);
-      case 'answer':
-        return this.#onAnswer(event);
       case 'start':
-        return this.#onStart(event);
+        return this.#update(event.call, { started: true });
+      case 'host':
+        this.pending.get(event.call)?.hosts.set(event.host, event.state);
+        return;
+      case 'paused':
+        return this.#update(event.call, { started: false, arguments: event.arguments });
       case 'result':
         return this.#onResult(event);
       case 'warning':
@@ -83,20 +105,24 @@ export class Progress {
     this.lastReply = reply;
     this.rounds++;
     this.#replyDue = reply.calls.length > 0;
-    for (const call of reply.calls) {
+    const truncated = reply.truncated === true;
+    for (const call of reply.calls.map(realCall)) {
       this.callIds.add(call.id);
-      this.pending.set(call.id, { ...call, truncated: reply.truncated === true, started: false });
+      this.pending.set(call.id, { ...call, truncated, started: false, hosts: new Map() });
     }
   }
 
-  #onAnswer({ approved, applyEdits, unattended }: Answer): void {
-    if (approved && applyEdits) this.applyEdits = applyEdits;
+  #onAnswer({ call, approved, applyEdits, readAsRoot, unattended }: EventOf<'answer'>): void {
     if (unattended) this.declined = true;
+    if (!approved) return;
+    if (applyEdits) this.applyEdits = applyEdits;
+    const asked = this.waiting.of(call);
+    if (!readAsRoot || !asked?.offersRoot) return;
+    for (const host of hostsIn(asked.proposal) ?? []) this.rootHosts.add(host);
   }
 
-  #onStart(event: EventOf<'start'>): void {
-    const call = this.pending.get(event.call);
-    if (call) call.started = true;
+  #update(id: string, changes: Partial<PendingCall>): void {
+    Object.assign(this.pending.get(id) ?? {}, changes);
   }
 
   #onResult(result: EventOf<'result'>): void {

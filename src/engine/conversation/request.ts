@@ -21,7 +21,8 @@ export class RequestView {
   prefix?: EventOf<'prefix'>;
   readonly messages: ModelMessage[] = [];
   #streaming?: AssistantMessage;
-  #results = new Map<string, string>();
+  /** By call. One that paused has several parts. */
+  #results = new Map<string, string[]>();
   #words: string[] = [];
   #failed = false;
 
@@ -60,8 +61,9 @@ export class RequestView {
       case 'reply':
         this.#addReply(event.calls, event.echo);
         break;
+      case 'paused':
       case 'result':
-        if (this.#results.has(event.call)) this.#results.set(event.call, event.message);
+        this.#results.get(event.call)?.push(event.message);
         break;
       case 'done':
         this.#failed = event.reason === 'failed';
@@ -77,11 +79,13 @@ export class RequestView {
     this.#streaming = undefined;
     if (!reply || (!reply.text && calls.length === 0)) return;
     this.messages.push({ ...reply, calls, echo });
-    this.#results = new Map(calls.map((call) => [call.id, 'The result is lost.']));
+    this.#results = new Map(calls.map((call) => [call.id, []]));
   }
 
   #addWaiting(): void {
-    for (const [call, text] of this.#results) this.messages.push({ role: 'tool', call, text });
+    for (const [call, parts] of this.#results) {
+      this.messages.push({ role: 'tool', call, text: parts.join('\n') || 'The result is lost.' });
+    }
     this.#results.clear();
     // Joined, since some chat templates refuse two user messages in a row.
     const text = this.#words.splice(0).join('\n\n');

@@ -1,6 +1,8 @@
 // What a person sees of a conversation. An event costs the same however long the conversation is,
 // and a row that changes is replaced, so a view can skip every row that it has drawn before.
+import { realCall } from './calls.ts';
 import type { Ending, Event, EventOf, FileChange, Page, ToolCall, Usage } from './events.ts';
+import type { HostReport, Target } from './hosts.ts';
 import type { Problem } from './messages.ts';
 
 /** How much of a running call's output is kept, in characters from its end. */
@@ -26,6 +28,8 @@ export interface CallRow {
   state: CallState;
   /** The last rating, which is of the user's version if they changed the command. */
   rated?: EventOf<'rated'>;
+  /** The latest of each host that the call has got to. `rated` names all that are to come. */
+  hosts?: HostReport[];
   /** The user's words with a rejection. */
   note?: string;
 }
@@ -44,7 +48,7 @@ export type Row =
   | StreamRow
   | CallRow
   | EndingRow
-  | { kind: 'user'; key: string; text: string }
+  | { kind: 'user'; key: string; text: string; targets?: Target[] }
   | { kind: 'retry'; key: string; retry: EventOf<'retry'> }
   | { kind: 'warning'; key: string; problem: Problem };
 
@@ -104,7 +108,7 @@ export class Transcript {
     switch (event.type) {
       case 'user':
         this.#running = true;
-        this.rows.push({ kind: 'user', key, text: event.text });
+        this.rows.push({ kind: 'user', key, text: event.text, targets: event.targets });
         break;
       case 'continue':
       case 'round':
@@ -122,7 +126,7 @@ export class Transcript {
       case 'reply':
         this.#closeStreams();
         this.usage = event.total;
-        for (const call of event.calls) {
+        for (const call of event.calls.map(realCall)) {
           this.rows.push({ kind: 'call', key: callKey(call.id), call, state: { phase: 'queued' } });
         }
         break;
@@ -133,6 +137,7 @@ export class Transcript {
       case 'answer':
       case 'start':
       case 'output':
+      case 'host':
       case 'result':
         this.#advance(event);
         break;
@@ -195,7 +200,7 @@ export class Transcript {
   }
 }
 
-type CallEvent = EventOf<'approval' | 'answer' | 'start' | 'output' | 'result'>;
+type CallEvent = EventOf<'approval' | 'answer' | 'start' | 'output' | 'host' | 'result'>;
 
 function callKey(id: string): string {
   return `call-${id}`;
@@ -214,17 +219,28 @@ function advance(row: CallRow, event: CallEvent): CallRow {
       const output = (row.state.output + event.text).slice(-LIVE_OUTPUT);
       return { ...row, state: { phase: 'running', output } };
     }
+    case 'host':
+      return { ...row, hosts: withReport(row.hosts ?? [], event) };
     case 'result':
       return { ...row, state: { phase: 'ended', result: event } };
   }
+}
+
+function withReport(reports: HostReport[], report: HostReport): HostReport[] {
+  const index = reports.findIndex(({ host }) => host === report.host);
+  if (index < 0) return [...reports, report];
+  if (report.state !== 'running') return reports.with(index, report);
+  const output = ((reports[index]?.output ?? '') + (report.output ?? '')).slice(-LIVE_OUTPUT);
+  return reports.with(index, { ...report, output });
 }
 
 /** One change per file, from before its first write to after its last. Line counts are summed. */
 export function changesByFile(changes: FileChange[]): FileChange[] {
   const files = new Map<string, FileChange>();
   for (const change of changes) {
-    const first = files.get(change.path);
-    files.set(change.path, {
+    const file = `${change.host}:${change.path}`;
+    const first = files.get(file);
+    files.set(file, {
       ...change,
       before: (first ?? change).before,
       added: (first?.added ?? 0) + change.added,

@@ -12,6 +12,10 @@ export class WaitingApprovals {
     }
   }
 
+  of(call: string): EventOf<'approval'> | undefined {
+    return this.#byCall.get(call);
+  }
+
   list(): EventOf<'approval'>[] {
     return [...this.#byCall.values()];
   }

@@ -1,8 +1,10 @@
 // Decides whether a rated call runs, asks or is refused.
 import type { Message } from '../conversation/messages.ts';
-import type { Rating, RiskLevel, Ruling, SafetyMode } from '../conversation/events.ts';
+import type { Question, Rating, RiskLevel, Ruling, SafetyMode } from '../conversation/events.ts';
+import { hostMayMatch } from './hosts.ts';
 import { isAbove } from './levels.ts';
 import { patternFor } from './patterns.ts';
+import { readsAsRoot } from './root.ts';
 import { allowing, partsToAllow, type RatedCall, restricts } from './rules.ts';
 
 export interface Policy {
@@ -14,10 +16,18 @@ export interface Policy {
   restricted: boolean;
   /** The user has said to apply edits without asking. */
   applyEdits: boolean;
+  /** Patterns of the hosts that are pinned to strict mode. */
+  strictHosts: string[];
+  /** Where the user has said that safe calls may run as root. */
+  rootHosts: string[];
 }
 
-export interface Case extends Omit<RatedCall, 'level'> {
+export interface Case extends Omit<RatedCall, 'level' | 'host'> {
   rating: Rating;
+  /** The ratings of all that it does. */
+  parts: Rating[];
+  /** Absent on this machine. */
+  hosts?: string[];
   readsFiles: boolean;
   /** Its arguments hold the mask of a secret, which it would use as if it were the real thing. */
   holdsMask: boolean;
@@ -61,29 +71,56 @@ function modeRuns({ rating, readsFiles }: Case, mode: SafetyMode): boolean {
   return !isAbove(rating.level, RUNS_UP_TO[mode]);
 }
 
-export function decide(given: Case, policy: Policy): Ruling {
+function modeOn(host: string | undefined, { mode, strictHosts }: Policy): SafetyMode {
+  return host && strictHosts.some((pattern) => hostMayMatch(pattern, host)) ? 'strict' : mode;
+}
+
+function isGranted({ rating, parts }: Case, policy: Policy, host?: string): boolean {
+  if (host === undefined) return policy.applyEdits && rating.level === 'low';
+  return modeOn(host, policy) !== 'strict' && policy.rootHosts.includes(host) && readsAsRoot(parts);
+}
+
+function decideOn(host: string | undefined, given: Case, policy: Policy): Ruling {
   const { rating } = given;
-  const { mode } = policy;
+  const mode = modeOn(host, policy);
   const refused = refusal(given, policy);
   if (refused) return { decision: 'refuse', by: 'belay', rating: refused };
 
-  const call = { ...given, level: rating.level };
+  const call = { ...given, host, level: rating.level };
   const restricted = restriction(call, rating, policy);
   if (restricted) return restricted;
   if (modeRuns(given, mode)) return { decision: 'run', by: mode, rating };
-  if (policy.applyEdits && rating.level === 'low') return { decision: 'run', by: 'grant', rating };
+  if (isGranted(given, policy, host)) return { decision: 'run', by: 'grant', rating };
 
   const rules = allowing(policy.allow, call, mode === 'strict');
   if (rules) return { decision: 'run', by: 'rule', rule: rules.join(', '), rating };
   return { decision: 'ask', by: mode, rating };
 }
 
-/** The patterns that would let this command run unasked, where "always allow" is on offer. */
-export function patternsToOffer(given: Case, ruling: Ruling, policy: Policy): string[] | undefined {
-  if (!given.command || ruling.by === 'rule' || isAbove(ruling.rating.level, 'medium'))
-    return undefined;
-  const parts = partsToAllow(given.command.parts, policy.mode === 'strict');
-  const patterns = [...new Set(parts.flatMap((part) => patternFor(part) ?? []))];
+/** On several hosts, the strictest ruling holds for all. */
+export function decide(given: Case, policy: Policy): Ruling {
+  const rulings = (given.hosts ?? [undefined]).map((host) => decideOn(host, given, policy));
+  const rank = ({ decision }: Ruling): number => ['run', 'ask', 'refuse'].indexOf(decision);
+  return rulings.reduce((strictest, each) => (rank(each) > rank(strictest) ? each : strictest));
+}
+
+export type Offers = Pick<Question, 'patterns' | 'offersRoot'>;
+
+/** What the user can say so as not to be asked the like again. */
+export function offersFor(given: Case, ruling: Ruling, policy: Policy): Offers {
+  if (ruling.decision !== 'ask' || ruling.by === 'rule') return {};
+  const asRoot = given.hosts && decide(given, { ...policy, rootHosts: given.hosts });
+  if (asRoot?.decision === 'run') return { offersRoot: true };
+  return { patterns: patternsToOffer(given, policy) };
+}
+
+function patternsToOffer(given: Case, policy: Policy): string[] | undefined {
+  const { tool, command, hosts, rating } = given;
+  if (!command || isAbove(rating.level, 'medium')) return undefined;
+  const strict = (hosts ?? [undefined]).some((host) => modeOn(host, policy) === 'strict');
+  const subjects = partsToAllow(command.parts, strict).flatMap((part) => patternFor(part) ?? []);
+  const where = hosts ? `${tool}@${hosts.join(',')} ` : '';
+  const patterns = [...new Set(subjects)].map((subject) => where + subject);
   const allow = [...policy.allow, ...patterns];
   if (decide(given, { ...policy, allow }).decision !== 'run') return undefined;
   return patterns.filter((pattern) => !policy.allow.includes(pattern));

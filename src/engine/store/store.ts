@@ -112,8 +112,9 @@ export class Store {
     return (await this.#run(query.execute())).map(parseEvent);
   }
 
-  async lastEvent(id: string): Promise<Event | undefined> {
-    const query = this.#events(id).select(['seq', 'body']).orderBy('seq', 'desc').limit(1);
+  async lastEvent(id: string, type?: Event['type']): Promise<Event | undefined> {
+    let query = this.#events(id).select(['seq', 'body']).orderBy('seq', 'desc').limit(1);
+    if (type) query = query.where('type', '=', type);
     return (await this.#run(query.execute())).map(parseEvent)[0];
   }
 

@@ -7,8 +7,8 @@ export interface Verdict extends Answer {
 }
 
 function isSame(one: Question, other: Question): boolean {
-  const text = ({ rating, proposal, patterns }: Question): string =>
-    JSON.stringify([rating, proposal, patterns]);
+  const text = ({ rating, proposal, patterns, offersRoot }: Question): string =>
+    JSON.stringify([rating, proposal, patterns, offersRoot]);
   return text(one) === text(other);
 }
 
@@ -25,7 +25,7 @@ export class Approvals {
 
   /** The user was asked before a reload, and their answer counts whatever the policy says now. */
   wasAsked(call: string): boolean {
-    return this.#early.has(call) || this.#waiting(call) !== undefined;
+    return this.#early.has(call) || this.#journal.progress.waiting.of(call) !== undefined;
   }
 
   /** Rejects when `signal` aborts, and leaves the question in the log. */
@@ -40,7 +40,7 @@ export class Approvals {
     const abort = (): void => reject(signal.reason);
     signal.addEventListener('abort', abort);
     this.#waiters.set(call, resolve);
-    const asked = this.#waiting(call);
+    const asked = this.#journal.progress.waiting.of(call);
     if (!asked || !isSame(asked, question))
       this.#journal.append({ type: 'approval', call, ...question });
     return promise.finally(() => {
@@ -53,7 +53,7 @@ export class Approvals {
   answer(seq: number, answer: Answer, edited?: string): void {
     const approval = this.#journal.progress.waiting.list().find((each) => each.seq === seq);
     if (!approval) return;
-    const { approved, note, applyEdits, allow, confirmed, unattended } = answer;
+    const { approved, note, applyEdits, allow, readAsRoot, confirmed, unattended } = answer;
     if (approved && approval.rating.level === 'critical' && !confirmed) return;
 
     const { call } = approval;
@@ -64,6 +64,7 @@ export class Approvals {
       note,
       applyEdits,
       allow,
+      readAsRoot,
       confirmed,
       unattended,
     });
@@ -71,9 +72,5 @@ export class Approvals {
     const waiter = this.#waiters.get(call);
     if (waiter) waiter(verdict);
     else this.#early.set(call, { approval, verdict });
-  }
-
-  #waiting(call: string): EventOf<'approval'> | undefined {
-    return this.#journal.progress.waiting.list().find((each) => each.call === call);
   }
 }

@@ -7,7 +7,9 @@ import type { Tool } from './tool.ts';
 function trim({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
-  if (schema.additionalProperties === false) delete schema.additionalProperties;
+  const { additionalProperties: others } = schema;
+  if (others === false) delete schema.additionalProperties;
+  else if (others && Object.keys(others).length === 0) schema.additionalProperties = true;
 }
 
 function inputSchema(tool: Tool): z.core.JSONSchema.JSONSchema {
@@ -41,6 +43,10 @@ function shapeOf({ properties, required = [], items }: z.core.JSONSchema.JSONSch
     return shape ? `${key}: ${shape}` : key;
   });
   return `{${fields.join(', ')}}`;
+}
+
+export function signatureOf(tool: Tool): string {
+  return `${tool.name} ${shapeOf(inputSchema(tool))}`;
 }
 
 /** Throws advice for the model. */

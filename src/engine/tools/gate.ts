@@ -1,8 +1,9 @@
 import { relative, sep } from 'node:path';
 import type { Config } from '../config/schema.ts';
-import type { Ruling, Scope } from '../conversation/events.ts';
+import { hostsIn, type Ruling, type Scope } from '../conversation/events.ts';
+import type { Progress } from '../conversation/progress.ts';
 import { workspaceOf } from '../ports.ts';
-import { type Case, decide, patternsToOffer, type Policy } from '../safety/policy.ts';
+import { type Case, decide, type Offers, offersFor, type Policy } from '../safety/policy.ts';
 import { holdsMask } from '../safety/secrets/secrets.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
 import type { Action } from './tool.ts';
@@ -13,13 +14,11 @@ export interface GateParts {
   rules: StandingRules;
   restricted(): boolean;
   /** Absent when a command is only being rated. */
-  conversation?: { id: string; appliesEdits(): boolean };
+  conversation?: { id: string; grants: Pick<Progress, 'applyEdits' | 'rootHosts'> };
 }
 
-export interface Judgement {
+export interface Judgement extends Offers {
   ruling: Ruling;
-  /** What "always allow" would allow. */
-  patterns?: string[];
 }
 
 /** Holds a call up against the mode, the user's rules and what they chose to always allow. */
@@ -35,15 +34,12 @@ export class Gate {
     const given = this.#caseOf(tool, text, action);
     const policy = this.#policy();
     const first = decide(given, policy);
-    if (first.decision !== 'ask' || !given.command) return { ruling: first };
+    if (first.decision !== 'ask') return { ruling: first };
 
     // Read anew each time, so that a rule revoked in any window ends at once.
     const widened = { ...policy, allow: [...policy.allow, ...(await this.#standing(given))] };
     const ruling = decide(given, widened);
-    return {
-      ruling,
-      patterns: ruling.decision === 'ask' ? patternsToOffer(given, ruling, widened) : undefined,
-    };
+    return { ruling, ...offersFor(given, ruling, widened) };
   }
 
   allowAlways(patterns: string[], scope: Scope): Promise<void> {
@@ -53,8 +49,8 @@ export class Gate {
   }
 
   /** None for a high risk: the same words may have been harmless when they were allowed. */
-  async #standing({ rating }: Case): Promise<string[]> {
-    if (rating.level !== 'safe' && rating.level !== 'medium') return [];
+  async #standing({ rating, command }: Case): Promise<string[]> {
+    if (!command || (rating.level !== 'safe' && rating.level !== 'medium')) return [];
     const { rules, folders, conversation } = this.#parts;
     const all = await rules.list(workspaceOf(folders));
     return all
@@ -64,8 +60,16 @@ export class Gate {
 
   #policy(): Policy {
     const { config, restricted, conversation } = this.#parts;
-    const applyEdits = conversation?.appliesEdits() ?? false;
-    return { mode: config.safety, ...config.permissions, restricted: restricted(), applyEdits };
+    const { strict, groups } = config.ssh;
+    const pinnedGroups = Object.entries(groups).filter(([name]) => strict.includes(name));
+    return {
+      mode: config.safety,
+      ...config.permissions,
+      restricted: restricted(),
+      strictHosts: [...strict, ...pinnedGroups.flatMap(([, members]) => members)],
+      applyEdits: conversation?.grants.applyEdits !== undefined,
+      rootHosts: [...(conversation?.grants.rootHosts ?? [])],
+    };
   }
 
   #caseOf(
@@ -80,6 +84,8 @@ export class Gate {
     return {
       tool,
       rating,
+      parts,
+      hosts: hostsIn(proposal),
       ...subject,
       readsFiles: proposal.kind === 'read',
       holdsMask: !keepsSecrets && holdsMask(text),

@@ -1,4 +1,5 @@
 import type { Cut, ToolResult } from '../conversation/events.ts';
+import type { PendingCall } from '../conversation/progress.ts';
 
 export type Outcome = ToolResult & { cut?: Cut; ms?: number };
 
@@ -6,10 +7,14 @@ export function failed(message: string, cut?: Cut): Outcome {
   return { success: false, message, cut };
 }
 
-export const INTERRUPTED = failed(
-  'Interrupted while it ran, so its outcome is unknown. Check before you repeat it.',
-  'interrupted',
-);
+export function interrupted({ hosts }: PendingCall): Outcome {
+  const done = [...hosts].filter(([, state]) => state === 'succeeded').map(([host]) => host);
+  const known = done.length > 0 ? ` It had succeeded on ${done.join(', ')}.` : '';
+  return failed(
+    `Interrupted while it ran, so its outcome is unknown.${known} Check before you repeat it.`,
+    'interrupted',
+  );
+}
 
 /** After Stop, a tool has this long to say how far it got. */
 const GRACE_MS = 2_000;

@@ -1,5 +1,5 @@
 // Every call goes this way: validate, rate, approve, run, mask, cap, record.
-import type { Question, Rating } from '../conversation/events.ts';
+import { hostsIn, type Question, type Rating } from '../conversation/events.ts';
 import { describe, errorText } from '../conversation/messages.ts';
 import type { PendingCall } from '../conversation/progress.ts';
 import { isAbove } from '../safety/levels.ts';
@@ -7,9 +7,9 @@ import type { Journal } from '../store/journal.ts';
 import type { Approvals, Verdict } from './approvals.ts';
 import { parseArguments } from './arguments.ts';
 import type { Gate } from './gate.ts';
-import { failed, INTERRUPTED, type Outcome, unlessAbandoned } from './outcome.ts';
+import { failed, interrupted, type Outcome, unlessAbandoned } from './outcome.ts';
 import { Recorder } from './recorder.ts';
-import type { Action, Tool, ToolContext } from './tool.ts';
+import type { Action, Pause, Tool, ToolContext } from './tool.ts';
 
 const MAX_PARALLEL = 16;
 
@@ -68,13 +68,14 @@ async function admit(
   signal.throwIfAborted();
   if ('success' in action) return record(call, action, pipeline);
 
-  const { ruling, patterns } = await gate.judge(call.name, command ?? call.arguments, action);
-  const given = { rating: ruling.rating, proposal: action.proposal, patterns };
+  const { ruling, ...offers } = await gate.judge(call.name, command ?? call.arguments, action);
+  const given = { rating: ruling.rating, proposal: action.proposal };
   const rewritten = command !== undefined;
-  const question = rewritten ? masked(given, context) : given;
+  const question = rewritten ? masked(given, context) : { ...given, ...offers };
   const { rating, proposal } = question;
   const target = proposal.kind === 'command' ? proposal.command : proposal.path;
-  journal.append({ type: 'rated', call: call.id, target, ...ruling, rating });
+  const hosts = hostsIn(proposal);
+  journal.append({ type: 'rated', call: call.id, target, hosts, ...ruling, rating });
 
   if (ruling.decision === 'refuse') return record(call, refusal(rating), pipeline);
   return {
@@ -91,7 +92,7 @@ async function prepare(
   pipeline: Pipeline,
   command?: string,
 ): Promise<Action | Outcome> {
-  if (call.started) return INTERRUPTED;
+  if (call.started) return interrupted(call);
   const objection = command === undefined && pipeline.objection(call);
   if (objection) return failed(objection, 'refused');
 
@@ -103,17 +104,17 @@ async function prepare(
   try {
     const parsed = parseArguments(tool, call.arguments);
     const args = command === undefined ? parsed : { ...(parsed as object), command };
-    return await unlessAbandoned(tool.prepare(args, pipeline.context), pipeline.signal);
+    return await unlessAbandoned(tool.prepare(args, pipeline.context, call), pipeline.signal);
   } catch (error) {
     return failed(errorText(error));
   }
 }
 
 /** For the user's own words only. A mask in the model's could hide what is being approved. */
-function masked({ rating, proposal }: Question, { secrets }: ToolContext): Question {
+function masked<Data>(data: Data, { secrets }: ToolContext): Data {
   const mask = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? secrets.mask(value) : value;
-  return JSON.parse(JSON.stringify({ rating, proposal }, mask)) as Question;
+  return JSON.parse(JSON.stringify(data, mask)) as Data;
 }
 
 async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
@@ -136,7 +137,7 @@ async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
     level === 'critical' || (level === 'high' && isAbove(level, action.rating.level));
   return rewritten.asks && isNewDanger
     ? askFirst(rewritten, pipeline)
-    : execute(rewritten, pipeline);
+    : execute({ ...rewritten, asks: true }, pipeline);
 }
 
 async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise<void> {
@@ -154,21 +155,38 @@ async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise
   }
   const startedAt = performance.now();
   const outcome = await outcomeOf(
-    () => action.run({ signal, output: recorder.output, edited }),
+    () => action.run({ signal, output: recorder.output, report: recorder.report, edited }),
     signal,
   );
+  if ('rest' in outcome) return pause(step, outcome, recorder, pipeline);
   recorder.end({ ...outcome, ms: Math.round(performance.now() - startedAt) });
 }
 
-async function outcomeOf(run: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
-  let result: Outcome;
+/** Whoever was asked about a call is asked again before the rest of it runs. */
+async function pause(
+  { call, action: { proposal }, asks, rewritten }: Step,
+  { message, rest }: Pause,
+  recorder: Recorder,
+  pipeline: Pipeline,
+): Promise<void> {
+  recorder.pause({ message, rest: rewritten ? masked(rest, pipeline.context) : rest });
+  const command = rewritten && proposal.kind === 'command' ? proposal.command : undefined;
+  const next = await admit(call, pipeline, command);
+  if (next) await (asks || next.asks ? askFirst(next, pipeline) : execute(next, pipeline));
+}
+
+async function outcomeOf(
+  run: () => Promise<Outcome | Pause>,
+  signal: AbortSignal,
+): Promise<Outcome | Pause> {
+  let result: Outcome | Pause;
   try {
     signal.throwIfAborted();
     result = await unlessAbandoned(run(), signal);
   } catch (error) {
     result = failed(errorText(error));
   }
-  if (result.success || !signal.aborted) return result;
+  if ('rest' in result || result.success || result.cut || !signal.aborted) return result;
   return failed('Stopped before it finished. It may have done part of its work.', 'stopped');
 }
 

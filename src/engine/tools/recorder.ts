@@ -1,9 +1,10 @@
+import type { HostReport } from '../conversation/hosts.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Journal } from '../store/journal.ts';
 import { CappedOutput } from './capped-output.ts';
 import { LiveOutput } from './live-output.ts';
 import type { Outcome } from './outcome.ts';
-import type { ToolContext } from './tool.ts';
+import type { Pause, ToolContext } from './tool.ts';
 
 /** Takes all that one call says into the log: masked first, then capped. */
 export class Recorder {
@@ -30,6 +31,17 @@ export class Recorder {
   readonly output = (text: string): void => {
     if (!this.#ended) this.#masking.write(text);
   };
+
+  readonly report = (report: HostReport): void => {
+    const output = report.output && this.#secrets.mask(report.output);
+    if (!this.#ended) this.#journal.append({ type: 'host', call: this.#call, ...report, output });
+  };
+
+  pause({ message, rest }: Pause): void {
+    this.#ended = true;
+    const pause = { message: this.#secrets.mask(message), arguments: JSON.stringify(rest) };
+    this.#journal.append({ type: 'paused', call: this.#call, ...pause });
+  }
 
   end(outcome: Outcome): void {
     this.#ended = true;

@@ -1,10 +1,13 @@
 import type { ZodType } from 'zod';
-import type { Proposal, Rating, Sighting, ToolResult } from '../conversation/events.ts';
+import type { Proposal, Rating, Sighting } from '../conversation/events.ts';
+import type { HostReport } from '../conversation/hosts.ts';
+import type { PendingCall } from '../conversation/progress.ts';
 import type { Ports } from '../ports.ts';
 import type { CommandPart } from '../safety/commands/verdict.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Surroundings } from '../safety/surroundings.ts';
 import type { Attachments } from '../store/attachments.ts';
+import type { Outcome } from './outcome.ts';
 
 /** A result longer than this reaches the model as head and tail. A tool that pages stays below. */
 export const MAX_RESULT_BYTES = 48_000;
@@ -18,6 +21,8 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   environment: NodeJS.ProcessEnv;
   /** What the model last saw of the file at this absolute path. */
   lastSeen(path: string): Sighting | undefined;
+  /** Aborts on Stop and when the host closes. */
+  signal: AbortSignal;
 }
 
 export interface Run {
@@ -25,8 +30,17 @@ export interface Run {
   signal: AbortSignal;
   /** Shown live, and put before the result's message. Any amount is fine. */
   output(text: string): void;
+  /** For the row of a host on the card. */
+  report(report: HostReport): void;
   /** The text that the user accepted, when they changed a proposed edit. */
   edited?: string;
+}
+
+/** A call has done a part of its work, and the user may look at that before the rest is done. */
+export interface Pause {
+  message: string;
+  /** The arguments of the rest. */
+  rest: object;
 }
 
 export interface Action {
@@ -36,7 +50,8 @@ export interface Action {
   parts?: CommandPart[];
   /** It puts the real values back for masks in its arguments, so those need not be refused. */
   keepsSecrets?: true;
-  run(run: Run): Promise<ToolResult>;
+  /** With `cut`, the message says how far it got before Stop. */
+  run(run: Run): Promise<Outcome | Pause>;
 }
 
 /** A tool's errors go back to the model as a failed result, so word them as advice. */
@@ -44,11 +59,13 @@ export interface Tool<Args = unknown> {
   name: string;
   description: string;
   parameters: ZodType<Args>;
+  /** It is seldom needed, so it is only named, and reached through `call_tool`. */
+  undeclared?: true;
   /**
    * Works out what the call would do, and changes nothing. After a reload it runs again, and a
    * waiting approval stands only if the proposal comes out the same.
    */
-  prepare(args: Args, context: ToolContext): Promise<Action>;
+  prepare(args: Args, context: ToolContext, call: Pick<PendingCall, 'hosts'>): Promise<Action>;
 }
 
 /** Infers a tool's argument type from its schema. */

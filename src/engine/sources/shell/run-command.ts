@@ -7,7 +7,7 @@ import { absolutePath } from '../files/locate.ts';
 import { assessCommand } from './assess.ts';
 import { type Command, execute, type Exit } from './execute.ts';
 
-const DEFAULT_SECONDS = 120;
+export const DEFAULT_SECONDS = 120;
 /** Linux takes no longer argument than 128 KiB. */
 const MAX_COMMAND_BYTES = 128_000;
 
@@ -19,6 +19,13 @@ const BARE_READ = /(^|;|&&)\s*read\s[^<\n]*$/m;
 const NO_INPUT =
   'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
 
+export const timeoutSeconds = z
+  .number()
+  .positive()
+  .max(3600)
+  .optional()
+  .describe('Seconds; default 120');
+
 export const runCommand = defineTool({
   name: 'run_command',
   description:
@@ -26,7 +33,7 @@ export const runCommand = defineTool({
   parameters: z.strictObject({
     command: z.string().describe('The whole command line, with its arguments'),
     cwd: z.string().optional().describe('Relative path; default "."'),
-    timeout: z.number().positive().max(3600).optional().describe('Seconds; default 120'),
+    timeout: timeoutSeconds,
   }),
   async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS }, context) {
     const { folders, environment } = context;
@@ -42,7 +49,7 @@ export const runCommand = defineTool({
   },
 });
 
-function checkCommand(command: string): void {
+export function checkCommand(command: string): void {
   if (command.trim() === '') throw new Error('The command is empty.');
   if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {

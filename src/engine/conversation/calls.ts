@@ -1,0 +1,17 @@
+import type { ToolCall } from './events.ts';
+
+export const CALL_TOOL = 'call_tool';
+
+/** The call that a `call_tool` stands for. One that names no tool stays as it is, and fails. */
+export function realCall(call: ToolCall): ToolCall {
+  if (call.name !== CALL_TOOL) return call;
+  try {
+    const { name, arguments: given } = JSON.parse(call.arguments) as Record<string, unknown>;
+    if (typeof name !== 'string') return call;
+    // Some models write the inner arguments as a string of JSON.
+    const json = typeof given === 'string' ? given : JSON.stringify(given ?? {});
+    return { id: call.id, name, arguments: json };
+  } catch {
+    return call;
+  }
+}
