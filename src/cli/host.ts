@@ -3,6 +3,7 @@ import https from 'node:https';
 import { type Belay, createBelay } from '../belay.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { terminalSignIn } from './sign-in.ts';
 
 async function ripgrep(): Promise<string> {
   try {
@@ -53,6 +54,7 @@ export async function withBelay(
     flags: { safety, permissions: { allow } },
     trustProject: trust,
     ripgrep,
+    signIn: terminalSignIn,
     log: { info: () => {}, warn: complain, error: complain },
   });
   try {

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { realCall } from '../engine/conversation/calls.ts';
 import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
 import { describe, type Problem, type Remedy, remedyFor } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
@@ -62,8 +63,10 @@ export class TextPrinter {
         if (process.stderr.isTTY) this.#write(process.stderr, inert(event.text), 'dim');
         return;
       case 'reply':
-        for (const call of event.calls) this.#calls.set(call.id, call);
+        for (const call of event.calls) this.#calls.set(call.id, realCall(call));
         return this.#endLine();
+      case 'host':
+        return this.#printHost(event);
       case 'result':
         return this.#printResult(event);
       case 'retry': {
@@ -76,6 +79,16 @@ export class TextPrinter {
         return this.#printEnding(event);
     }
   };
+
+  /** On a terminal, with its output, which the user needs in order to say Continue. */
+  #printHost({ host, state, exitCode, output, sameAs }: EventOf<'host'>): void {
+    if (state === 'running') return;
+    const notes = [state, exitCode && `exit code ${exitCode}`, sameAs && `same as ${sameAs}`];
+    this.#say(`${host}: ${notes.filter(Boolean).join(', ')}`, 'dim');
+    if (output && (process.stderr.isTTY || state === 'unreachable')) {
+      this.#say(output.trimEnd().replace(/^/gm, '  '), 'dim');
+    }
+  }
 
   #printResult({ call: id, success, message }: EventOf<'result'>): void {
     const call = this.#calls.get(id);

@@ -18,18 +18,28 @@ interface Choice {
 const yes = (more?: Partial<Answer>): Reply => ({ answer: { approved: true, ...more } });
 const no = (note?: string): Reply => ({ answer: { approved: false, note } });
 
+function whereOf({ cwd, hosts, triedOn }: Proposal & { kind: 'command' }): string {
+  if (!hosts) return `Run in ${cwd}`;
+  return `${triedOn ? `It succeeded on ${triedOn}. Continue` : 'Run'} on ${hosts.join(', ')}`;
+}
+
+function fileOf({ path, host }: { path: string; host?: string }): string {
+  return host ? `${path} on ${host}` : path;
+}
+
 function show(proposal: Proposal, patch?: string): string {
   switch (proposal.kind) {
     case 'command':
-      return `Run in ${proposal.cwd}:\n${proposal.command.replace(/^/gm, '  ')}`;
+      return `${whereOf(proposal)}:\n${proposal.command.replace(/^/gm, '  ')}`;
     case 'read':
-      return `Read ${proposal.path}`;
+      return `Read ${fileOf(proposal)}`;
     case 'edit':
-      return `Edit ${proposal.path}:\n${patch?.replaceAll('\r\n', '\n').trimEnd()}`;
+      return `Edit ${fileOf(proposal)}:\n${patch?.replaceAll('\r\n', '\n').trimEnd()}`;
   }
 }
 
-function choicesFor({ rating, proposal, patterns }: Question, signal: AbortSignal): Choice[] {
+function choicesFor(question: Question, signal: AbortSignal): Choice[] {
+  const { rating, proposal, patterns, offersRoot } = question;
   const choices: Choice[] = [
     { key: 'y', label: 'yes', reply: () => yes() },
     { key: 'n', label: 'no', reply: () => no() },
@@ -41,8 +51,12 @@ function choicesFor({ rating, proposal, patterns }: Question, signal: AbortSigna
       reply: () => yes({ applyEdits: 'turn' }),
     });
   }
+  if (offersRoot) {
+    const label = 'read as root on these hosts in this conversation';
+    choices.push({ key: 'r', label, reply: () => yes({ readAsRoot: true }) });
+  }
   // A line editor would take a newline or a control character in the draft for a key.
-  if (proposal.kind === 'command' && !/\p{C}/u.test(proposal.command)) {
+  if (proposal.kind === 'command' && !proposal.triedOn && !/\p{C}/u.test(proposal.command)) {
     const reply = async (): Promise<Reply> => ({
       ...yes(),
       edited: await readLine('$ ', signal, proposal.command),

@@ -1,5 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface } from 'node:readline/promises';
 import { ReadStream } from 'node:tty';
 
 /** The keyboard, which is still there when standard input is a pipe. */
@@ -18,21 +18,34 @@ export function hasTerminal(): boolean {
 }
 
 /** `draft` is text to start from. Rejects on Ctrl+D, and when `signal` aborts. */
-export async function readLine(
-  question: string,
-  signal?: AbortSignal,
-  draft = '',
+export function readLine(question: string, signal?: AbortSignal, draft = ''): Promise<string> {
+  return withKeyboard(process.stderr, async (lines) => {
+    const line = lines.question(question, { signal });
+    lines.write(draft);
+    return (await line).trim();
+  });
+}
+
+/** Shows nothing of what is typed. */
+export function readSecret(question: string, signal: AbortSignal): Promise<string> {
+  return withKeyboard(undefined, (lines) => {
+    process.stderr.write(question);
+    return lines.question('', { signal }).finally(() => process.stderr.write('\n'));
+  });
+}
+
+async function withKeyboard(
+  output: NodeJS.WriteStream | undefined,
+  read: (lines: Interface) => Promise<string>,
 ): Promise<string> {
   const input = new ReadStream(openSync(KEYBOARD, 'r+'));
   input.setRawMode(true).resume();
   await new Promise((resolve) => setTimeout(resolve, TYPE_AHEAD_MS));
-  const lines = createInterface({ input, output: process.stderr });
+  const lines = createInterface({ input, output, terminal: true });
   // Raw mode turns Ctrl+C into a mere key.
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   try {
-    const line = lines.question(question, { signal });
-    lines.write(draft);
-    return (await line).trim();
+    return await read(lines);
   } finally {
     lines.close();
     input.destroy();
