@@ -141,6 +141,11 @@ export class Conversations {
     return new Attachments(this.#parts.home, id).read(name);
   }
 
+  /** The file with the whole of a long output. Undefined once it has been removed to make room. */
+  outputPath(id: string, handle: string): string | undefined {
+    return new Attachments(this.#parts.home, id).outputs.pathOf(handle);
+  }
+
   async close(): Promise<void> {
     for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
     await this.#sessions.close();

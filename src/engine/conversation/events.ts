@@ -178,7 +178,8 @@ export type EventBody =
   | ({ type: 'host'; call: string } & HostReport)
   /** A part of the call is done. The rest, in `arguments`, is rated and approved anew. */
   | { type: 'paused'; call: string; message: string; arguments: string }
-  | ({ type: 'result'; call: string; cut?: Cut; ms?: number } & ToolResult)
+  /** `output` is the handle of the stored whole, if the message is only its head and tail. */
+  | ({ type: 'result'; call: string; cut?: Cut; ms?: number; output?: string } & ToolResult)
   /** Something that the user should know, which does not end the turn. */
   | { type: 'warning'; problem: Problem }
   | ({ type: 'done' } & Ending);

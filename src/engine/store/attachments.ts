@@ -2,16 +2,16 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { Outputs } from './outputs.ts';
 
 /** A conversation's large texts, kept beside the store: file versions and long output. */
 export class Attachments {
-  /** The model may read these. File versions lie outside this folder, since they are kept raw. */
-  readonly outputs: string;
+  readonly outputs: Outputs;
   readonly #folder: string;
 
   constructor(home: string, conversation: string) {
     this.#folder = join(home, 'attachments', basename(conversation));
-    this.outputs = join(this.#folder, 'outputs');
+    this.outputs = new Outputs(join(home, 'attachments'), conversation);
   }
 
   /** Returns a name that depends on the text alone. */
@@ -27,11 +27,6 @@ export class Attachments {
 
   read(name: string): Promise<string> {
     return readFile(join(this.#folder, basename(name)), 'utf8');
-  }
-
-  newOutputPath(): string {
-    mkdirSync(this.outputs, { recursive: true, mode: 0o700 });
-    return join(this.outputs, `${randomUUID().slice(0, 8)}.txt`);
   }
 
   removeAll(): Promise<void> {

@@ -1,99 +1,105 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { errorText } from '../conversation/messages.ts';
+import { headOf, tailOf } from '../store/excerpts.ts';
+import type { OutputFile, Outputs } from '../store/outputs.ts';
 import { MAX_RESULT_BYTES } from './tool.ts';
 
 const HEAD_BYTES = 6_000;
 const TAIL_BYTES = 10_000;
-const MAX_SAVED_BYTES = 64_000_000;
-/** Longer lines are wrapped in the saved copy, so that it can be read and searched by line. */
-const WRAP_COLUMN = 2_000;
+const FAULT_BYTES = 100;
 
-/** A character cut in two decodes as U+FFFD, which is dropped. */
-function headOf(text: string): string {
-  return Buffer.from(text.slice(0, HEAD_BYTES))
-    .toString('utf8', 0, HEAD_BYTES)
-    .replace(/\uFFFD+$/, '');
+export interface Excerpt {
+  text: string;
+  /** Names the stored output, if `text` is not the whole. */
+  handle?: string;
 }
 
-function tailOf(text: string): string {
-  return Buffer.from(text.slice(-TAIL_BYTES))
-    .subarray(-TAIL_BYTES)
-    .toString()
-    .replace(/^\uFFFD+/, '');
-}
-
-/** Collects a call's output in flat memory. What is too long for the model is saved to a file. */
+/** Collects masked output in flat memory. What is too long for the model is stored. */
 export class CappedOutput {
-  readonly #newPath: () => string;
+  readonly #outputs: Outputs;
   #bytes = 0;
-  /** Everything while it fits, and the tail from then on. */
+  /** Everything while it fits a result, and from then on more than the tail needs. */
   #text = '';
-  #head?: string;
-  #file?: { path: string; descriptor: number };
-  #column = 0;
-  #saveFault?: string;
+  #head?: Buffer;
+  #stored?: { handle: string; file: OutputFile };
+  #fault?: string;
+  #ended = false;
 
-  constructor(newPath: () => string) {
-    this.#newPath = newPath;
+  constructor(outputs: Outputs) {
+    this.#outputs = outputs;
+  }
+
+  get bytes(): number {
+    return this.#bytes;
   }
 
   write(text: string): void {
-    const before = this.#bytes;
+    if (this.#ended) return;
     this.#bytes += Buffer.byteLength(text);
     this.#text += text;
     if (this.#bytes <= MAX_RESULT_BYTES) return;
 
-    if (before < MAX_SAVED_BYTES) this.#save(this.#head === undefined ? this.#text : text);
-    this.#head ??= headOf(this.#text);
-    this.#text = this.#text.slice(-TAIL_BYTES);
+    this.#store(this.#head ? text : this.#text);
+    this.#head ??= Buffer.from(this.#text.slice(0, 2 * HEAD_BYTES));
+    this.#text = this.#text.slice(-2 * TAIL_BYTES);
   }
 
-  /** Adds a last paragraph, and returns the text for the model. */
-  end(last: string): string {
-    const separator = last && this.#text && !this.#text.endsWith('\n') ? '\n' : '';
-    this.write(separator + last);
-    if (this.#head === undefined) return this.#text;
-    if (this.#file) closeSync(this.#file.descriptor);
-    const notice = `[${this.#bytes} bytes in all, so the middle is left out. ${this.#whereIsTheRest()}]`;
-    return `${this.#head}\n${notice}\n${tailOf(this.#text)}`;
+  /** Writes a text that starts on a line of its own. */
+  writeParagraph(text: string): void {
+    if (text) this.write(this.#text === '' || this.#text.endsWith('\n') ? text : `\n${text}`);
   }
 
-  #whereIsTheRest(): string {
-    if (this.#saveFault) return `It could not be saved: ${this.#saveFault}`;
-    const part = this.#bytes > MAX_SAVED_BYTES ? 'The first 64 MB are' : 'The whole is';
-    return `${part} in ${this.#file?.path}, with long lines wrapped. Use search_files or read_file on it.`;
+  end(): void {
+    if (!this.#ended) this.#close();
+    this.#ended = true;
   }
 
-  #save(text: string): void {
-    if (this.#saveFault) return;
+  /** Ends it, and gives the whole if that fits, else head and tail. Allow 300 bytes or more. */
+  within(maxBytes: number): Excerpt {
+    this.end();
+    if (this.#bytes <= Math.min(maxBytes, MAX_RESULT_BYTES)) return { text: this.#text };
+    if (!this.#stored) {
+      this.#store(this.#text);
+      this.#close();
+    }
+
+    const longestNotice = Buffer.byteLength(`\n${this.#notice(this.#bytes, HEAD_BYTES)}\n`);
+    const share = Math.min(1, Math.max(0, maxBytes - longestNotice) / (HEAD_BYTES + TAIL_BYTES));
+    const last = Buffer.from(this.#text);
+    const head = headOf(this.#head ?? last, Math.floor(share * HEAD_BYTES));
+    const tail = tailOf(last, Math.floor(share * TAIL_BYTES));
+    const lines = head.toString().split('\n');
+    const notice = this.#notice(this.#bytes - head.length - tail.length, lines.length);
+    const text = `${head}${lines.at(-1) ? '\n' : ''}${notice}\n${tail}`;
+    return this.#fault ? { text } : { text, handle: this.#stored?.handle };
+  }
+
+  #notice(leftOut: number, line: number): string {
+    const gap = `${leftOut} of ${this.#bytes} bytes left out, from line ${line}`;
+    if (this.#fault) return `[${gap}. They could not be stored: ${this.#fault}]`;
+    const stored = this.#stored?.file.hasGap ? 'a longer start and end' : 'the whole';
+    return `[${gap}. analyze_output with handle ${this.#stored?.handle} sums up, searches or pages ${stored}.]`;
+  }
+
+  #store(text: string): void {
+    if (this.#fault) return;
+    this.#attempt(() => {
+      this.#stored ??= this.#outputs.create();
+      this.#stored.file.write(text);
+    });
+  }
+
+  #close(): void {
+    if (!this.#stored) return;
+    this.#attempt(() => this.#stored?.file.close());
+    void this.#outputs.sweep();
+  }
+
+  /** A full disk must not fail the call whose output this is. */
+  #attempt(work: () => void): void {
     try {
-      if (!this.#file) {
-        const path = this.#newPath();
-        this.#file = { path, descriptor: openSync(path, 'wx', 0o600) };
-      }
-      writeFileSync(this.#file.descriptor, this.#wrap(text));
+      work();
     } catch (error) {
-      this.#saveFault = errorText(error);
+      this.#fault ??= headOf(Buffer.from(errorText(error)), FAULT_BYTES).toString();
     }
-  }
-
-  #wrap(text: string): string {
-    let wrapped = '';
-    let copied = 0;
-    let lineStart = -this.#column;
-    for (let from = 0; from < text.length;) {
-      const newline = text.indexOf('\n', from);
-      const lineEnd = newline < 0 ? text.length : newline;
-      while (lineEnd - lineStart > WRAP_COLUMN) {
-        lineStart += WRAP_COLUMN;
-        if (lineStart > 0 && (text.codePointAt(lineStart - 1) ?? 0) > 0xffff) lineStart--;
-        wrapped += `${text.slice(copied, lineStart)}\n`;
-        copied = lineStart;
-      }
-      from = lineEnd + 1;
-      if (newline >= 0) lineStart = from;
-    }
-    this.#column = text.length - lineStart;
-    return wrapped + text.slice(copied);
   }
 }

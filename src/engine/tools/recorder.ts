@@ -4,7 +4,7 @@ import type { Journal } from '../store/journal.ts';
 import { CappedOutput } from './capped-output.ts';
 import { LiveOutput } from './live-output.ts';
 import type { Outcome } from './outcome.ts';
-import type { Pause, ToolContext } from './tool.ts';
+import { MAX_RESULT_BYTES, type Pause, type ToolContext } from './tool.ts';
 
 /** Takes all that one call says into the log: masked first, then capped. */
 export class Recorder {
@@ -20,7 +20,7 @@ export class Recorder {
     this.#call = call;
     this.#journal = journal;
     this.#secrets = secrets;
-    this.#capped = new CappedOutput(() => attachments.newOutputPath());
+    this.#capped = new CappedOutput(attachments.outputs);
     this.#live = new LiveOutput((text) => journal.append({ type: 'output', call, text }));
     this.#masking = secrets.stream((text) => {
       this.#capped.write(text);
@@ -47,7 +47,9 @@ export class Recorder {
     this.#ended = true;
     this.#masking.end();
     this.#live.end();
-    const message = this.#capped.end(this.#secrets.mask(outcome.message)) || '(no output)';
-    this.#journal.append({ type: 'result', call: this.#call, ...outcome, message });
+    this.#capped.writeParagraph(this.#secrets.mask(outcome.message));
+    const { text, handle } = this.#capped.within(MAX_RESULT_BYTES);
+    const message = text || '(no output)';
+    this.#journal.append({ type: 'result', call: this.#call, ...outcome, message, output: handle });
   }
 }

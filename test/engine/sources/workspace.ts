@@ -4,6 +4,7 @@ import { rgPath } from '@vscode/ripgrep';
 import { Secrets } from '../../../src/engine/safety/secrets/secrets.ts';
 import { diskFiles } from '../../../src/engine/sources/files/disk.ts';
 import { localSurroundings } from '../../../src/engine/sources/files/surroundings.ts';
+import { commandEnvironment } from '../../../src/engine/sources/shell/shell.ts';
 import { Attachments } from '../../../src/engine/store/attachments.ts';
 import { builtInTools } from '../../../src/engine/tools/catalog.ts';
 import { tempFolder } from '../../rigs/folders.ts';
@@ -21,11 +22,14 @@ export function workspace(files = {}, overrides = (_root) => ({})) {
     ripgrep: async () => rgPath,
     attachments: new Attachments(belayHome, 'conversation'),
     secrets: new Secrets('salt'),
+    get environment() {
+      return commandEnvironment();
+    },
     lastSeen: (path) => seen.get(path),
     // Made on first use, so that a test can lay its links first.
     get surroundings() {
       const { folders, attachments } = context;
-      const outputs = attachments.outputs;
+      const outputs = attachments.outputs.folder;
       return (surroundings ??= localSurroundings({ folders, belayHome, outputs, ...machine }));
     },
     ...own,

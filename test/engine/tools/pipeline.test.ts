@@ -120,9 +120,12 @@ describe('output', () => {
   test('20 MB on one line keeps head and tail, and the middle can be found', async () => {
     const half = '数据'.repeat(1_700_000);
     const flood = tool('flood', 'safe', async () => ok(`START${half} needle ${half}END`));
-    const { chat, model } = await startEngine({ tools: [flood] });
+    const { belay, chat, model } = await startEngine({ tools: [flood] });
     const search = ({ messages }) => {
-      const path = /is in (\S+\.txt)/.exec(messages.at(-1).content)[1];
+      const path = belay.conversations.outputPath(
+        chat.id,
+        /out-\w+/.exec(messages.at(-1).content)[0],
+      );
       return { calls: [['search_files', { pattern: 'needle', path }]] };
     };
     model.script({ calls: [['flood', {}]] }, search, { text: 'Done.' });
@@ -130,7 +133,7 @@ describe('output', () => {
 
     const [capped, found] = toolMessages(model);
     expect(Buffer.byteLength(capped)).toBeLessThan(17_000);
-    expect(capped).toMatch(/^START[数据]+\n\[20400016 bytes.*\]\n[数据]+END$/);
+    expect(capped).toMatch(/^START[数据]+\n\[\d+ of 20400016 bytes.*\]\n[数据]+END$/);
     expect(found).toContain('needle');
   });
 

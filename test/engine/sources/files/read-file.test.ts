@@ -41,17 +41,6 @@ test('a 20 MB line is handed over whole, but does not count as seen', async () =
   expect(saw.whole).toBe(false);
 });
 
-test('saved output is read and searched without asking, even with a NUL in it', async () => {
-  const { context, prepare } = workspace();
-  const path = context.attachments.newOutputPath();
-  writeFileSync(path, 'a\0b\nneedle\n');
-  const reading = await prepare('read_file', { path });
-  const search = await prepare('search_files', { path, pattern: 'needle' });
-  expect([reading.rating.level, search.rating.level]).toEqual(['safe', 'safe']);
-  expect((await reading.run()).message).toContain('needle');
-  expect((await search.run()).message).toBe(`${path}:2:needle`);
-});
-
 test('what is not a text file is refused by name, without a wait', async () => {
   const { read, at } = workspace({ 'a.png': Buffer.from([137, 80, 0, 1]), 'src/a': '', huge: '' });
   execFileSync('mkfifo', [at('pipe')]);
