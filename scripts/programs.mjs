@@ -55,12 +55,30 @@ export function codeServer() {
   return which('code-server') ?? condaProgram('code-server', 'code-server=4.114.0', 'code-server');
 }
 
+/** Installs Debian packages, where this user may. */
+function aptInstall(...packages) {
+  if (!which('apt-get') || process.getuid() !== 0) return;
+  run('apt-get', ['update', '-q']);
+  run('apt-get', ['install', '-qy', ...packages], {
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
+}
+
+export function sshd() {
+  const find = () => which('sshd') ?? ['/usr/sbin/sshd'].find((path) => existsSync(path));
+  if (!find()) aptInstall('openssh-server');
+  return find() ?? giveUp('Install OpenSSH (on Debian: sudo apt-get install openssh-server).');
+}
+
+/** For the SSH tests of sudo, one-time codes and other login shells, which are skipped without. */
+export function sshExtras() {
+  const packages = ['sudo', 'libpam-oath', 'fish', 'tcsh', 'procps'];
+  if (spawnSync('dpkg', ['-s', ...packages]).status) aptInstall(...packages);
+}
+
 export function chromium() {
   const find = () => process.env.CHROMIUM ?? which('chromium', 'chromium-browser', 'google-chrome');
-  if (!find() && which('apt-get') && process.getuid() === 0) {
-    run('apt-get', ['update', '-q']);
-    run('apt-get', ['install', '-qy', 'chromium', 'fonts-noto-cjk']);
-  }
+  if (!find()) aptInstall('chromium', 'fonts-noto-cjk');
   return (
     find() ??
     giveUp(

@@ -32,7 +32,8 @@ await Promise.all([
     target: 'node22',
     plugins: [lazyBuiltins],
     mainFields: ['module', 'main'],
-    external: ['vscode', '@vscode/ripgrep'],
+    // The last two are add-ons that ssh2 does without.
+    external: ['vscode', '@vscode/ripgrep', 'cpu-features', '*.node'],
     // Bundled CommonJS packages use these names, which an ES module lacks.
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     banner: {

@@ -1,4 +1,4 @@
-import { chromium, codeServer, run } from '../programs.mjs';
+import { chromium, codeServer, run, sshd, sshExtras } from '../programs.mjs';
 
 run('oxlint', ['--deny-warnings']);
 run('prettier', ['--check', '--log-level=warn', '.']);
@@ -8,6 +8,8 @@ run('tsc', ['-p', 'src/webview']);
 // Installed now, while HOME is still the real one.
 codeServer();
 chromium();
+sshd();
+sshExtras();
 await import('./package.ts');
 
 run('vitest', ['run', '--project=node', ...process.argv.slice(2)]);

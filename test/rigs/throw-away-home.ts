@@ -8,7 +8,7 @@ const home = mkdtempSync(join(tmpdir(), 'belay-home-'));
 process.env.HOME = home;
 process.env.USERPROFILE = home;
 for (const name of Object.keys(process.env)) {
-  if (/^(BELAY|OPENAI|XDG)_/.test(name)) delete process.env[name];
+  if (/^(BELAY|OPENAI|SSH|XDG)_/.test(name)) delete process.env[name];
 }
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));
