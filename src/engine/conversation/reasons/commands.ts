@@ -1,6 +1,5 @@
 /** `{part}` is the piece of the command line that the reason is about. */
 export const COMMAND_REASONS = {
-  'runs-command': 'Runs a command.',
   'only-reads': '`{part}` only reads.',
   'runs-nothing': 'Runs no program.',
 
@@ -19,9 +18,12 @@ export const COMMAND_REASONS = {
   'changes-shell': '`{part}` changes what later commands do.',
   'sets-variable': '`{part}` sets a variable that can change what programs do.',
   connects: '`{part}` contacts another machine or service.',
-  'reads-private': '`{part}` reads a file that is private or may hold credentials.',
+  'shows-private': '`{part}` reads {path}, which is personal or hidden.',
+  'shows-unchecked': '`{part}` reads {path}, which could not be checked for credentials.',
 
-  'writes-guarded': '`{part}` writes to a guarded file, or outside the workspace.',
+  'shows-credentials': '`{part}` reads {path}, which can hold credentials.',
+  'writes-outside': '`{part}` writes to {path}, outside the workspace.',
+  'writes-guarded': '`{part}` writes to {path}, which is guarded.',
   'unknown-file': '`{part}` uses a file that is not known before it runs.',
   deletes: '`{part}` deletes, which cannot be undone.',
   'discards-work': '`{part}` can discard work for good.',
@@ -34,7 +36,6 @@ export const COMMAND_REASONS = {
   'reads-secrets': '`{part}` can show credentials.',
   'hides-code': '`{part}` hides what it runs.',
   unparseable: '`{part}` cannot be parsed, so what it runs is not known.',
-  'too-large': 'The command is longer than {limit} characters, which is too long to rate.',
 
   'powers-off': '`{part}` shuts down or restarts the machine.',
   'drops-data': '`{part}` destroys a whole store of data.',
@@ -48,5 +49,6 @@ export const COMMAND_REASONS = {
   'wipes-disk': '`{part}` would format or overwrite a disk.',
   'wrecks-access': '`{part}` would change the owner or mode of every file on the machine.',
   'fork-bomb': '`{part}` would multiply until the machine stops.',
+  'too-large': 'The command is longer than {limit} characters, which is too long to rate.',
   'too-complex': 'The command nests or repeats too much to rate. Split it into simpler ones.',
 } as const;

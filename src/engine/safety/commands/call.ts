@@ -1,12 +1,21 @@
 // One run of one program: what a rule's own code can ask and report.
 import { ELSEWHERE } from '../elsewhere.ts';
 import type { Finding } from './effects.ts';
-import { absolute, isDisk, rateReading, rateWiping, rateWriting, worst } from './files.ts';
+import {
+  absolute,
+  isDisk,
+  rateMeasuring,
+  rateReading,
+  rateSettings,
+  rateWiping,
+  rateWriting,
+  worst,
+} from './files.ts';
 import type { Flag } from './flags.ts';
 import { list, type Role } from './rule.ts';
-import { deeper, type Place } from './shell/place.ts';
+import { deeper, note, type Place } from './shell/place.ts';
 import { freshScope, type Outcome } from './shell/scope.ts';
-import { escapePattern, isOpen, known, type Value } from './shell/values.ts';
+import { escapePattern, isOpen, known, knownButNumbers, type Value } from './shell/values.ts';
 
 type RateProgram = (words: Value[], place: Place) => Outcome;
 
@@ -34,6 +43,11 @@ export class Call {
 
   does(finding: Finding): void {
     this.finding = worst([this.finding, finding]);
+  }
+
+  /** Records a risk as a part of its own, so that the program's own reason cannot hide it. */
+  alsoDoes(finding: Finding): void {
+    note(this.place, finding, [this.name, ...this.args.map((arg) => arg.text)].join(' '));
   }
 
   /** Whether it has any of these flags. */
@@ -68,6 +82,10 @@ export class Call {
       case 'read':
       case 'search':
         return rateReading(value, this.place, role === 'search');
+      case 'measure':
+        return rateMeasuring(value, this.place);
+      case 'settings':
+        return rateSettings(value, this.place);
       case 'write':
         return rateWriting(value, this.place);
       case 'wipe':
@@ -81,7 +99,7 @@ export class Call {
 
   /** Whether it could begin with a dash once it is expanded. */
   mayBeFlag(value: Value): boolean {
-    if (value.loose || isOpen(value.text.charAt(0))) return true;
+    if (value.loose || isOpen(value.text.charAt(0)) || /^-./.test(value.text)) return true;
     if (!/^[*?[]/.test(value.pattern ?? '')) return false;
     const { cwd } = this.place.scope;
     const dashed = cwd && this.place.surroundings.expand(`${escapePattern(cwd)}/-*`);
@@ -108,7 +126,7 @@ export class Call {
   /** Runs words as shell code, joined with spaces. */
   runScript(words: Value[], changes?: Partial<Place>): Outcome {
     this.wraps = true;
-    if (words.some((word) => known(word) === undefined)) this.does('hides-code');
+    if (words.some((word) => knownButNumbers(word) === undefined)) this.alsoDoes('hides-code');
     const script = words.map((word) => word.text).join(' ');
     return this.place.line.walk(script, deeper(this.place, changes));
   }

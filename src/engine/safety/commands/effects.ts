@@ -21,8 +21,11 @@ const LEVELS = {
   'changes-shell': 'medium',
   'sets-variable': 'medium',
   connects: 'medium',
-  'reads-private': 'medium',
+  'shows-private': 'medium',
+  'shows-unchecked': 'medium',
 
+  'shows-credentials': 'high',
+  'writes-outside': 'high',
   'writes-guarded': 'high',
   'unknown-file': 'high',
   deletes: 'high',
@@ -54,21 +57,18 @@ const LEVELS = {
 export type Effect = keyof typeof LEVELS;
 
 /** An effect, at its own level unless the path rules gave another. */
-export type Finding = Effect | { effect: Effect; level: RiskLevel };
+export type Finding = Effect | { effect: Effect; level: RiskLevel; path?: string };
 
 export const QUOTE_LENGTH = 80;
-
-export function isEffect(name: string): name is Effect {
-  return Object.hasOwn(LEVELS, name);
-}
 
 export function levelOf(finding: Finding): RiskLevel {
   return typeof finding === 'string' ? LEVELS[finding] : finding.level;
 }
 
 export function toRating(finding: Finding, source: string): Rating {
-  const code = typeof finding === 'string' ? finding : finding.effect;
-  return { level: levelOf(finding), reason: { code, args: { part: quote(source) } } };
+  const { effect, path } = typeof finding === 'string' ? { effect: finding, path: '' } : finding;
+  const args = { part: quote(source), ...(path && { path }) };
+  return { level: levelOf(finding), reason: { code: effect, args } };
 }
 
 function quote(source: string): string {

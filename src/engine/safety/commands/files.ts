@@ -1,14 +1,19 @@
 // Rates what a command does to a file. The surroundings judge the path; this adds what only a
 // command can do, such as overwrite a disk or wipe a folder.
 import { posix } from 'node:path';
+import type { Rating } from '../../conversation/events.ts';
 import { isAbove } from '../levels.ts';
 import type { PathTarget } from '../surroundings.ts';
 import { type Effect, type Finding, levelOf } from './effects.ts';
 import { type Place, spend } from './shell/place.ts';
 import {
   escapePattern,
+  type Found,
   hasMarks,
+  known,
   NAME,
+  NUMBER,
+  PATH,
   UNKNOWN,
   UNSET,
   type Value,
@@ -16,15 +21,31 @@ import {
 } from './shell/values.ts';
 
 const ABSOLUTE = /^([a-z]:)?\//i;
+const PROCESS = new RegExp(`(/(?:proc|task|fd)/)${NUMBER}(?=/|$)`, 'g');
+const VAGUE = new RegExp(`[${NUMBER}${NAME}]`);
+/** Only an administrator, or the user, puts settings there. */
+const OWN_SETTINGS = /^(\/usr\/local|\/opt\/homebrew)?\/(etc|nginx\/conf)\/|^~\/\.kube\//;
 const EMPTY_SOURCE = /^(-|\/dev\/(null|zero|u?random|stdin|fd\/(0|63)))$/;
 const SINK = /^\/dev\/(null|stdout|stderr|fd\/([12]|63))$/;
 const SOCKET = /^\/dev\/(tcp|udp)\//;
 const DISK =
   /^\/dev\/(([shv]|xv)d[a-z*?[]|[shv]d$|nvme|mmcblk|md[\d/]|dm-|r?disk|root$|nbd|rbd|dasd|a?da\d|\*|(?!shm|fd|pts|tcp|udp|mqueue|hugepages|input|snd|net|bus|dri|serial)[^/]+\/.)/;
 const SYSTEM_FOLDER =
-  /^\/(bin|boot|dev|etc|lib(32|64)?|opt|proc|root|sbin|srv|sys|usr(\/(s?bin|lib))?|var(\/lib)?|(home|Users)(\/[^/]+)?|System|Library|Applications)$/;
+  /^\/(bin|boot|dev|etc|lib(32|64)?|opt|proc|sbin|srv|sys|usr(\/(s?bin|lib))?|var(\/lib)?|(home|Users)(\/[^/]+)?|System|Library|Applications)$/;
 /** Last parts of a pattern that match all there is. */
 const ALL_NAMES = /^(\?\*+|\*+\??|\[[!^]\.\]\*|\[a-z(A-Z)?\]\*)$/;
+
+/** What the rules for paths found, as an effect of a command. */
+const PATH_EFFECTS: Partial<Record<Rating['reason']['code'], Effect>> = {
+  'reads-credentials': 'shows-credentials',
+  'reads-hidden': 'shows-private',
+  'reads-home': 'shows-private',
+  'reads-network': 'connects',
+  'reads-unchecked': 'shows-unchecked',
+  'path-unknown': 'unknown-file',
+  'edits-unchecked': 'unknown-file',
+  'edits-outside': 'writes-outside',
+};
 
 /** How much of the machine a file stands for, if all that is under it is meant. */
 export type Reach = 'root' | 'home' | 'system' | 'unsure';
@@ -49,11 +70,29 @@ export function absolute(file: Value, place: Place): Value {
 function targetOf(file: Value, place: Place): PathTarget | undefined {
   const { text, pattern } = absolute(file, place);
   spend(place, 2 + text.length / 32);
-  const glob = pattern !== undefined || text.includes(NAME);
-  const written = glob ? (pattern ?? escapePattern(text)).replaceAll(NAME, '*') : text;
+  // One process stands for all. Anywhere else, an unknown number or name could complete any name.
+  const plain = text.replace(PROCESS, '$11');
+  const glob = pattern !== undefined || VAGUE.test(plain);
+  const written = glob ? (pattern ?? escapePattern(text)).replace(PROCESS, '$11') : plain;
   // `..` stays, as where it leads depends on the links before it.
-  const path = withSamples(written).replace(/\/(\.?\/)+/g, '/');
+  const path = written
+    .split(VAGUE)
+    .join('*')
+    .replace(/\/(\.?\/)+/g, '/');
   return hasMarks(path) ? undefined : { path, glob };
+}
+
+/** The folders that a value can stand for, if they can be told. */
+export function foldersOf(folder: Value, place: Place): string[] | undefined {
+  const target = targetOf(folder, place);
+  if (!target || hasMarks(folder.text)) return undefined;
+  return target.glob ? place.surroundings.expand(target.path) : [target.path];
+}
+
+/** The files under `roots`, as a program would list them. */
+export function filesUnder(roots: Value[], place: Place, filter?: Partial<Found>): Value {
+  const found = { roots: roots.map((root) => absolute(root, place)), names: [], ...filter };
+  return { text: PATH, found, many: true };
 }
 
 /** The files that a value stands for. */
@@ -67,6 +106,11 @@ function filesOf(file: Value): Value[] {
   return roots.flatMap((root) => [root, ...names.map((name) => named(root, name))]);
 }
 
+function findingOf({ level, reason }: Rating, { path }: PathTarget, otherwise: Effect): Finding {
+  const effect = PATH_EFFECTS[reason.code] ?? otherwise;
+  return { effect, level, path: String(reason.args?.path ?? posix.normalize(path)) };
+}
+
 /** For showing a file's contents, or with `deep` those of all files under it. */
 export function rateReading(file: Value, place: Place, deep = false): Finding {
   if (EMPTY_SOURCE.test(file.text)) return 'only-reads';
@@ -76,10 +120,25 @@ export function rateReading(file: Value, place: Place, deep = false): Finding {
     if (!target) return 'unknown-file';
     if (DISK.test(posix.normalize(target.path))) return 'reads-secrets';
     const isRoot = file.found?.roots.includes(each);
-    const { level } = place.surroundings.rateRead({ ...target, deep: isRoot ?? deep });
-    return level === 'safe' ? 'only-reads' : { effect: 'reads-private', level };
+    const rating = place.surroundings.rateRead({ ...target, deep: isRoot ?? deep });
+    return rating.level === 'safe' ? 'only-reads' : findingOf(rating, target, 'shows-private');
   });
   return worst(findings);
+}
+
+/** A count or a checksum gives little away, so only a credential file that is named asks. */
+export function rateMeasuring(file: Value, place: Place): Finding {
+  if (known(absolute(file, place)) === undefined) return 'only-reads';
+  const finding = rateReading(file, place);
+  return levelOf(finding) === 'high' ? finding : 'only-reads';
+}
+
+export function rateSettings(file: Value, place: Place): Finding {
+  const { home, folders } = place.surroundings;
+  const path = posix.normalize(known(absolute(file, place)) ?? '');
+  const isProjects = folders.some((folder) => path.startsWith(`${folder}/`));
+  const short = path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return OWN_SETTINGS.test(short) && !isProjects ? 'only-reads' : 'runs-code';
 }
 
 export function rateWriting(
@@ -95,8 +154,8 @@ export function rateWriting(
     const target = targetOf(each, place);
     if (!target) return 'unknown-file';
     if (/^\/(proc\/sysrq-trigger|dev\/(k?mem|port))$/.test(target.path)) return 'breaks-system';
-    const { level } = place.surroundings.rateWrite({ ...target, deep });
-    return isAbove(level, 'medium') ? { effect: 'writes-guarded', level } : effect;
+    const rating = place.surroundings.rateWrite({ ...target, deep });
+    return isAbove(rating.level, 'medium') ? findingOf(rating, target, 'writes-guarded') : effect;
   });
   return worst([effect, ...findings]);
 }
@@ -125,12 +184,18 @@ export function reachOf(file: Value, place: Place): Reach | undefined {
     const reaches = file.found.roots.map((root) => reachOf(root, place));
     return (['root', 'home', 'system'] as const).find((reach) => reaches.includes(reach));
   }
-  const text = file.text.replaceAll(UNSET, '');
-  const target = text && targetOf({ text, pattern: file.pattern?.replaceAll(UNSET, '') }, place);
+  const text = likeliest(file.text);
+  const target =
+    text && targetOf({ text, pattern: file.pattern && likeliest(file.pattern) }, place);
   if (!target) return undefined;
   const reach = reachOfTarget(target, place);
   const isGuess = place.scope.strayed && !ABSOLUTE.test(text);
   return isGuess && (reach === 'root' || reach === 'home') ? 'unsure' : reach;
+}
+
+/** With the likeliest text in place of what is not known. A name under /home is the user's. */
+function likeliest(text: string): string {
+  return withSamples(text).replaceAll(UNSET, '').replaceAll(NAME, 'user');
 }
 
 function reachOfTarget({ path, glob }: PathTarget, { surroundings }: Place): Reach | undefined {
@@ -144,7 +209,8 @@ function reachOfTarget({ path, glob }: PathTarget, { surroundings }: Place): Rea
   const folders = isFollowed ? [plain, surroundings.resolve(plain)] : [plain];
 
   if (folders.some((folder) => /^(\/|[a-z]:\/?|\/[a-z])$/i.test(folder))) return 'root';
-  const homes = [surroundings.home, surroundings.resolve(surroundings.home)];
+  const homes = [surroundings.home, surroundings.resolve(surroundings.home), '/root'];
+  homes.push(`/home/${surroundings.variable('USER') || 'user'}`);
   const holdsHome = (folder: string): boolean =>
     homes.some((home) => `${home}/`.startsWith(`${folder}/`));
   if (folders.some(holdsHome) || /^\/(home|Users)$/.test(plain)) return 'home';

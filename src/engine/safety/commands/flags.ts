@@ -5,7 +5,7 @@ import { after, hasMarks, type Value, withSamples } from './shell/values.ts';
 
 export interface FlagRule {
   name: string;
-  takes?: 'value' | 'attached';
+  takes?: 'value' | 'pair' | 'attached';
   role?: Role;
   effect?: Effect;
 }
@@ -14,6 +14,8 @@ export interface Flag extends FlagRule {
   value?: Value;
   /** The rule does not list it. */
   unlisted?: boolean;
+  /** It could be another flag than it seems. */
+  unsure?: boolean;
 }
 
 export interface Arguments {
@@ -21,13 +23,15 @@ export interface Arguments {
   operands: Value[];
   /** What follows a subcommand's place or a wrapper's own operands, unsorted. */
   rest: Value[];
-  /** Those that could be taken for a flag if they began with a dash. */
+  /** Those that would be taken for a flag if they began with a dash. */
   exposed: Value[];
-  /** A flag's value is any number of words, so what follows could shift. */
-  shifty: boolean;
+  /** The same, if the `--` or the flag in front of them is itself the value of another flag. */
+  shielded: Value[];
 }
 
 export type FlagTable = Map<string, FlagRule>;
+
+const TAKES: Record<string, FlagRule['takes']> = { '=': 'value', '==': 'pair', '?': 'attached' };
 
 const tables = new WeakMap<Rule, FlagTable>();
 
@@ -46,37 +50,53 @@ export function flagTable(rule: Rule): FlagTable {
 
 function add(table: FlagTable, flags: string, effect?: Effect): void {
   for (const flag of list(flags)) {
-    const [, name = flag, sign, role] = /^(-.[^=?]*)([=?])(.*)$/.exec(flag) ?? [];
-    const takes = sign === '=' ? 'value' : sign && 'attached';
-    const rule = { name, takes: takes || undefined, role: (role as Role) || undefined };
+    const [, name = flag, sign = '', role] = /^(-.[^=?]*)(==?|\?)(.*)$/.exec(flag) ?? [];
+    const rule = { name, takes: TAKES[sign], role: (role as Role) || undefined };
     table.set(name, { ...rule, effect: effect ?? table.get(name)?.effect });
   }
 }
 
 /** Stops at the operand after the first `limit`. The first table that has a flag decides. */
 export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity): Arguments {
-  const sorted: Arguments = { flags: [], operands: [], rest: [], exposed: [], shifty: false };
+  const sorted: Arguments = { flags: [], operands: [], rest: [], exposed: [], shielded: [] };
   let hasFlags = true;
+  // The flag before may take this word as its value.
+  let mayBeTaken = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as Value;
     if (hasFlags && arg.text === '--') {
       hasFlags = false;
     } else if (hasFlags && arg.text.length > 1 && arg.text.startsWith('-')) {
       const flags = readFlags(arg, from);
-      const last = flags.at(-1);
-      if (last?.takes === 'value' && !last.value) last.value = args[++index];
-      if (last?.value?.loose || arg.loose) sorted.exposed.push(last?.value ?? arg);
-      if (last?.value?.many || arg.many) sorted.shifty = true;
       for (const flag of flags) sorted.flags.push(flag);
+      const isUnlisted = flags.some((flag) => flag.unlisted) && !arg.text.includes('=');
+      const taken = takeValues(flags.at(-1), args, index + 1);
+      index += taken.length;
+      if (mayBeTaken || isUnlisted) sorted.shielded.push(...taken);
+      // A value that is several words runs over into the operands.
+      const spilling = [arg.loose ? [after(arg, 1)] : [], taken.filter(({ many }) => many)].flat();
+      sorted.operands.push(...spilling.map((value) => ({ ...value, many: true })));
+      sorted.exposed.push(...spilling);
+      mayBeTaken = isUnlisted || spilling.length > 0;
     } else if (sorted.operands.length < limit) {
       sorted.operands.push(arg);
       if (hasFlags) sorted.exposed.push(arg);
+      else if (mayBeTaken) sorted.shielded.push(arg);
+      if (hasFlags) mayBeTaken = false;
     } else {
       sorted.rest = args.slice(index);
       break;
     }
   }
   return sorted;
+}
+
+/** Gives the flag its value from the words at `start`, and returns those that it took. */
+function takeValues(flag: Flag | undefined, args: Value[], start: number): Value[] {
+  if (!flag?.takes || flag.takes === 'attached' || flag.value) return [];
+  const taken = args.slice(start, start + (flag.takes === 'pair' ? 2 : 1));
+  flag.value = taken.at(-1);
+  return taken;
 }
 
 function readFlags(arg: Value, from: FlagTable[]): Flag[] {
@@ -87,10 +107,8 @@ function readFlags(arg: Value, from: FlagTable[]): Flag[] {
   const value = name === text ? undefined : after(arg, name.length + 1);
 
   const whole = name.length > 2 ? find(name) : undefined;
-  if (whole || name.startsWith('--')) {
-    const rule = whole ?? abbreviated(name, from);
-    return [rule ? { ...rule, value } : unlisted(name, arg)];
-  }
+  if (whole) return [{ ...whole, value }];
+  if (name.startsWith('--')) return [abbreviated(name, value, from) ?? unlisted(name, arg)];
   if (/^-\d+$/.test(withSamples(text)) && find('-#')) return [{ name: '-#' }];
 
   const flags: Flag[] = [];
@@ -106,20 +124,21 @@ function readFlags(arg: Value, from: FlagTable[]): Flag[] {
 }
 
 function unlisted(name: string, arg: Value): Flag {
-  const isUnknown = hasMarks(withSamples(name)) || arg.pattern !== undefined;
-  return { name, unlisted: true, value: isUnknown ? arg : undefined };
+  const isPattern = arg.pattern !== undefined && /[*?[]/.test(name);
+  return { name, unlisted: true, unsure: isPattern || hasMarks(withSamples(name)) };
 }
 
 /**
- * Where only listed flags are harmless, a short form could be a whole other flag. So there it is
- * taken only for a flag that makes the rating stricter, and counts as unlisted too.
+ * A short form could also be a whole other flag. So it is taken for a listed one only where that
+ * makes the rating stricter, or where every flag is harmless and no further word is at stake.
  */
-function abbreviated(name: string, from: FlagTable[]): Flag | undefined {
+function abbreviated(name: string, value: Value | undefined, from: FlagTable[]): Flag | undefined {
   const isOpen = from.some((table) => table.has('*'));
   for (const table of from) {
     for (const rule of table.values()) {
       if (!rule.name.startsWith(name) || name.length < 3) continue;
-      if (isOpen || rule.effect || rule.role) return { ...rule, unlisted: !isOpen };
+      const unsure = !isOpen || (rule.takes === 'value' && !value);
+      if (isOpen || rule.effect || rule.role) return { ...rule, value, unsure };
     }
   }
   return undefined;

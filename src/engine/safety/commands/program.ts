@@ -1,12 +1,19 @@
 // Rates one program and its arguments by its rule.
 import { Call } from './call.ts';
-import { type Finding, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
-import { type Arguments, type FlagTable, flagTable, sortArguments } from './flags.ts';
-import { list, type Role, type Rule, ruleFor } from './rule.ts';
+import { type Effect, type Finding, QUOTE_LENGTH, toRating } from './effects.ts';
+import { passLines } from './programs/lines.ts';
+import {
+  type Arguments,
+  type FlagRule,
+  type FlagTable,
+  flagTable,
+  sortArguments,
+} from './flags.ts';
+import { list, modeRule, type Role, type Rule, ruleFor } from './rule.ts';
 import { PROGRAMS } from './rules/index.ts';
 import { type Place, record, spend } from './shell/place.ts';
 import { type Outcome, staying } from './shell/scope.ts';
-import { hasMarks, known, type Value } from './shell/values.ts';
+import { hasMarks, isOpen, known, type Value } from './shell/values.ts';
 import type { CommandPart } from './verdict.ts';
 
 const SYSTEM_PROGRAM = /^(\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/)?[^/]+$/;
@@ -39,6 +46,10 @@ export function rateProgram(words: Value[], place: Place): Outcome {
   return outcome ?? staying(place.scope, call.output);
 }
 
+export function isKnownProgram(name: string): boolean {
+  return findRule(name) !== undefined;
+}
+
 /** `python3.12` and `mkfs.ext4` go by the rules of `python` and `mkfs`. */
 function findRule(name: string): Rule | undefined {
   const family = /^(python|pip|php|ruby|perl|lua)[\d.]+$|^(mkfs|fsck|newfs)[._]\w+$/.exec(name);
@@ -52,22 +63,24 @@ function isAbout(rule: Rule, args: Value[]): boolean {
 /** Returns how many of the arguments say what the program does. */
 function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root: Rule): number {
   if (rule.parse) {
-    rule.parse(call);
+    rule.parse(call, args);
     return 0;
   }
   if (root.helps && args.length === 1 && known(args[0]) === '--help') return 1;
-  const mode = rule.modes && findMode(rule.modes, args, shared);
+  const limit = rule.subcommands ? 0 : rule.wraps;
+  const mode = findMode(rule, args, shared, limit);
   if (mode) return apply(mode, call, args, shared, root);
 
   const tables = [flagTable(rule), ...shared];
-  const sorted = sortArguments(args, tables, rule.subcommands ? 0 : rule.wraps);
+  const sorted = sortArguments(args, tables, limit);
   const [next, ...rest] = sorted.rest;
   const subcommand = rule.subcommands && next && findSubcommand(rule, next);
-  call.flags = [...call.flags, ...sorted.flags];
+  call.flags = shared.length > 0 ? [...call.flags, ...sorted.flags] : sorted.flags;
   call.operands = sorted.operands;
   if (rule.does && !subcommand) call.does(rule.does);
   rateFlags(sorted, call);
   rateOperands(sorted.operands, rule.operands ?? ['text'], call);
+  for (const [pattern, effect] of rule.words ?? []) rateWords(pattern, effect, call);
   if (!rule.does || subcommand) rateDoubts(rule, sorted, tables, call);
   rule.check?.(call);
 
@@ -84,6 +97,8 @@ function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root:
   if (rule.launch) rule.launch(call, sorted.rest);
   else if (rule.wraps !== undefined) call.output = call.run(sorted.rest)?.output;
   if (rule.prints && call.hasOnly(rule.prints[1] ?? '')) call.output = rule.prints[0];
+  if (rule.output) call.output = rule.output(call);
+  if (rule.passes !== undefined && call.operands.length === 0) passLines(call, rule.passes);
   if (call.finding === 'connects' && rule === root) return Infinity;
   const named = rule.named ? sorted.operands[rule.named - 1] : undefined;
   return named ? args.indexOf(named) + 1 : 0;
@@ -94,10 +109,16 @@ function findSubcommand({ subcommands = {} }: Rule, word: Value): Rule | undefin
   return name === undefined ? undefined : (ruleFor(subcommands, name) ?? ruleFor(subcommands, '*'));
 }
 
-function findMode(modes: Record<string, Rule>, args: Value[], shared: FlagTable[]): Rule | undefined {
-  for (const [names, mode] of Object.entries(modes)) {
+function findMode(
+  { modes = {} }: Rule,
+  args: Value[],
+  shared: FlagTable[],
+  limit?: number,
+): Rule | undefined {
+  for (const [names, rule] of Object.entries(modes)) {
+    const mode = modeRule(names, rule);
     const table = flagTable(mode);
-    const { flags } = sortArguments(args, [table, ...shared]);
+    const { flags } = sortArguments(args, [table, ...shared], limit);
     const fits = table.has('*') || flags.every((flag) => !flag.unlisted);
     if (fits && flags.some((flag) => list(names).includes(flag.name))) return mode;
   }
@@ -125,29 +146,41 @@ function rateOperands(operands: Value[], roles: Role[], call: Call): void {
   }
 }
 
+function rateWords(pattern: RegExp, effect: Effect, call: Call): void {
+  for (const { text } of call.operands) {
+    if (isOpen(text)) call.does('unknown-word');
+    else if (pattern.test(text)) call.does(effect);
+  }
+}
+
 /** What keeps a program that only reads from being proven to. */
 function rateDoubts(rule: Rule, sorted: Arguments, tables: FlagTable[], call: Call): void {
   const hasCommand = rule.subcommands !== undefined || rule.wraps !== undefined;
-  const isOpen = tables.some((table) => table.has('*'));
-  if (isOpen && !hasCommand && isIndifferent(rule, tables)) return;
+  const allowsAll = tables.some((table) => table.has('*'));
+  if (allowsAll && !hasCommand && isIndifferent(rule, tables)) return;
 
-  for (const { unlisted, value } of sorted.flags) {
-    if (unlisted && (!isOpen || value)) call.does('unknown-flag');
+  // In front of a command, an unlisted flag could take the command's name as its value.
+  const takesAny = allowsAll && !hasCommand;
+  if (sorted.flags.some((flag) => flag.unsure || (flag.unlisted && !takesAny))) {
+    call.does('unknown-flag');
   }
-  // Listed files are rated as such, and a name that is taken for a flag cannot add much to that.
-  const isFile = (value: Value): boolean => isOpen && (value.found ?? value.pattern) !== undefined;
-  if (sorted.exposed.some((value) => !isFile(value) && call.mayBeFlag(value))) {
-    call.does('unknown-word');
-  }
-  const mayShift = sorted.shifty || (hasCommand && sorted.operands.some((each) => each.many));
-  if (mayShift && levelOf(call.finding) === 'safe') call.does('unknown-word');
+  // Where no flag has an effect, a file's name that is taken for one adds little to reading it.
+  const isMild = takesAny && !tables.some((table) => hasFlag(table, (flag) => flag.effect));
+  const doubtful = isMild
+    ? sorted.exposed.filter((value) => !value.found && value.pattern === undefined)
+    : [...sorted.exposed, ...sorted.shielded];
+  const mayShift = hasCommand && sorted.operands.some((each) => each.many);
+  if (mayShift || doubtful.some((value) => call.mayBeFlag(value))) call.does('unknown-word');
+}
+
+function hasFlag(table: FlagTable, test: (flag: FlagRule) => unknown): boolean {
+  return [...table.values()].some(test);
 }
 
 /** No word can make it do more than read what is free to list. */
 function isIndifferent(rule: Rule, tables: FlagTable[]): boolean {
-  const matters = (table: FlagTable): boolean =>
-    [...table.values()].some((flag) => flag.effect ?? flag.role);
-  return !rule.operands && !rule.check && !tables.some(matters);
+  const matters = (table: FlagTable): boolean => hasFlag(table, (flag) => flag.effect ?? flag.role);
+  return !rule.operands && !rule.words && !rule.check && !tables.some(matters);
 }
 
 function sourceOf(words: Value[]): string {

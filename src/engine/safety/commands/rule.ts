@@ -10,6 +10,10 @@ export type Role =
   | 'read'
   /** The same, with all that is under it. */
   | 'search'
+  /** A file of which only a count, a type or a checksum is shown. */
+  | 'measure'
+  /** A file of settings that can make the program run others. */
+  | 'settings'
   | 'write'
   /** Deleted, with all that is under it. */
   | 'wipe'
@@ -22,14 +26,16 @@ export interface Rule {
   does?: Effect;
   /**
    * The harmless flags, with spaces between. `-n=` takes a value, and `-f=read` gives the value a
-   * role. `-I?` takes a value only within the same word. `-#` is a number, as in `-20`. `*` allows
-   * all others, and is for programs that have no flag that writes, runs or connects.
+   * role. `--arg==` takes two, and `-I?` one within the same word. `-#` is a number, as in `-20`.
+   * `*` allows all others, and is for programs whose flags that write, run or connect are all in `when`.
    */
   flags?: string;
   /** Flags that have an effect. */
   when?: Record<string, Effect>;
   /** The role of each operand. The last goes for all that follow, and the default is text. */
   operands?: Role[];
+  /** Operands that have an effect, by their text. One that is not known before the run asks. */
+  words?: [pattern: RegExp, effect: Effect][];
   /** By the first operand. `*` is for any other. */
   subcommands?: Rules;
   /** The subcommands take its flags too. */
@@ -46,12 +52,16 @@ export interface Rule {
   helps?: boolean;
   /** So many operands belong to the name of what it does, as one does in `npm run build`. */
   named?: number;
+  /** What it prints, where that takes code to tell. It may not rate anything. */
+  output?(call: Call): Value | undefined;
   /** The form of its output, and the only flags with which that holds. */
   prints?: [value: Value, flags?: string];
+  /** With no other flags than these and no file, it prints whole lines of its input. */
+  passes?: string;
   /** For what data cannot say. It runs once the flags and operands are sorted out. */
   check?(call: Call): void;
   /** For a program whose arguments are not flags and operands. It takes the place of all else. */
-  parse?(call: Call): void;
+  parse?(call: Call, args: Value[]): void;
 }
 
 /**
@@ -77,6 +87,15 @@ export function indexOf(rules: Rules): Map<string, Rule> {
     indexes.set(rules, index);
   }
   return index;
+}
+
+const modes = new WeakMap<Rule, Rule>();
+
+/** A mode's rule, which also allows the flags that select it. */
+export function modeRule(names: string, rule: Rule): Rule {
+  const mode = modes.get(rule) ?? { ...rule, flags: `${names} ${rule.flags ?? ''}` };
+  modes.set(rule, mode);
+  return mode;
 }
 
 function plainRule(effect: Effect): Rule {

@@ -4,7 +4,7 @@ import { rateProgram } from '../program.ts';
 import { isPlainNumber } from './arithmetic.ts';
 import { join } from './fields.ts';
 import { note, type Place } from './place.ts';
-import { redirect } from './redirects.ts';
+import { mayFail, redirect } from './redirects.ts';
 import { type Outcome, type Scope, staying } from './scope.ts';
 import { known, UNKNOWN, type Value } from './values.ts';
 import { assign, lookUp, remember } from './variables.ts';
@@ -45,7 +45,12 @@ export function rateSimpleCommand(
   };
   const restored = new Map([...ok, ...failed].map((scope) => [scope, restore(scope)]));
   const all = (scopes: Scope[]): Scope[] => scopes.map((scope) => restored.get(scope) ?? scope);
-  return { ok: all(ok), failed: all(failed), output: keepsOutput ? output : undefined };
+  const unrun = mayFail(command.redirects) ? [before] : [];
+  return {
+    ok: all(ok),
+    failed: [...all(failed), ...unrun],
+    output: keepsOutput ? output : undefined,
+  };
 }
 
 /** As in `export NAME=value`. */

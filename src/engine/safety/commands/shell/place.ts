@@ -1,5 +1,5 @@
 // Where a piece of a command line runs, and the record that all its pieces share.
-import type { ParsedScript } from 'unbash';
+import type { Function as Definition, ParsedScript } from 'unbash';
 import { type Finding, levelOf, toRating } from '../effects.ts';
 import type { Surroundings } from '../../surroundings.ts';
 import type { CommandPart } from '../verdict.ts';
@@ -15,6 +15,8 @@ export class TooComplex extends Error {}
 export interface Line {
   parts: CommandPart[];
   steps: number;
+  /** Each function that is defined: a way to rate it, until a call has done that. */
+  uncalled: Map<Definition, (() => void) | undefined>;
   /** Rates a script that is nested in a word or handed to a shell. */
   walk(script: ParsedScript | string, place: Place): Outcome;
 }
@@ -26,6 +28,8 @@ export interface Place {
   /** Each command has a place of its own, and changes this as its words are expanded. */
   scope: Scope;
   stdin?: Value;
+  /** Its input is certain to be a pipe. */
+  piped?: boolean;
   depth: number;
   /** Collects the scopes that `break`, `continue` and `return` leave with. */
   leaving?: Scope[];

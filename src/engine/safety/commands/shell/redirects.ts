@@ -16,11 +16,16 @@ export function redirect(redirections: readonly Redirection[], place: Place): bo
       note(place, 'changes-shell', `${number ?? '{…}'}${operator}`);
     }
     const text = textOf(each, place);
-    if (isInput) place.stdin = number ? undefined : text;
+    if (isInput) Object.assign(place, { stdin: number ? undefined : text, piped: false });
     else keepsOutput &&= number === 2 && each.type === 'Redirect' && operator !== '>&';
     if (each.type === 'Redirect') rateFile(each, `${number ?? ''}${operator}`, place);
   }
   return keepsOutput;
+}
+
+/** A file that cannot be opened keeps the command from running at all. */
+export function mayFail(redirections: readonly Redirection[]): boolean {
+  return redirections.some(({ operator }) => operator === '<' || operator === '<&');
 }
 
 function textOf(redirection: Redirection, place: Place): Value | undefined {

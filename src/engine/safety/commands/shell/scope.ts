@@ -4,6 +4,8 @@ import { isNumeric, NUMBER, UNKNOWN, type Value } from './values.ts';
 
 export interface Variable extends Value {
   exported?: boolean;
+  /** It ends with the function that declared it. */
+  local?: boolean;
 }
 
 export interface Scope {
@@ -55,6 +57,9 @@ export function widen(scope: Scope, others: Scope[]): Scope {
     if (wide.cwd !== undefined && wide.cwd !== other.cwd) wide = { ...wide, cwd: undefined };
     if (wide.args && wide.args !== other.args) wide = { ...wide, args: undefined };
     if (other.opaque && !wide.opaque) wide = { ...wide, opaque: true };
+    if (wide.functions.size > 0 && wide.functions !== other.functions) {
+      wide = { ...wide, functions: new Map() };
+    }
     if (wide.variables !== other.variables) wide = widenVariables(wide, other);
   }
   return wide;
@@ -73,8 +78,14 @@ function widenVariables(scope: Scope, other: Scope): Scope {
   return { ...scope, variables: new Map([...scope.variables, ...changes]) };
 }
 
-function isCount(value: Value): boolean {
-  return value.text.length > 0 && !value.many && !/\s/.test(value.text) && isNumeric(value);
+function isCount(value: Variable): boolean {
+  return (
+    value.text.length > 0 &&
+    !value.many &&
+    !value.local &&
+    !/\s/.test(value.text) &&
+    isNumeric(value)
+  );
 }
 
 /** What a shell that is started from this one begins with. */
@@ -83,10 +94,17 @@ export function childScope(scope: Scope, args: Value[] | undefined): Scope {
   for (const [name, value] of scope.variables) {
     variables.set(name, value.exported ? value : UNKNOWN);
   }
-  return { ...scope, variables, args };
+  return { ...scope, variables, args, functions: new Map() };
+}
+
+/** What is left of a function's scope once it has returned to `caller`. */
+export function returning(scope: Scope, caller: Scope): Scope {
+  const variables = new Map(scope.variables);
+  for (const [name, { local }] of variables) if (local) variables.set(name, UNKNOWN);
+  return { ...scope, variables, args: caller.args };
 }
 
 /** After code that could have set anything. */
 export function forgetting(scope: Scope): Scope {
-  return { ...scope, opaque: true };
+  return { ...scope, variables: new Map(), opaque: true };
 }

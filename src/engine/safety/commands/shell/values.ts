@@ -36,12 +36,20 @@ export interface Found {
   roots: Value[];
   /** Patterns that their names were asked to match. */
   names: string[];
+  /** No file is listed unless it matches one of them. */
+  onlyNamed?: boolean;
   /** Nothing narrowed the list. */
   everything?: boolean;
 }
 
 export const UNKNOWN: Value = { text: ANY };
 export const UNKNOWN_WORDS: Value = { text: ANY, many: true, loose: true };
+
+export const A_NUMBER: Value = { text: NUMBER };
+export const NUMBERS: Value = { text: NUMBER, many: true };
+export const A_NAME: Value = { text: NAME };
+export const NAMES: Value = { text: NAME, many: true };
+export const HERE: Value = { text: '.' };
 
 export function hasMarks(text: string): boolean {
   return MARK.test(text);
@@ -92,5 +100,5 @@ export function asPattern(text: string): Value {
 /** What follows the first `length` characters, as the value in `--file=x`. */
 export function after(value: Value, length: number): Value {
   const text = value.text.slice(length);
-  return { text: value.pattern === undefined ? text : ANY, loose: value.loose };
+  return { text, pattern: value.pattern?.slice(length), loose: value.loose };
 }

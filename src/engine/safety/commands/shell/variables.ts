@@ -1,7 +1,17 @@
 // Reading and setting variables, and which of them matter.
 import { note, type Place, spend } from './place.ts';
 import type { Variable } from './scope.ts';
-import { ANY, known, NUMBER, PATH, UNKNOWN, UNSET, type Value, withoutMarks } from './values.ts';
+import {
+  ANY,
+  known,
+  NAME,
+  NUMBER,
+  PATH,
+  UNKNOWN,
+  UNSET,
+  type Value,
+  withoutMarks,
+} from './values.ts';
 
 const SECRET =
   /token|secret|passw|passphrase|credential|api_?key|private|cookie|webhook|(^|_)(keys?|pass|pw|pat|auth|creds?|dsn|salt|jwt|sk)($|_(?!sock))|._pwd$|(database|db|redis|mongo\w*|postgres\w*|mysql|amqp|broker)_ur[il]|connection_?string/i;
@@ -42,16 +52,18 @@ export function lookUp(name: string, place: Place): Value {
     return UNKNOWN;
   }
   const inherited = scope.opaque || OWN.test(name) ? undefined : surroundings.variable(name);
+  if (!inherited && /^(USER|LOGNAME|HOSTNAME)$/.test(name) && !scope.opaque) return { text: NAME };
   return { text: inherited === undefined ? ANY : withoutMarks(inherited) || UNSET };
 }
 
 /** Sets a variable, and records that if it could change what a program does. */
 export function assign(name: string, value: Variable, source: string, place: Place): void {
-  const exported = value.exported || place.scope.variables.get(name)?.exported;
+  const old = place.scope.variables.get(name);
+  const exported = value.exported || old?.exported;
   const matters = exported || POWERFUL.test(name) || place.surroundings.variable(name);
   if (matters && !isHarmless(name, value)) note(place, 'sets-variable', source);
   const kept = value.text.length > MAX_VALUE_LENGTH ? UNKNOWN : value;
-  remember(name, { ...kept, exported }, place);
+  remember(name, { ...kept, exported, local: value.local || old?.local }, place);
 }
 
 export function remember(name: string, value: Variable | undefined, place: Place): void {

@@ -14,11 +14,12 @@ import {
   type Statement,
   type TestExpression,
 } from 'unbash';
+import { isKnownProgram } from '../program.ts';
 import { isPlainNumber, rateArithmetic } from './arithmetic.ts';
 import { rateSimpleCommand } from './command.ts';
 import { deeper, note, type Place, spend, TooComplex } from './place.ts';
-import { redirect } from './redirects.ts';
-import { either, type Outcome, type Scope, staying, union, widen } from './scope.ts';
+import { mayFail, redirect } from './redirects.ts';
+import { either, type Outcome, returning, type Scope, staying, union, widen } from './scope.ts';
 import { known, UNKNOWN, UNKNOWN_WORDS, type Value } from './values.ts';
 import { assign, isVariableName } from './variables.ts';
 import { evaluate, evaluateParts, expand } from './words.ts';
@@ -77,9 +78,11 @@ function walk(node: Node, place: Place): Outcome {
     case 'Subshell':
       walk(node.body, { ...place });
       return staying(place.scope);
-    case 'Redirected':
+    case 'Redirected': {
       redirect(node.redirects, place);
-      return { ...walk(node.command, place), output: undefined };
+      const { ok, failed } = walk(node.command, { ...place });
+      return { ok, failed: mayFail(node.redirects) ? union(failed, [place.scope]) : failed };
+    }
     case 'If':
       return branches(node, place);
     case 'Case':
@@ -143,7 +146,7 @@ function pipeline({ commands, operators, prefixes }: Pipeline, place: Place): Ou
   }
   let { stdin } = place;
   for (const [index, command] of commands.entries()) {
-    const { output } = walk(command, { ...place, stdin, forked: true });
+    const { output } = walk(command, { ...place, stdin, piped: index > 0, forked: true });
     stdin = operators[index] === '|&' ? undefined : output;
   }
   return staying(place.scope, stdin);
@@ -240,13 +243,17 @@ function test(expression: TestExpression, place: Place): void {
   }
 }
 
-/** The body is rated here, as it may be called in ways that cannot be seen, and at each call. */
+/** The body is rated at each call or, if none is seen, once the whole line has been walked. */
 function define(node: Definition, place: Place): Outcome {
   const name = node.name.value;
-  note(place, 'changes-shell', `${name}() {…}`);
+  const isOwnName = /^[\w-]+$/.test(name) && name !== 'command_not_found_handle';
+  if (!isOwnName || isKnownProgram(name)) note(place, 'changes-shell', `${name}() {…}`);
   spend(place, place.scope.functions.size / 16);
   const scope = { ...place.scope, functions: new Map(place.scope.functions).set(name, node) };
-  callFunction([{ text: name }, UNKNOWN_WORDS], { ...place, scope: { ...scope, cwd: undefined } });
+  const anywhere = { ...place, scope: { ...scope, cwd: undefined } };
+  if (!place.line.uncalled.has(node)) {
+    place.line.uncalled.set(node, () => callFunction([{ text: name }, UNKNOWN_WORDS], anywhere));
+  }
   return staying(scope);
 }
 
@@ -254,6 +261,7 @@ function callFunction([first, ...args]: Value[], place: Place): Outcome | undefi
   const name = known(first) ?? '';
   const definition = place.scope.functions.get(name);
   if (!definition) return undefined;
+  place.line.uncalled.set(definition, undefined);
   const { calling = [], scope } = place;
   if (calling.includes(name)) {
     const isEndless = !place.guarded && !place.leaving?.length;
@@ -264,9 +272,9 @@ function callFunction([first, ...args]: Value[], place: Place): Outcome | undefi
   const outcome = walk(definition.body, {
     ...place,
     ...(calling.length === 0 && { forked: false, guarded: false }),
-    scope: { ...scope, args: args.some((arg) => arg.loose) ? undefined : args },
+    scope: { ...scope, args: args.some((arg) => arg.many) ? undefined : args },
     calling: [...calling, name],
     leaving,
   });
-  return endingIn(union(either(outcome), leaving).map((end) => ({ ...end, args: scope.args })));
+  return endingIn(union(either(outcome), leaving).map((end) => returning(end, scope)));
 }

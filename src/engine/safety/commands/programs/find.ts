@@ -1,0 +1,96 @@
+// `find`, whose arguments are an expression.
+import type { Call } from '../call.ts';
+import { filesUnder, rateWiping } from '../files.ts';
+import { list } from '../rule.ts';
+import { type Found, HERE, isOpen, known, type Value } from '../shell/values.ts';
+import { substitute } from './wrappers.ts';
+
+const OPERATORS = list('( ) ! , -not -a -and -o -or');
+/** These leave out nothing, or nothing that would save a machine. */
+const OPTIONS = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
+  -true -print -print0 -mindepth -type`);
+const PLAIN = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
+  -true -false -empty -executable -readable -writable -nouser -nogroup -prune -quit -print -print0 -ls`);
+const WITH_VALUE =
+  /^-(i?(l?name|path|wholename|regex)|regextype|x?type|(max|min)depth|[acmB](min|time)|[ac]?newer([aBcm][aBcmt])?|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf)$/;
+const RUNS = /^-(exec|ok)(dir)?$/;
+
+interface Term {
+  name: string;
+  values: Value[];
+}
+
+export function find(call: Call, args: Value[]): void {
+  const start = args.findIndex((arg) => !/^-([HLPEx]|O\d)$/.test(arg.text));
+  const words = start < 0 ? [] : args.slice(start);
+  const end = words.findIndex((arg) => /^(-.|[(!]$)/.test(arg.text));
+  const roots = end < 0 ? words : words.slice(0, end);
+  if (roots.some((root) => call.mayBeFlag(root))) call.does('unknown-word');
+
+  const terms = readTerms(words.slice(roots.length), call);
+  const files = filesUnder(roots.length > 0 ? roots : [HERE], call.place, filterOf(terms));
+  for (const term of terms) rateTerm(term, files, call);
+  if (!terms.some(({ name }) => /^-(ls|printf)$/.test(name) || RUNS.test(name)))
+    call.output = files;
+}
+
+function readTerms(words: Value[], call: Call): Term[] {
+  const terms: Term[] = [];
+  for (let index = 0; index < words.length;) {
+    const name = known(words[index++]) ?? '';
+    const start = index;
+    if (RUNS.test(name)) {
+      while (index < words.length && !endsCommand(words, index)) index++;
+      terms.push({ name, values: words.slice(start, index++) });
+    } else {
+      if (WITH_VALUE.test(name) || /^-f(print[0f]?|ls)$/.test(name)) index++;
+      terms.push({ name, values: words.slice(start, index) });
+    }
+  }
+  // An unknown word could end a command early, and one that is several words could add an action.
+  for (const { name, values } of terms) {
+    const mayAct = (value: Value): boolean =>
+      RUNS.test(name) ? isOpen(value.text) : Boolean(value.many) && call.mayBeFlag(value);
+    if (values.some(mayAct)) call.does('unknown-word');
+  }
+  return terms;
+}
+
+function endsCommand(words: Value[], index: number): boolean {
+  const text = words[index]?.text;
+  return text === ';' || (text === '+' && words[index - 1]?.text === '{}');
+}
+
+function filterOf(terms: Term[]): Partial<Found> {
+  const isName = ({ name }: Term): boolean => /^-i?name$/.test(name);
+  const isAction = ({ name }: Term): boolean => RUNS.test(name) || name === '-delete';
+  const named = terms.filter(
+    (term, at) => isName(term) && !/^(!|-not)$/.test(terms[at - 1]?.name ?? ''),
+  );
+  const narrows = (term: Term): boolean =>
+    !isAction(term) &&
+    !OPTIONS.includes(term.name) &&
+    !(isName(term) && term.values[0]?.text === '*');
+  return {
+    names: named.flatMap(({ values }) => values.map(({ text }) => text)),
+    everything: !terms.some(narrows),
+  };
+}
+
+function rateTerm({ name, values }: Term, files: Value, call: Call): void {
+  if (name === '-delete') {
+    call.does(rateWiping(files, call.place));
+  } else if (RUNS.test(name)) {
+    const scope = name.endsWith('dir') ? { ...call.place.scope, cwd: undefined } : call.place.scope;
+    const command = substitute(values, '{}', files);
+    // Before a `+`, the last word is any number of files.
+    call.run(
+      command.map((word) => (word.found ? { ...word, many: true } : word)),
+      { scope },
+    );
+  } else if (/^-f(print[0f]?|ls)$/.test(name)) {
+    call.use('write', ...values);
+  } else if (!WITH_VALUE.test(name) && !PLAIN.includes(name) && !OPERATORS.includes(name)) {
+    call.does('unknown-flag');
+  }
+}

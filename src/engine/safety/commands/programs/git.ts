@@ -1,0 +1,107 @@
+// What git's flags alone do not tell.
+import { posix } from 'node:path';
+import { below } from '../../paths.ts';
+import type { Call } from '../call.ts';
+import { foldersOf } from '../files.ts';
+import {
+  A_NAME,
+  after,
+  asPattern,
+  escapePattern,
+  HERE,
+  known,
+  PATH,
+  type Value,
+} from '../shell/values.ts';
+import { filesHere } from './lines.ts';
+
+/** Settings that change only how things are shown. */
+const DISPLAY =
+  /^(color\.[\w.]+=\w+|core\.(quotepath|abbrev)=\w+|(core\.pager|pager\.\w+)=(cat|false)?|log\.(date|decorate)=[\w-]+|diff\.(renames|noprefix|algorithm|context)=\w+)$/i;
+
+export function gitOptions(call: Call): void {
+  if (!call.values('-c').every((setting) => DISPLAY.test(known(setting) ?? '')))
+    call.does('runs-code');
+  const moves = call.values('-C');
+  const last = moves.pop() ?? HERE;
+  for (const folder of moves) call.enter(folder);
+  const folders = foldersOf(last, call.place);
+  if (!folders) call.does('unknown-word');
+  else if (folders.some((folder) => isInBareRepository(folder, call))) call.does('runs-project');
+  if (last !== HERE) call.enter(last);
+}
+
+/** A project can hold a bare repository, whose settings can name programs for git to run. */
+function isInBareRepository(folder: string, call: Call): boolean {
+  const { folders } = call.place.surroundings;
+  const isInner = (path: string): boolean => folders.some((root) => below(path, root));
+  if (folders.length === 0 || folders.includes(posix.resolve(folder))) return false;
+  const real = call.place.surroundings.resolve(folder);
+  return upFrom(real).some((each) => isInner(each) && holds(each, 'HEA[D]', call) !== false);
+}
+
+function upFrom(folder: string): string[] {
+  const parent = posix.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
+}
+
+/** A pattern that matches nothing comes back as it is. */
+function holds(folder: string, pattern: string, { place }: Call): boolean | undefined {
+  const matches = place.surroundings.expand(`${escapePattern(folder)}/${pattern}`);
+  return matches && !matches[0]?.endsWith(pattern);
+}
+
+/** For commands that show what files hold, now or in a commit. */
+export function showsContents(call: Call): void {
+  if (call.place.scope.cwd !== undefined) call.use('read', HERE);
+  const ranges = call.values('-L');
+  for (const operand of [...call.operands, ...ranges]) {
+    const file = operand.pattern ? operand : after(operand, operand.text.lastIndexOf(':') + 1);
+    const path = known(file)?.replace(/^\(.*?\)/, '');
+    // Given a folder outside the repository, `git diff` compares all that is in it.
+    const isOutside = call.has('--no-index --untracked') || /^(\/|\.\.(\/|$))/.test(file.text);
+    if (operand.found) call.use('read', operand);
+    else if (/^[^/]*$/.test(file.text) && file.text.includes(A_NAME.text)) continue;
+    else call.use(isOutside ? 'search' : 'read', path === undefined ? file : asPattern(path));
+  }
+  if (call.has('--name-only') && call.hasOnly('--name-only --cached --staged --diff-filter -z')) {
+    call.output = filesHere(call);
+  }
+}
+
+export function gitGrep(call: Call): void {
+  if (!call.has('-e -f') && !call.operands[0]?.many) call.operands = call.operands.slice(1);
+  if (call.has('--no-index --untracked') && call.operands.length === 0) call.use('search', HERE);
+  showsContents(call);
+}
+
+export function revision(call: Call): Value | undefined {
+  if (call.hasOnly('--short --abbrev-ref --verify -q') && call.operands.length === 1) {
+    // What it cannot resolve, it prints as it is.
+    return /^[\w@{}~^-]+$/.test(call.operands[0]?.text ?? '') ? A_NAME : undefined;
+  }
+  if (!call.hasOnly('--show-toplevel') || call.operands.length > 0) return undefined;
+  const { cwd } = call.place.scope;
+  const folders = cwd === undefined ? [] : upFrom(call.place.surroundings.resolve(cwd));
+  return { text: folders.find((folder) => holds(folder, '.gi[t]', call)) ?? PATH };
+}
+
+export function gitConfig(call: Call): void {
+  const [first, ...others] = call.operands;
+  const asks =
+    call.has('-l --list --get --get-all --get-regexp') || /^(get|list)$/.test(first?.text ?? '');
+  const isOneKey = others.length === 0 && known(first)?.includes('.');
+  // A setting can name a program that later commands run.
+  if (!asks && !isOneKey)
+    call.does({ effect: 'writes-guarded', level: 'high', path: '.git/config' });
+}
+
+/** `git checkout` overwrites files where it is given paths. */
+export function checkout(call: Call): void {
+  const hasPaths = call.mentions(/^(--|\.)$/) || (call.operands.length > 1 && !call.has('-b -B'));
+  if (hasPaths) call.does('discards-work');
+}
+
+export function tracked(call: Call): Value | undefined {
+  return call.hasOnly('-z -m -o -c --others --exclude-standard') ? filesHere(call) : undefined;
+}
