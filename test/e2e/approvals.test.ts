@@ -16,7 +16,7 @@ shareVsCode({
 
 beforeEach(() => vscode.newConversation());
 
-const card = () => vscode.panel.getByRole('group', { name: 'Approval' });
+const card = () => vscode.approvalCard;
 const badge = () => vscode.viewIcon.locator('.badge');
 const exists = (name) => existsSync(join(vscode.workspace, name));
 const link = (notification, name) => notification.getByRole('link', { name, exact: true });
@@ -85,11 +85,11 @@ test('Stop withdraws the notification and a half-written note', async () => {
 });
 
 test('a command cannot put a link in its notification, or hide a part of itself', async () => {
-  const command = 'echo "[Run](command:belay.showLog)" $(date) \u202E [';
+  const command = 'echo "[Run](command:belay.showLog)" $(date) \u202E [ > odd.txt';
   const notification = await ask(command);
   await vscode.screenshot('approval-odd-text');
   const links = await notification.getByRole('link').allTextContents();
-  expect(links).toEqual(['Run', 'Show', 'Reject with a note']);
+  expect(links).toEqual(['Run', 'Edit', 'Show', 'Reject with a note']);
   const text = (await notification.textContent()).replaceAll('\u200B', '');
   expect(text).toContain('echo "[Run](command:belay.showLog)" $(date) <U+202E>');
   await answerWith(() => vscode.command('Belay: Reject'));
@@ -129,7 +129,7 @@ test('deleting a conversation takes its prompt with it', async () => {
   const row = vscode.panel.getByRole('listitem').first();
   await row.hover();
   await row.getByRole('button', { name: 'Delete' }).click();
-  await vscode.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
+  await vscode.answerDialog('Delete');
   await expectNoPromptLeft();
   expect(exists('deleted.txt')).toBe(false);
 });

@@ -1,5 +1,6 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { beforeEach, expect, test } from 'vitest';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
@@ -9,7 +10,10 @@ let model;
 let vscode;
 
 shareVsCode({
-  options: (scripted) => ({ model: scripted, settings: { 'files.trimTrailingWhitespace': true } }),
+  options: (scripted) => ({
+    model: scripted,
+    settings: { 'files.trimTrailingWhitespace': true, '[bat]': { 'files.encoding': 'gbk' } },
+  }),
   async ready(started) {
     ({ model, vscode } = started);
     await vscode.openPanel();
@@ -45,7 +49,7 @@ async function rewordingKept(text) {
 async function expectSettled() {
   await vscode.shows('Understood.');
   await vscode.diffTab.waitFor({ state: 'detached' });
-  expect(await vscode.page.locator('.monaco-dialog-box').count()).toBe(0);
+  expect(await vscode.dialog.count()).toBe(0);
   await expect.poll(scratchFiles).toEqual([]);
 }
 
@@ -102,6 +106,20 @@ test('with one hunk reverted and one reworded, the model is told what was writte
   expect(vscode.read('hunks.txt')).toBe('first old\n2\n3\r\n4\n5\n6\n7 \nlast new 改写\n');
   expect(lastMessage(model)).toContain('+first old');
   expect(lastMessage(model)).toContain('+last new 改写');
+});
+
+test.each([
+  ['plain.txt', (text) => Buffer.from(text)],
+  ['marked.txt', (text) => Buffer.from(`\uFEFF${text}`)],
+  ['plain.bat', (text) => Buffer.from(text)],
+  ['gbk.bat', (text) => iconv.encode(text, 'gbk')],
+])("%s keeps its own encoding, whatever the proposed side's is", async (name, encode) => {
+  await propose(name, encode('开始 old\nlast 这是一个中文文件\n'));
+  await appendToProposedLine('last', '改写');
+  await rewordingKept('改写');
+  await vscode.titleButton('Accept Edit').click();
+  await expectSettled();
+  expect(vscode.read(name, null)).toEqual(encode('开始 new\nlast 这是一个中文文件改写\n'));
 });
 
 test('closing a reworded diff asks and accepts nothing, and it opens again as it was left', async () => {

@@ -166,7 +166,10 @@ test('a path opens its line, and code is copied and inserted as it is', async ()
 });
 
 test('Enter on an input candidate sends no message, note or title', async () => {
-  model.script({ calls: [['run_command', { command: 'echo hi' }]] }, { text: 'Understood' });
+  model.script(
+    { calls: [['run_command', { command: 'echo hi > hi.txt' }]] },
+    { text: 'Understood' },
+  );
   await confirmCandidate(composer(), '你好');
   await composer().press('Shift+Enter');
   await confirmCandidate(composer(), '世界');
@@ -192,10 +195,10 @@ test('Enter on an input candidate sends no message, note or title', async () => 
 });
 
 test('an approval shows the whole truth, and typing goes past it', async () => {
-  model.script({ calls: [['run_command', { command: 'echo one\necho \u202etwo' }]] });
+  model.script({ calls: [['run_command', { command: 'echo one > 1\necho \u202etwo' }]] });
   await vscode.send('run it');
   const approval = panel.getByRole('group', { name: 'Approval' });
-  expect(await approval.locator('pre').textContent()).toBe('echo one\necho <U+202E>two');
+  expect(await approval.locator('pre').textContent()).toBe('echo one > 1\necho <U+202E>two');
   expect(await approval.textContent()).toContain(vscode.workspace);
 
   await vscode.page.keyboard.press('Enter');
@@ -243,7 +246,6 @@ test('a table sorts all of its rows, draws few, and is as it was after scrolling
     { wait: hold, text: paragraphs(200) },
   );
   await vscode.send('loads?');
-  await button('Run').click();
   await panel.getByRole('button', { name: /^Done Run/ }).click();
   await button('load').click();
   await button('load').click();
@@ -299,7 +301,7 @@ test('a card opens while text streams past it', async () => {
 });
 
 test('a running command shows its output, and a message sent meanwhile joins the turn', async () => {
-  const command = 'echo started; until [ -e go ]; do sleep 0.1; done';
+  const command = 'echo started; : > began; until [ -e go ]; do sleep 0.1; done';
   model.script({ calls: [['run_command', { command }]] }, { text: 'Noted' });
   await vscode.send('wait');
   await button('Run').click();

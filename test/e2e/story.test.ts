@@ -6,7 +6,7 @@ import { writeFiles } from '../rigs/folders.ts';
 import { startScriptedModel } from '../rigs/scripted-model.ts';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
-const KEY = 'sk-story-0123456789';
+const KEY = 'story-0123456789';
 const example = join(import.meta.dirname, '../../examples/first-task');
 const original = readFileSync(join(example, 'cart.js'), 'utf8');
 const fix = { old: 'sum += item.price;', new: 'sum += item.price * item.quantity;' };
@@ -110,7 +110,7 @@ test('the key is in no setting, log or store', () => {
   expect(files.filter((file) => readFileSync(file).includes(KEY))).toEqual([]);
 });
 
-test('a changed URL does not get the old key, and the remedy takes the turn on', async () => {
+test('a changed URL does not get the old key, even from a file, and the remedy takes the turn on', async () => {
   const other = await startScriptedModel({ apiKey: 'sk-other' });
   onTestFinished(other.close);
   const settings = { 'belay.baseUrl': other.url };
@@ -125,4 +125,11 @@ test('a changed URL does not get the old key, and the remedy takes the turn on',
   other.script({ text: 'Hello from the other service.' });
   await vscode.enter('API Key', 'sk-other');
   await vscode.shows('Hello from the other service.');
+
+  // The first key is not in use since the reload, and looks like no vendor's.
+  vscode.write({ 'notes.txt': `see ${KEY} here` });
+  other.script({ calls: [['read_file', { path: 'notes.txt' }]] }, { text: 'Read it.' });
+  await vscode.send('read my notes');
+  await vscode.shows('Read it.');
+  expect(lastMessage(other)).toMatch(/see \[secret:\w+\] here/);
 });

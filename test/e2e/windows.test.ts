@@ -83,7 +83,7 @@ test('a model that the service lacks fails the test, and another can be picked',
   await vscode.command('Belay: Choose Model');
   await vscode.quickInput.getByText('scripted-model').waitFor();
   await vscode.enter('Model', 'unlisted');
-  const dialog = vscode.page.locator('.monaco-dialog-box');
+  const dialog = vscode.dialog;
   await dialog.getByText('has no model named unlisted').waitFor();
   await vscode.screenshot('setup-failed-test');
   await dialog.getByRole('button', { name: 'Choose Another Model' }).click();
@@ -103,7 +103,6 @@ test("a window with no folder works, through VS Code's proxy setting", async () 
 
   model.script({ calls: [['run_command', { command: 'pwd' }]] }, { text: 'That is home.' });
   await vscode.send('where am I?');
-  await vscode.panel.getByRole('button', { name: 'Run', exact: true }).click();
   await vscode.shows('That is home.');
   expect(lastMessage(model)).toContain(realpathSync(vscode.home));
   expect(proxy.urls).toContain('http://model.test/v1/chat/completions');

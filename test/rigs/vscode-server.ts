@@ -31,14 +31,14 @@ export async function installExtension(folder, vsix) {
 }
 
 /** Port 0 picks a free one. */
-export async function startServer(folder, { port, env }) {
+export async function startServer(folder, { port, env, workspaceTrust }) {
   const args = [
     ...folderOptions(folder),
     `--bind-addr=127.0.0.1:${port}`,
     '--auth=none',
     '--disable-telemetry',
     '--disable-update-check',
-    '--disable-workspace-trust',
+    ...(workspaceTrust ? [] : ['--disable-workspace-trust']),
     '--disable-proxy',
     '--ignore-last-opened',
   ];

@@ -31,6 +31,7 @@ export const QUIET_SETTINGS = {
  * - `model`: a scripted model to use, in place of the first-run set-up
  * - `settings`: VS Code's user settings
  * - `env`: more environment variables for VS Code
+ * - `workspaceTrust`: true has VS Code ask whether the folder is trusted
  * - `viewport`: the window's `{ width, height }`
  * - `vsix`: the package to install, or false for none
  * - `open`: false leaves it to the caller to `open()` a window
@@ -77,8 +78,8 @@ class VsCode {
   }
 
   async #launch(port) {
-    const { env, viewport = { width: 1400, height: 900 } } = this.#options;
-    this.#server = await startServer(this.folder, { port, env });
+    const { env, workspaceTrust, viewport = { width: 1400, height: 900 } } = this.#options;
+    this.#server = await startServer(this.folder, { port, env, workspaceTrust });
     // The browser's profile holds VS Code's window state and secrets, so it outlives a restart.
     this.#browser = await playwright.launchPersistentContext(join(this.folder, 'browser'), {
       executablePath: chromium(),
@@ -136,6 +137,22 @@ class VsCode {
   /** The panel's frame. */
   get panel() {
     return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  get approvalCard() {
+    return this.panel.getByRole('group', { name: 'Approval' });
+  }
+
+  /** VS Code's modal dialog. */
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  /** Presses its button, and waits until it has gone, though another may follow. */
+  async answerDialog(name) {
+    const button = await this.dialog.getByRole('button', { name, exact: true }).elementHandle();
+    await button.click();
+    await button.waitForElementState('hidden');
   }
 
   get notifications() {

@@ -41,7 +41,7 @@ export async function confirmCritical(
   command: string | undefined,
 ): Promise<boolean | undefined> {
   const picked = await vscode.window.showWarningMessage(
-    'This may not be possible to undo. Go ahead?',
+    'This could be irreversible. Go ahead?',
     { modal: true, detail: secondQuestion(question, command) },
     // The first has the focus, so a stray Enter runs nothing.
     { title: 'Reject', confirmed: false },

@@ -5,7 +5,10 @@ import * as vscode from 'vscode';
 
 export const PROPOSAL_SCHEME = 'belay-proposal';
 
-/** Makes VS Code read the text as UTF-8, whatever its `files.encoding` is. */
+/**
+ * Makes VS Code read the text as UTF-8, whatever its `files.encoding` is. The mark never reaches
+ * the real file: only the document's text is taken, and the engine encodes that like the file.
+ */
 const BYTE_ORDER_MARK = '\uFEFF';
 
 function unsupported(uri: vscode.Uri): never {

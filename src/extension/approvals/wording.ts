@@ -24,10 +24,10 @@ export function plainText(text: string): string {
   return shown.slice(0, closed) + shown.slice(closed).replaceAll('[', '［');
 }
 
-function sentence(proposal: Proposal): string {
+function sentence(proposal: Proposal, gap = ' '): string {
   switch (proposal.kind) {
     case 'command':
-      return `Run in ${proposal.cwd}: ${proposal.command}`;
+      return `Run in ${proposal.cwd}:${gap}${proposal.command}`;
     case 'read':
       return `Read ${proposal.path}`;
     case 'edit': {
@@ -47,7 +47,7 @@ export function riskLine({ level, reason }: Rating): string {
 /** What the user confirms of a critical call. `command` is their own version, if they have one. */
 export function secondQuestion({ rating, proposal }: Question, command?: string): string {
   const changed = proposal.kind === 'command' && command && command !== proposal.command;
-  const full = visible(sentence(changed ? { ...proposal, command } : proposal));
+  const full = visible(sentence(changed ? { ...proposal, command } : proposal, '\n'));
   const shown = DIALOG_LINES.exec(full)?.[0];
   const what = shown === full ? full : `${shown}… (the card has the rest)`;
   const why = changed
