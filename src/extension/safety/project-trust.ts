@@ -9,7 +9,8 @@ const PAGE = /.{1,1000}/gsu;
 
 /** True if the user went through all of the entries and then pressed `button`. */
 async function present(entries: TrustEntry[], message: string, button: string): Promise<boolean> {
-  const pages = describeEntries(entries).match(PAGE) ?? [];
+  // A dialog drops indentation.
+  const pages = describeEntries(entries).replaceAll('\n  ', '\n• ').match(PAGE) ?? [];
   for (const [index, detail] of pages.entries()) {
     const title = pages.length > 1 ? `${message} (${index + 1} of ${pages.length})` : message;
     const onward = index === pages.length - 1 ? button : 'Next';
