@@ -18,6 +18,12 @@ export function tailOf(bytes: Buffer, size: number): Buffer {
   if (bytes.length <= size) return bytes;
   let start = bytes.indexOf(NEWLINE, bytes.length - size - 1) + 1;
   if (start === 0 || bytes.length - start < size / 2) start = bytes.length - size;
+  return fromCharacter(bytes.subarray(start));
+}
+
+/** Drops the rest of a character that began before these bytes. */
+export function fromCharacter(bytes: Buffer): Buffer {
+  let start = 0;
   while (continues(bytes[start])) start++;
   return bytes.subarray(start);
 }

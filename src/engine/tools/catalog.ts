@@ -1,6 +1,7 @@
 import { editFile } from '../sources/files/edit-file.ts';
 import { readFile } from '../sources/files/read-file.ts';
 import { writeFile } from '../sources/files/write-file.ts';
+import { analyzeOutput } from '../sources/output/analyze-output.ts';
 import { listFiles } from '../sources/search/list-files.ts';
 import { searchFiles } from '../sources/search/search-files.ts';
 import { runCommand } from '../sources/shell/run-command.ts';
@@ -13,4 +14,5 @@ export const builtInTools: Tool[] = [
   editFile,
   writeFile,
   runCommand,
+  analyzeOutput,
 ];

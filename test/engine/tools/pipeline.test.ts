@@ -122,11 +122,9 @@ describe('output', () => {
     const flood = tool('flood', 'safe', async () => ok(`START${half} needle ${half}END`));
     const { belay, chat, model } = await startEngine({ tools: [flood] });
     const search = ({ messages }) => {
-      const path = belay.conversations.outputPath(
-        chat.id,
-        /out-\w+/.exec(messages.at(-1).content)[0],
-      );
-      return { calls: [['search_files', { pattern: 'needle', path }]] };
+      const [handle] = /out-\w+/.exec(messages.at(-1).content);
+      const call = { name: 'analyze_output', arguments: { handle, pattern: 'needle' } };
+      return { calls: [['call_tool', call]] };
     };
     model.script({ calls: [['flood', {}]] }, search, { text: 'Done.' });
     await chat.turn('go');
@@ -135,6 +133,9 @@ describe('output', () => {
     expect(Buffer.byteLength(capped)).toBeLessThan(17_000);
     expect(capped).toMatch(/^START[数据]+\n\[\d+ of 20400016 bytes.*\]\n[数据]+END$/);
     expect(found).toContain('needle');
+    const { output } = chat.events.find((event) => event.type === 'result');
+    const stored = readFileSync(belay.conversations.outputPath(chat.id, output), 'utf8');
+    expect(stored === `START${half} needle ${half}END`).toBe(true);
   });
 
   test('is live while the call runs, and kept when Stop ends a tool that ignores it', async () => {

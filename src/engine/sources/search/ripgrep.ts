@@ -142,7 +142,7 @@ interface Launch extends Pick<Scan, 'program' | 'signal'> {
 }
 
 /** Stops ripgrep, and resolves to false, as soon as `take` returns false. */
-async function eachRecord(
+export async function eachRecord(
   { program, flags, cwd, signal }: Launch,
   separator: string,
   take: (record: string) => boolean,

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { defineTool } from '../../tools/tool.ts';
+
+export const analyzeOutput = defineTool({
+  name: 'analyze_output',
+  description:
+    'Sum up a stored long output: its errors, rare lines and repeated ones. With a pattern, search it. With an offset, read it.',
+  undeclared: true,
+  parameters: z.strictObject({
+    handle: z.string().describe('As the cut result names it, such as out-3fa9c2'),
+    pattern: z.string().optional().describe('Text to find, as a regular expression'),
+    offset: z.int().min(0).optional().describe('First line, from 1'),
+    column: z.int().min(0).optional().describe('First byte of a very long line, from 1'),
+    limit: z.int().min(1).optional().describe('Number of lines'),
+  }),
+  async prepare({ handle, pattern, offset, column, limit }, context) {
+    const path = context.attachments.outputs.pathOf(handle.trim());
+    if (!path) {
+      throw new Error(
+        `This conversation has no stored output "${handle}". Check the handle, which a cut result names. If it is right, the output was removed to make room for newer ones: make the call that gave it again, if that is safe.`,
+      );
+    }
+
+    async function answer(file: string, signal: AbortSignal): Promise<string> {
+      const from = { line: offset || 1, column: column || 1 };
+      if (pattern) {
+        const { search } = await import('./search.ts');
+        return search(file, { pattern, from, limit }, await context.ripgrep(), signal);
+      }
+      if ((offset ?? column ?? limit) !== undefined) {
+        const { page } = await import('./page.ts');
+        return page(file, from, limit, signal);
+      }
+      const { summarize } = await import('./summary.ts');
+      return summarize(file, signal);
+    }
+
+    return {
+      rating: { level: 'safe', reason: { code: 'reads-output' } },
+      proposal: { kind: 'read', path },
+      run: async ({ signal }) => ({ success: true, message: await answer(path, signal) }),
+    };
+  },
+});
