@@ -5,6 +5,7 @@ import type { Rating } from '../../conversation/events.ts';
 import { isAbove } from '../levels.ts';
 import type { PathTarget } from '../surroundings.ts';
 import { type Effect, type Finding, levelOf } from './effects.ts';
+import { rateNamedFiles } from './named-files.ts';
 import { type Place, spend } from './shell/place.ts';
 import {
   escapePattern,
@@ -114,13 +115,17 @@ function findingOf({ level, reason }: Rating, { path }: PathTarget, otherwise: E
 /** For showing a file's contents, or with `deep` those of all files under it. */
 export function rateReading(file: Value, place: Place, deep = false): Finding {
   if (EMPTY_SOURCE.test(file.text)) return 'only-reads';
+  const names = file.found?.onlyNamed && !deep ? file.found.names : undefined;
   const findings = filesOf(file).map((each): Finding => {
     if (SOCKET.test(each.text)) return 'connects';
     const target = targetOf(each, place);
     if (!target) return 'unknown-file';
     if (DISK.test(posix.normalize(target.path))) return 'reads-secrets';
     const isRoot = file.found?.roots.includes(each);
-    const rating = place.surroundings.rateRead({ ...target, deep: isRoot ?? deep });
+    const rating =
+      isRoot && names && !target.glob
+        ? rateNamedFiles(target.path, names, place.surroundings)
+        : place.surroundings.rateRead({ ...target, deep: isRoot ?? deep });
     return rating.level === 'safe' ? 'only-reads' : findingOf(rating, target, 'shows-private');
   });
   return worst(findings);

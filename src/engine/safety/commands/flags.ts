@@ -33,6 +33,9 @@ export type FlagTable = Map<string, FlagRule>;
 
 const TAKES: Record<string, FlagRule['takes']> = { '=': 'value', '==': 'pair', '?': 'attached' };
 
+/** In a table, it says that flags are never bundled. */
+const WHOLE = 'whole';
+
 const tables = new WeakMap<Rule, FlagTable>();
 
 export function flagTable(rule: Rule): FlagTable {
@@ -43,6 +46,7 @@ export function flagTable(rule: Rule): FlagTable {
     for (const [flags, effect] of Object.entries(rule.when ?? {})) add(table, flags, effect);
     for (const flags of Object.keys(rule.modes ?? {})) add(table, flags);
     add(table, rule.flags ?? '');
+    if (rule.wholeFlags) add(table, WHOLE);
     tables.set(rule, table);
   }
   return table;
@@ -91,6 +95,17 @@ export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity
   return sorted;
 }
 
+/** Spells out `tzf x` as `-t -z -f x`: each letter that takes a value takes the next word. */
+export function withDashes(args: Value[], table: FlagTable): Value[] {
+  const [first, ...rest] = args;
+  if (!first || !/^[a-zA-Z]+$/.test(first.text)) return args;
+  const flags = [...first.text].flatMap((letter) => {
+    const flag = { text: `-${letter}` };
+    return table.get(flag.text)?.takes ? [flag, ...rest.splice(0, 1)] : [flag];
+  });
+  return [...flags, ...rest];
+}
+
 /** Gives the flag its value from the words at `start`, and returns those that it took. */
 function takeValues(flag: Flag | undefined, args: Value[], start: number): Value[] {
   if (!flag?.takes || flag.takes === 'attached' || flag.value) return [];
@@ -109,6 +124,7 @@ function readFlags(arg: Value, from: FlagTable[]): Flag[] {
   const whole = name.length > 2 ? find(name) : undefined;
   if (whole) return [{ ...whole, value }];
   if (name.startsWith('--')) return [abbreviated(name, value, from) ?? unlisted(name, arg)];
+  if (name.length > 2 && find(WHOLE)) return [unlisted(name, arg)];
   if (/^-\d+$/.test(withSamples(text)) && find('-#')) return [{ name: '-#' }];
 
   const flags: Flag[] = [];

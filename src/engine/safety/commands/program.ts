@@ -1,6 +1,6 @@
 // Rates one program and its arguments by its rule.
 import { Call } from './call.ts';
-import { type Effect, type Finding, QUOTE_LENGTH, toRating } from './effects.ts';
+import { type Effect, type Finding, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
 import { passLines } from './programs/lines.ts';
 import {
   type Arguments,
@@ -8,6 +8,7 @@ import {
   type FlagTable,
   flagTable,
   sortArguments,
+  withDashes,
 } from './flags.ts';
 import { list, modeRule, type Role, type Rule, ruleFor } from './rule.ts';
 import { PROGRAMS } from './rules/index.ts';
@@ -36,7 +37,8 @@ export function rateProgram(words: Value[], place: Place): Outcome {
   else if (!SYSTEM_PROGRAM.test(program.text)) call.does('runs-code');
   else if (!exact) call.does('unknown-program');
   else if (/[$`]/.test(program.source ?? '')) call.does('unknown-word');
-  const stem = rule && !isAbout(rule, args) ? 1 + apply(rule, call, args, [], rule) : 1;
+  const spelled = rule?.bareFlags ? withDashes(args, flagTable(rule)) : args;
+  const stem = rule && !isAbout(rule, args) ? 1 + apply(rule, call, spelled, [], rule) : 1;
   // A builtin that is given by a path is a program, which cannot change this shell.
   const outcome = name === program.text ? call.outcome : undefined;
 
@@ -52,7 +54,9 @@ export function isKnownProgram(name: string): boolean {
 
 /** `python3.12` and `mkfs.ext4` go by the rules of `python` and `mkfs`. */
 function findRule(name: string): Rule | undefined {
-  const family = /^(python|pip|php|ruby|perl|lua)[\d.]+$|^(mkfs|fsck|newfs)[._]\w+$/.exec(name);
+  const family = /^(python|pip|php|php-fpm|ruby|perl|lua)[\d.]+$|^(mkfs|fsck|newfs)[._]\w+$/.exec(
+    name,
+  );
   return ruleFor(PROGRAMS, family?.[1] ?? family?.[2] ?? name);
 }
 
@@ -148,8 +152,8 @@ function rateOperands(operands: Value[], roles: Role[], call: Call): void {
 
 function rateWords(pattern: RegExp, effect: Effect, call: Call): void {
   for (const { text } of call.operands) {
-    if (isOpen(text)) call.does('unknown-word');
-    else if (pattern.test(text)) call.does(effect);
+    if (pattern.test(text)) call.does(effect);
+    else if (isOpen(text) && levelOf(call.finding) === 'safe') call.does('unknown-word');
   }
 }
 

@@ -30,6 +30,10 @@ export interface Rule {
    * `*` allows all others, and is for programs whose flags that write, run or connect are all in `when`.
    */
   flags?: string;
+  /** Its flags are whole words, as in `-noout`, and never bundled. */
+  wholeFlags?: boolean;
+  /** Its first word can be flags without a dash, as in `tar tzf`. */
+  bareFlags?: boolean;
   /** Flags that have an effect. */
   when?: Record<string, Effect>;
   /** The role of each operand. The last goes for all that follow, and the default is text. */

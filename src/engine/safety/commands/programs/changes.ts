@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Call } from '../call.ts';
 import { rateWriting, reachOf } from '../files.ts';
 import { join } from '../shell/fields.ts';
-import { after, HERE, known, type Value } from '../shell/values.ts';
+import { after, HERE, isOpen, known, type Value } from '../shell/values.ts';
 
 const RECURSIVE = '-r -R --recursive';
 const REMOTE = /^[^/]*:/;
@@ -91,4 +91,25 @@ export function parted(call: Call): void {
     /^(unit \w+ )?print( free)?$/.test(commands) || (call.has('-l --list') && !commands);
   if (/\bmk(label|table)\b/.test(commands)) call.use('format', ...call.operands);
   if (!prints) call.does('changes-disk');
+}
+
+export function tar(call: Call): void {
+  const archives = call.values('-f --file');
+  // To tar, a name with a colon is on another host.
+  if (archives.some(({ text }) => REMOTE.test(text) || isOpen(text))) call.does('connects');
+  if (call.has('-c -r -u --create --append --update')) {
+    call.use('write', ...archives);
+    for (const folder of call.values('-C --directory')) call.enter(folder);
+    call.use('search', ...call.operands);
+  } else if (call.has('-x --extract')) {
+    call.use('write', call.values('-C --directory').at(-1) ?? HERE);
+  }
+}
+
+/** `@file` sends a file, and a `file:` address shows one. */
+export function curl(call: Call): void {
+  for (const arg of call.args) {
+    const path = /(?:^(?:-\w)?|=)[@<]([^;]+)|^file:\/*(\/.*)/i.exec(arg.text);
+    if (path) call.use('read', { text: path[1] ?? path[2] ?? '' });
+  }
 }

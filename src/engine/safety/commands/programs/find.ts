@@ -15,6 +15,18 @@ const WITH_VALUE =
   /^-(i?(l?name|path|wholename|regex)|regextype|x?type|(max|min)depth|[acmB](min|time)|[ac]?newer([aBcm][aBcmt])?|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf)$/;
 const RUNS = /^-(exec|ok)(dir)?$/;
 
+/** An expression in short: n tests the name, a acts, o is "or", and t is any other test. */
+const LETTERS: [names: RegExp, letter: string][] = [
+  [/^-name$/, 'n'],
+  [/^-(f?print[0f]?|f?ls|delete|(exec|ok)(dir)?)$/, 'a'],
+  [/^-or?$/, 'o'],
+  [/^(!|-not)$/, '!'],
+  [/^\($/, '('],
+  [/^\)$/, ')'],
+  [/^,$/, ','],
+];
+const MAX_TERMS = 200;
+
 interface Term {
   name: string;
   values: Value[];
@@ -73,8 +85,28 @@ function filterOf(terms: Term[]): Partial<Found> {
     !(isName(term) && term.values[0]?.text === '*');
   return {
     names: named.flatMap(({ values }) => values.map(({ text }) => text)),
+    onlyNamed: isLimitedToNames(terms),
     everything: !terms.some(narrows),
   };
+}
+
+/** Whether each branch that acts on a file has tested its name first. */
+function isLimitedToNames(terms: Term[]): boolean {
+  let shape = terms
+    .map(({ name }) => LETTERS.find(([names]) => names.test(name))?.[1] ?? 't')
+    .join('');
+  for (let before = ''; before !== shape && shape.length < MAX_TERMS;) {
+    before = shape;
+    shape = shape.replace(/\(n(on)*\)/g, 'n').replace(/![nt]|\([nto]*t[nto]*\)/g, 't');
+  }
+  const acts = (branch: string): boolean => branch.includes('a') || !shape.includes('a');
+  return (
+    !/[(),!]/.test(shape) &&
+    shape
+      .split('o')
+      .filter(acts)
+      .every((branch) => /^t*n/.test(branch))
+  );
 }
 
 function rateTerm({ name, values }: Term, files: Value, call: Call): void {

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { below } from '../../paths.ts';
 import type { Call } from '../call.ts';
 import { foldersOf } from '../files.ts';
+import { matches } from '../named-files.ts';
 import {
   A_NAME,
   after,
@@ -45,10 +46,9 @@ function upFrom(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...upFrom(parent)];
 }
 
-/** A pattern that matches nothing comes back as it is. */
+/** Undefined if that cannot be seen. */
 function holds(folder: string, pattern: string, { place }: Call): boolean | undefined {
-  const matches = place.surroundings.expand(`${escapePattern(folder)}/${pattern}`);
-  return matches && !matches[0]?.endsWith(pattern);
+  return matches(`${escapePattern(folder)}/${pattern}`, place.surroundings)?.some(Boolean);
 }
 
 /** For commands that show what files hold, now or in a commit. */

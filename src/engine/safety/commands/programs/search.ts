@@ -1,12 +1,27 @@
 // Programs whose first operand is a pattern or a filter, and whose others are files.
 import type { Call } from '../call.ts';
 import { filesUnder } from '../files.ts';
-import { A_NUMBER, HERE, known, knownButNumbers, PATH, type Value } from '../shell/values.ts';
+import {
+  A_NUMBER,
+  type Found,
+  HERE,
+  known,
+  knownButNumbers,
+  PATH,
+  type Value,
+} from '../shell/values.ts';
 import { passLines } from './lines.ts';
 import { substitute } from './wrappers.ts';
 
 const GIVES_PATTERN = '-e --regexp -f --file';
 const NAMES_ONLY = '-l -L --files-with-matches --files-without-match';
+const TYPES = new Map([
+  ['ts', '*.{ts,tsx,cts,mts}'],
+  ['js', '*.{js,jsx,vue,cjs,mjs}'],
+  ['py', '*.{py,pyi}'],
+  ['go', '*.go'],
+  ['rust', '*.rs'],
+]);
 const SELECTS = '-v -i -E -F -w -x -e -m -P';
 
 /** The operands that can be files, and whether there may be none. */
@@ -18,10 +33,11 @@ function filesOf(call: Call): [files: Value[], mayBeNone: boolean] {
   return [files, certain.length <= (hasPattern ? 0 : 1)];
 }
 
-function searchUnder(call: Call, roots: Value[], names: string[]): void {
+function searchUnder(call: Call, roots: Value[], filter: Partial<Found>): void {
   const [listed, plain] = [roots.filter((root) => root.found), roots.filter((root) => !root.found)];
-  const files = filesUnder(plain, call.place, { names });
-  call.use('search', files, ...listed);
+  const files = filesUnder(plain, call.place, filter);
+  call.use('read', files);
+  call.use('search', ...listed);
   if (call.has(NAMES_ONLY) && listed.length === 0) call.output = { ...files, loose: true };
 }
 
@@ -31,7 +47,11 @@ export function grep(call: Call): void {
     call.name === 'rgrep' || call.has('-r -R --recursive --dereference-recursive -d --directories');
   if (isDeep) {
     const names = call.values('--include').map(({ text }) => text);
-    return searchUnder(call, mayBeNone ? [...files, HERE] : files, names);
+    // If an exclusion comes first, what no pattern matches is searched.
+    const onlyNamed =
+      call.flags.find(({ name }) => /^--(include|exclude(-from)?)$/.test(name))?.name ===
+      '--include';
+    return searchUnder(call, mayBeNone ? [...files, HERE] : files, { names, onlyNamed });
   }
   call.use('read', ...files);
   if (
@@ -55,9 +75,18 @@ export function ripgrep(call: Call): void {
     return;
   }
   const [files, mayBeNone] = filesOf(call);
+  searchUnder(call, mayBeNone && !call.place.piped ? [...files, HERE] : files, ripgrepFilter(call));
+}
+
+function ripgrepFilter(call: Call): Partial<Found> {
   const globs = call.values('-g --glob --iglob').map(({ text }) => text);
-  const names = globs.filter((glob) => !/^!|[/{]/.test(glob));
-  searchUnder(call, mayBeNone && !call.place.piped ? [...files, HERE] : files, names);
+  const types = call.values('-t --type').map(({ text }) => TYPES.get(text) ?? '*');
+  const names = [...globs.filter((glob) => !glob.startsWith('!')), ...types].flatMap((glob) => {
+    const endings = /^\*\.\{(.+)\}$/.exec(glob)?.[1];
+    return endings ? endings.split(',').map((ending) => `*.${ending}`) : glob;
+  });
+  const isExact = call.name === 'rg' && !call.mentions(/^--(iglob|glob-case|type-add)/);
+  return { names, onlyNamed: isExact && names.length > 0 };
 }
 
 /** `jq` and `yq`. */

@@ -1,0 +1,31 @@
+// What Docker's and Kubernetes' flags alone do not tell.
+import type { Call } from '../call.ts';
+import { A_NUMBER, isOpen, known, NAMES, type Value } from '../shell/values.ts';
+
+/** The names of what a command lists, in one of the usual ways to ask for just those. */
+const JUST_NAMES =
+  /^(\{\{ ?\.(ID|Names?) ?\}\}|name|jsonpath=\{\.items\[[\d*]\]\.metadata\.name\})$/;
+
+export function names(call: Call): Value | undefined {
+  const formats = call.values('--format -o --output');
+  if (formats.length === 0) return call.has('-q --quiet') ? NAMES : undefined;
+  return formats.every(({ text }) => JUST_NAMES.test(text)) ? NAMES : undefined;
+}
+
+export function inspect(call: Call): void {
+  const formats = call.values('-f --format').map((format) => known(format) ?? 'Env');
+  if (formats.some((format) => /\bEnv\b/.test(format))) call.does('reads-secrets');
+  if (/^\{\{ ?\.State\.Pid ?\}\}$/.test(formats.join())) call.output = A_NUMBER;
+}
+
+/** `kubectl get` and `kubectl describe`. */
+export function showResources(call: Call): void {
+  const [first] = call.operands;
+  const kinds = call.operands.filter((each) => each === first || each.text.includes('/'));
+  if (first?.pattern !== undefined || kinds.some(({ text }) => isOpen(text)))
+    call.does('unknown-word');
+  if (kinds.some(({ text }) => /(^|,)secrets?($|[,./])/i.test(text))) call.does('reads-secrets');
+  // A template that comes from a file is printed with all its text.
+  const isFromFile = ({ text }: Value): boolean => /^[\w-]*file\b/.test(text) || isOpen(text);
+  if (call.values('-o --output').some(isFromFile)) call.does('unknown-file');
+}

@@ -1,0 +1,39 @@
+import type { Call } from '../call.ts';
+import { matches } from '../named-files.ts';
+import { escapePattern, known, type Value } from '../shell/values.ts';
+
+const MODULES = ['*.py', '*.pyc', '*.so', '*/__init__.*', '*/__main__.*'];
+
+/** `python -m` looks for the module, and for each that it imports, in the current folder first. */
+function mayLoadLocalCode({ place }: Call): boolean {
+  const { cwd } = place.scope;
+  if (cwd === undefined) return true;
+  return MODULES.some(
+    (name) => matches(`${escapePattern(cwd)}/${name}`, place.surroundings)?.length !== 0,
+  );
+}
+
+/** Only two of Python's own modules are known. All else is code. */
+export function python(call: Call, args: Value[]): void {
+  const [flag, name, ...rest] = args;
+  const module = known(flag) === '-m' ? known(name) : undefined;
+  if (module === 'pip') {
+    if (mayLoadLocalCode(call)) call.does('runs-project');
+    call.run([{ text: 'pip' }, ...rest]);
+  } else if (
+    module === 'json.tool' &&
+    rest.length <= 1 &&
+    !rest.some((file) => file.many || call.mayBeFlag(file))
+  ) {
+    if (mayLoadLocalCode(call)) call.does('runs-project');
+    call.use('read', ...rest);
+  } else {
+    interpreter(call, args);
+  }
+}
+
+/** With no script to run, it runs its input. */
+export function interpreter(call: Call, args: Value[]): void {
+  const runsInput = args.length === 0 || known(args[0]) === '-';
+  call.does(runsInput && call.place.piped ? 'hides-code' : 'runs-code');
+}

@@ -1,0 +1,101 @@
+import { inspect, names } from '../programs/containers.ts';
+import { execInside } from '../programs/wrappers.ts';
+import type { Rule, Rules } from '../rule.ts';
+
+const LISTS: Rule = { flags: '* -f= -n= --filter= --format=', output: names };
+const INSPECTS: Rule = {
+  flags: '-s -f= --format= --type= --size --pretty --verbose',
+  check: inspect,
+};
+const EXECUTES: Rule = {
+  flags: '-i -t -T -u= -w= --interactive --tty --no-TTY --user= --workdir= --index=',
+  when: { '-e= --env= --env-file=read': 'sets-variable', '--privileged': 'changes-access' },
+  wraps: 1,
+  launch: execInside,
+};
+const TOP: Rule = { operands: ['text', 'unknown-use'] };
+
+const ON_CONTAINERS: Rules = {
+  'ps ls list': LISTS,
+  'logs stats port diff': 'only-reads',
+  top: TOP,
+  inspect: INSPECTS,
+  exec: EXECUTES,
+  'start stop restart kill pause unpause update': 'controls-services',
+  'rm remove prune': 'deletes',
+  // A container can be given the machine's own files.
+  'run create': {
+    does: 'runs-code',
+    when: { '--privileged --pid= -v= --volume= --mount=': 'changes-access' },
+  },
+  'cp commit export rename': 'changes-state',
+};
+
+const OBJECT: Rule = {
+  subcommands: {
+    'ls list ps': LISTS,
+    'history logs show df info events services': 'only-reads',
+    inspect: INSPECTS,
+    'rm remove': 'deletes',
+    prune: { does: 'deletes', when: { '--volumes': 'drops-data' } },
+    push: 'publishes',
+    'update scale rollback deploy': 'controls-services',
+    '*': 'changes-state',
+  },
+};
+
+const COMPOSE: Rule = {
+  flags: '-f= -p= --file= --project-name= --profile= --project-directory= --ansi=',
+  helps: true,
+  subcommands: {
+    'ps ls': LISTS,
+    'logs top images port version stats events': 'only-reads',
+    // It fills in the values of `.env`.
+    config: {
+      does: 'reads-secrets',
+      modes: { '-q --quiet --services --volumes --images --profiles': {} },
+    },
+    exec: EXECUTES,
+    'up start stop restart kill pause unpause scale': 'controls-services',
+    down: { does: 'controls-services', when: { '-v --volumes': 'drops-data' } },
+    rm: 'deletes',
+    'build run pull create': 'runs-project',
+    push: 'publishes',
+  },
+};
+
+export const CONTAINERS: Rules = {
+  'docker podman nerdctl': {
+    about: '--version --help -v',
+    flags: '--context= --namespace=',
+    when: { '-H= --host=': 'connects' },
+    helps: true,
+    subcommands: {
+      ...ON_CONTAINERS,
+      container: { subcommands: ON_CONTAINERS },
+      'image volume network system context node service stack builder buildx pod': OBJECT,
+      compose: COMPOSE,
+      images: LISTS,
+      'info version history events': 'only-reads',
+      rmi: 'deletes',
+      build: 'runs-project',
+      'pull search login': 'connects',
+      push: 'publishes',
+      'tag load save logout': 'changes-state',
+    },
+  },
+  'docker-compose podman-compose': COMPOSE,
+  crictl: {
+    subcommands: {
+      'ps pods images logs stats info version imagefsinfo': {
+        flags: '-a -q -f -p -t -o= --name= --state= --namespace= --tail= --since=',
+      },
+      'rm rmi rmp': 'deletes',
+      'stop stopp': 'controls-services',
+    },
+  },
+  virsh: {
+    does: 'controls-services',
+    subcommands: { 'list dominfo nodeinfo': { flags: '--all' } },
+  },
+};

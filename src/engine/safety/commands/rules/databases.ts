@@ -1,0 +1,88 @@
+import { rateHost, sqlClient, sqlite } from '../programs/sql.ts';
+import type { Rules } from '../rule.ts';
+
+const LOGIN = '-h= -P= -u= -p? -S= --host= --port= --user= --password? --socket=';
+
+const REDIS: Rules = {
+  'ping info dbsize role time lastsave type ttl pttl exists strlen llen hlen scard zcard xlen scan':
+    {},
+  'slowlog client cluster memory latency': {
+    subcommands: caseless({
+      'get len list info nodes slots usage stats doctor latest': {},
+      '*': 'changes-state',
+    }),
+  },
+  config: {
+    subcommands: caseless({
+      get: { words: [[/pass|auth|^(?!maxmemory)\w{0,7}[*?[]/i, 'reads-secrets']] },
+      '*': 'controls-services',
+    }),
+  },
+  'flushall flushdb': 'drops-data',
+  'del unlink': 'deletes',
+  'shutdown replicaof slaveof debug': 'controls-services',
+  '*': 'changes-state',
+};
+
+function caseless(rules: Rules): Rules {
+  const entries = Object.entries(rules);
+  return Object.fromEntries(
+    entries.map(([names, rule]) => [`${names} ${names.toUpperCase()}`, rule]),
+  );
+}
+
+export const DATABASES: Rules = {
+  'mysql mariadb': {
+    about: '--version --help -V',
+    flags: `${LOGIN} -e= -D= -N -B -s -t -E -v --execute= --database= --batch --table --vertical
+      --skip-column-names`,
+    check: sqlClient('-e --execute'),
+  },
+  psql: {
+    about: '--version --help -V',
+    flags: `-h= -p= -U= -d= -c= -F= -l -t -A -x -X -q -w --host= --port= --username= --dbname=
+      --command= --list --csv --tuples-only --no-align`,
+    when: { '-f= --file=': 'runs-code' },
+    check: sqlClient('-c --command'),
+  },
+  sqlite3: {
+    flags: '-readonly -header -column -json -csv -line -box -table',
+    wholeFlags: true,
+    check: sqlite,
+  },
+  'mysqladmin mariadb-admin': {
+    flags: LOGIN,
+    words: [
+      [/^drop$/i, 'drops-data'],
+      [/^(?!(ping|status|extended-status|processlist|variables|version)$)/, 'controls-services'],
+    ],
+    check: rateHost,
+  },
+  pg_isready: { flags: '-h= -p= -U= -q -t=', check: rateHost },
+  pg_lsclusters: 'only-reads',
+  'redis-cli valkey-cli': {
+    does: 'changes-state',
+    about: '--version --help -v',
+    flags: '-h= -p= -n= -a= --raw --no-auth-warning',
+    modes: {
+      '--scan --bigkeys --memkeys': { flags: '-p= -n= --pattern=', operands: ['changes-state'] },
+    },
+    check: rateHost,
+    subcommands: caseless(REDIS),
+  },
+  'mongo mongosh': {
+    does: 'runs-code',
+    check: (call) => call.mentions(/\.drop(Database)?\(/) && call.does('drops-data'),
+  },
+  'mysqldump pg_dump pg_dumpall mongodump': 'reads-secrets',
+  'createdb createuser pg_restore mongorestore vacuumdb': 'changes-state',
+  'dropdb pg_dropcluster pg_resetwal': 'drops-data',
+  'pg_ctl pg_ctlcluster postgres mysqld mongod redis-server': 'controls-services',
+  rabbitmqctl: {
+    subcommands: {
+      'status cluster_status list_queues list_connections list_consumers': { flags: '-p= -q' },
+      'reset force_reset': 'drops-data',
+      '*': 'controls-services',
+    },
+  },
+};

@@ -1,0 +1,55 @@
+// Languages, build tools and test runners. Nearly all that they do runs code.
+import { interpreter, python } from '../programs/interpreters.ts';
+import type { Rules } from '../rule.ts';
+
+export const LANGUAGES: Rules = {
+  python: { about: '--version --help -V', parse: python },
+  'node nodejs ruby perl lua': { about: '--version --help -v', parse: interpreter },
+  php: { about: '--version --help -v -m --ini', parse: interpreter },
+  'java javac': { does: 'runs-code', about: '--version --help -version' },
+  'deno tsx ts-node Rscript R julia swift kotlin scala dart elixir irb dc': 'runs-code',
+  'gcc g++ cc c++ clang clang++ rustc nvcc protoc': {
+    does: 'runs-project',
+    about: '--version --help -v -V',
+  },
+  tsc: { does: 'runs-project', about: '--version --help -v' },
+  'make gmake just task rake ninja cmake ctest meson bazel ant sbt mix': {
+    does: 'runs-project',
+    named: 1,
+  },
+  'mvn gradle': {
+    does: 'runs-project',
+    about: '--version -v -version',
+    named: 1,
+    words: [[/^(deploy|publish)/, 'publishes']],
+  },
+  'pytest tox nox jest vitest mocha playwright phpunit rspec rails flutter': 'runs-project',
+  'eslint prettier biome oxlint ruff black isort flake8 pylint mypy pyright rubocop':
+    'runs-project',
+  'vite webpack esbuild next turbo nx golangci-lint pre-commit': 'runs-project',
+  shellcheck: { flags: '-f= -s= -S= -e=', operands: ['read'] },
+  gofmt: { flags: '-l -d -s -e', when: { '-w': 'changes-files' }, operands: ['search'] },
+  go: {
+    subcommands: {
+      version: { flags: '-m' },
+      env: { flags: '-json', when: { '-w -u': 'changes-system' } },
+      'get install mod': 'changes-packages',
+      run: 'runs-code',
+      '*': 'runs-project',
+    },
+  },
+  cargo: {
+    about: '--version --help -V',
+    subcommands: {
+      version: {},
+      'add remove install uninstall update': 'changes-packages',
+      'publish yank': 'publishes',
+      '*': 'runs-project',
+    },
+  },
+  dotnet: {
+    about: '--version --help --info --list-sdks --list-runtimes',
+    subcommands: { nuget: 'publishes', '*': 'runs-project' },
+  },
+  'pkg-config': { flags: '--modversion --cflags --libs --exists --list-all' },
+};

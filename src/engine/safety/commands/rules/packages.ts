@@ -1,0 +1,155 @@
+import type { Rule, Rules } from '../rule.ts';
+
+const NODE_PACKAGES: Rules = {
+  'install i ci add remove rm uninstall update up upgrade link dedupe prune': 'changes-packages',
+  'test t start build lint': 'runs-project',
+  'run run-script': { does: 'runs-project', named: 1 },
+  'exec x dlx create init': 'runs-code',
+  'view info show search outdated audit': 'connects',
+  'publish unpublish deprecate': 'publishes',
+  'token login adduser': 'reads-secrets',
+};
+
+const NODE_QUERIES: Rules = {
+  'ls list ll why explain root prefix': {
+    flags:
+      '-g -a -l -p -r -w= --global --all --long --json --parseable --prod --depth= --omit= --workspaces',
+  },
+  config: {
+    subcommands: {
+      get: {
+        words: [[/^(?!(registry|prefix|cache|store-dir)$)/, 'reads-secrets']],
+        check: (call) => call.operands.length === 0 && call.does('reads-secrets'),
+      },
+      'list ls': 'reads-secrets',
+    },
+  },
+};
+
+const PIP: Rule = {
+  about: '--version --help -V',
+  helps: true,
+  subcommands: {
+    'list show freeze check': {
+      flags: '-f -v -l -e --files --verbose --local --user --all --not-required --format=',
+      when: { '-o --outdated': 'connects' },
+    },
+    'install uninstall download wheel': 'changes-packages',
+  },
+};
+
+export const PACKAGES: Rules = {
+  apt: {
+    subcommands: {
+      'list show policy search depends rdepends': {
+        flags: '-a --installed --upgradable --upgradeable --all-versions --names-only',
+      },
+      '*': 'changes-system',
+    },
+    when: { '-y -q -o=': 'changes-system' },
+  },
+  'apt-cache': {
+    subcommands: {
+      'policy show showpkg search depends rdepends madison pkgnames stats': {
+        flags: '-n --names-only --installed',
+      },
+    },
+  },
+  'apt-mark': { subcommands: { 'showhold showmanual showauto': {}, '*': 'changes-system' } },
+  'apt-get aptitude add-apt-repository apt-key dpkg-reconfigure zypper emerge': 'changes-system',
+  dpkg: {
+    does: 'changes-system',
+    modes: {
+      '-l -L -s -S -V -C -c -I --list --listfiles --status --search --verify --audit --get-selections --print-architecture':
+        {},
+    },
+  },
+  'dpkg-query': 'only-reads',
+  rpm: {
+    does: 'changes-system',
+    modes: {
+      // A macro in a file's name or a format can run a command.
+      '-q --query': {
+        flags: '-a -i -l -f -c -d -R --all --last --changelog --requires --provides --whatprovides',
+        words: [[/%|:\/\//, 'runs-code']],
+      },
+    },
+  },
+  'yum dnf': {
+    flags: '-q -C',
+    when: { '-y': 'changes-system' },
+    subcommands: {
+      'list info repolist search provides check-update': {
+        flags: '-q --installed --available --showduplicates',
+      },
+      history: { subcommands: { 'list info': {}, '*': 'changes-system' } },
+      '*': 'changes-system',
+    },
+  },
+  apk: {
+    subcommands: {
+      'info list search policy version': { flags: '-v -a -e -L -I --installed' },
+      '*': 'changes-system',
+    },
+  },
+  pacman: { does: 'changes-system', modes: { '-Q': { flags: '-i -l -o -s -e -q -d -t' } } },
+  'snap flatpak': {
+    subcommands: { 'list services changes version': { flags: '--all' }, '*': 'changes-system' },
+  },
+  brew: {
+    subcommands: {
+      'list ls leaves config': { flags: '-1 --versions --formula --cask' },
+      services: { subcommands: { list: {}, '*': 'controls-services' } },
+      '*': 'changes-packages',
+    },
+    flags: '--prefix',
+  },
+
+  npm: {
+    about: '--version --help -v',
+    flags: '-g',
+    subcommands: {
+      ...NODE_PACKAGES,
+      ...NODE_QUERIES,
+      pkg: { subcommands: { get: {} } },
+      version: { operands: ['changes-repository'] },
+    },
+  },
+  pnpm: {
+    about: '--version --help -v',
+    subcommands: { ...NODE_PACKAGES, ...NODE_QUERIES, '*': 'runs-project' },
+  },
+  // A project's own settings can give these a program to run first.
+  'yarn bun': { does: 'runs-project', about: '--version -v', subcommands: NODE_PACKAGES },
+  'npx pnpx bunx uvx pipx corepack': 'runs-code',
+
+  pip: PIP,
+  uv: { subcommands: { run: 'runs-code', publish: 'publishes', '*': 'changes-packages' } },
+  'poetry pipenv pdm': {
+    subcommands: { run: 'runs-code', publish: 'publishes', '*': 'changes-packages' },
+  },
+  'conda mamba micromamba': {
+    subcommands: {
+      'list info': { flags: '-n= -e --name= --envs' },
+      env: { subcommands: { list: {}, '*': 'changes-packages' } },
+      run: 'runs-code',
+      '*': 'changes-packages',
+    },
+  },
+  twine: 'publishes',
+  gem: {
+    about: '--version --help -v',
+    subcommands: {
+      list: { flags: '-l --local' },
+      'push yank': 'publishes',
+      '*': 'changes-packages',
+    },
+  },
+  'bundle composer': { subcommands: { exec: 'runs-code', '*': 'runs-project' } },
+  'pyenv rbenv nvm': { subcommands: { 'versions version ls list current which': {} } },
+  rustup: {
+    subcommands: {
+      'toolchain target component': { subcommands: { list: { flags: '--installed' } } },
+    },
+  },
+};
