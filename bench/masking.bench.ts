@@ -60,6 +60,7 @@ function stream(text, times) {
 
 async function logs() {
   const log = repeated(logLines(), MB).slice(0, MB);
+  report('1 KB of log, streamed', await timed(() => stream(log.slice(0, 1000), 1), 101));
   for (const size of [1, 10]) {
     const text = repeated(log, size * MB);
     report(`${size} MB of log, whole`, await timed(() => secrets.mask(text), 3));
@@ -70,13 +71,13 @@ async function logs() {
 }
 
 const HOSTILE = [
-  ...['a', ' ', '\n', 'aB3/', 'key', 'sk-', 'eyJ', 'eyJa-', '://', '://a:', '://a:b@', '@tcp('],
-  ...['password', 'password ', 'password=', 'password="', 'password=a(', 'password:a.', 'token=$'],
-  ...['<password>', 'password: |\n ', 'mysql ', 'curl -u ', 'cookie: a=', 'bearer ', '密码：'],
-  ...['password=hunter22\n', '-----BEGIN PRIVATE KEY-----', '-----END PRIVATE KEY-----\n'],
-  `${random(64)}\n`,
-  privateKey(),
-];
+  ['a', ' ', '\n', 'aB3/', 'key', 'sk-', 'eyJ', 'eyJa-', '://', '://a:', '://a:b@', '@tcp(', '$6$'],
+  ['password', 'password ', 'password=', 'password="', 'password=a(', 'password:a.', 'token=$'],
+  ['<password>', 'password: |\n ', 'mysql ', 'curl -u ', 'cookie: a=', 'bearer ', '密码：', '密码'],
+  ['pw ', 'pw|', 'pw\n', 'echo a|', 'login -u ', 'ldap ', 'oracle ', 'htpasswd -b ', 'pw:["'],
+  ['password=hunter22\n', '-----BEGIN PRIVATE KEY-----', '-----END PRIVATE KEY-----\n'],
+  [`${random(64)}\n`, privateKey()],
+].flat();
 
 async function hostile() {
   const results = [];

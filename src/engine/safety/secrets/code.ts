@@ -16,13 +16,18 @@ const CALL = /^[-+~&*!]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[\w$]+)*(?:\?\.)
 const MEMBER = /^[&*!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)#?[A-Za-z_$][\w$]*)+[!?]?$/;
 const IDENTIFIER = /^[&*!]?[A-Za-z_$]+[!?]?$/;
 /** A bracket, a YAML tag or anchor, a pattern, a sentence's last word, or minified code. */
-const SYNTAX = /^[[{(<!]|^[*&]\w+$|^\/[\^([\\]|^[a-z]+[.:]$|^[\w$.]+(?:,[\w$]+:|\|\||&&|==+[^=])/;
+const SYNTAX =
+  /^[[{(<!]|^[*&]\w+$|^\/[\^([\\]|^[a-z]+[.:]$|^[\w$.]+(?:\}{0,3},[\w$.]+[:=(]|\)[:;{]|\|\||&&|<<|==+[^=]|<span)/;
 /** Digits that belong to a name in code. Any others speak for a password. */
-const NUMBERED_WORD = /x509|base64|sha\d+|md5|utf8|oauth2|int\d+|(?<=_)V\d|^[a-z]\d+$|^exports\d/gi;
+const NUMBERED_WORD =
+  /x509|base64|sha\d+|md5|utf8|oauth2|int\d+|(?<=_)V\d|^[a-z]\d{1,4}$|^exports\d/gi;
 const KEYWORD =
-  /^(?:bytes|number|bool|boolean|unknown|never|void|object|text|varchar|char|buffer|await|async|function|typeof|this|self|value|input|lambda|files|compat|[A-Z][a-z]+(?:Str|Type|Ref))$/i;
+  /^(?:bytes|number|bool|boolean|unknown|never|void|object|text|varchar|char|buffer|await|async|function|typeof|this|self|value|input|lambda|files|compat|added|removed|[a-z]+(?:Str|String|Type|Ref|Array))$/i;
 const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
-const LINE_END = /^(?:[ \t]*(?:[\r\n]|$)|[ \t]+#|\\n|["'])/;
+/** Code has no such sign straight after a letter. */
+const ODD_SIGN = /[A-Za-z\d](?:[@#^]|![A-Za-z\d])/;
+const LONGEST_PASSWORD = 128;
+const LINE_END = /^(?:[ \t]*(?:[\r\n]|$)|[ \t]+[#;]|\\n|["'])/;
 
 export const isEnvName = (name: string): boolean => /^-?[A-Z][A-Z\d_]+$/.test(name);
 
@@ -32,6 +37,15 @@ export function namesASecret(value: string): boolean {
   return isCompound && SECRET_WORD.test(value);
 }
 
+/** Where little else speaks for it: a PIN, or letters with digits that make no name or measure. */
+export function looksLikePassword(value: string): boolean {
+  if (!/^[!-~]{6,}$/.test(value) || /^v?[\d.:/-]+[.:/-]|^\d+-?[a-z]{1,5}\W?$/.test(value))
+    return false;
+  const plain = value.replace(NUMBERED_WORD, 'n');
+  if (/^[A-Za-z]+\d*(?:[-_./]\w+){2}|^[(<#]|\w\||^(?:CVE|RFC)/.test(plain)) return false;
+  return /\d/.test(plain) || looksGenerated(plain);
+}
+
 export function isSentence(value: string): boolean {
   return !/^[a-z\d][ -~]*$/.test(value) || SECRET_WORD.test(value);
 }
@@ -39,12 +53,15 @@ export function isSentence(value: string): boolean {
 export function isCode(setting: Setting): boolean {
   const { before, name, link } = setting;
   const value = setting.value.replace(NUMBERED_WORD, 'n');
+  // A macro, or the padding of base64.
+  if (/define\s$/.test(before) || (link === '= ' && (name.length < 4 || value.endsWith('='))))
+    return true;
   if (isTight(setting))
     return /^[a-z_.]{4,}(?:[A-Z][a-z]+)*[([][a-z]*$|^process\.env\./.test(value);
   if (/^(?:this|self|exports)\./.test(name) || /\b(?:const|let|var|val) $/.test(before))
     return true;
-  if (MEMBER.test(value) || CALL.test(value)) return !isScrambled(setting, value);
-  if (SYNTAX.test(value)) return link !== '=' || !isScrambled(setting, value);
+  if (value.endsWith('(')) return CALL.test(value);
+  if ([MEMBER, CALL, SYNTAX].some((form) => form.test(value))) return !isScrambled(setting, value);
   return IDENTIFIER.test(value) && !looksGenerated(value) && isVariable({ ...setting, value });
 }
 
@@ -56,13 +73,17 @@ function isTight({ before, name, link }: Setting): boolean {
 
 /** A random password may hold a dot or a bracket too. */
 function isScrambled({ after }: Setting, value: string): boolean {
-  return looksGenerated(value) && LINE_END.test(after) && !/^[a-z_]{3,}[.([]/.test(value);
+  if (!LINE_END.test(after) || value.length > LONGEST_PASSWORD) return false;
+  return (
+    ODD_SIGN.test(value) ||
+    (looksGenerated(value) && !/^[a-z_]{3,}[.([]/.test(value) && !SECRET_WORD.test(value))
+  );
 }
 
 /** For one word of letters. */
 function isVariable({ before, link, value, after }: Setting): boolean {
   if (value.length < 4 || KEYWORD.test(value) || namesASecret(value)) return true;
-  if (link === '=') return /^[,)}]|^;(?![\w ]+=|["'])/.test(after);
+  if (link === '=') return /^[)}]|^,(?!\w+=)|^;(?![\w ]+=|["'])/.test(after);
   if (link.trim() === '') return !LINE_END.test(after) && !after.startsWith(' -');
   // Python indents its assignments, and INI files do not.
   return !LINE_END.test(after) || (link.includes('=') && /(?: {2}|\t)$/.test(before));

@@ -1,36 +1,26 @@
 // Reads the value that follows a secret's name.
-import { isCode, isEnvName, isSentence, namesASecret } from './code.ts';
+import { isCode, isEnvName, isSentence, looksLikePassword, namesASecret } from './code.ts';
+import { linkAt } from './links.ts';
+import type { Name } from './names.ts';
 import { endOf, matchAt, type Span, textBefore } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
-export interface Name extends Span {
-  text: string;
-  /** A password may be any word. Lexers have tokens and maps have keys, so those need more proof. */
-  kind: 'password' | 'pass' | 'token' | 'key';
-}
-
-/** What may join a name to its value. The first that matches counts. */
-const LINKS = [
-  // `: `, `=`, `" => `, `: str = `, `:-` in a shell default, and their Chinese kin
-  /(?:\\{0,3}["']\]?|\*\*)?[ \t]{0,40}(?:: ?[\w&|[\] ]{1,24} = |:-(?=\w)|=>|[:?]?=(?![=~])|:(?!:)|[是为為][:：]?|：)(?:\*\* )?[ \t]{0,40}/y,
-  // <add key="Password" value="x"/>, and a variable in Kubernetes
-  /\\?["']?,?\s{1,80}(?:[^\s"']{1,200}[-:] {1,40})?\\?["']?[Vv]alue\\?["']? ?[:=] ?/y,
-  // define('DB_PASSWORD', 'x'), and PASSWORD 'x' in SQL
-  /(?<=\(["'][A-Z_]{1,80})["'], ?(?=["'])|(?<=PASSWORD|(?:with|WITH) password) (?=')/y,
-  // --password x, and the config of Redis, keepalived, Docker and netrc
-  /(?<=\s--[\w-]{1,40}|requirepass|masterauth|auth_pass|ENV \w{1,80}|login \S{1,80}\s{1,20}password|[密口令秘].)[ \t]{1,8}(?!-)/y,
-];
+/** The name is an element's own, its attribute, or the text of the element before. */
 const ELEMENT =
-  /(?<=<[\w:.-]{1,120})(?: [^<>\r\n]{0,80})?>(?:<!\[CDATA\[)?(?=([^\s<]+?)(?:\]\]>)?<\/)/y;
-const YAML_BLOCK = /[|>][-+]?\r?\n[ \t]{1,80}(?=\S+(?:[\r\n]|$))/y;
-const OPENING_QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]/y;
-const CLOSING_QUOTES: Record<string, string> = { '“': '”', '「': '」' };
+  /(?<=<[\w:.-]{1,120})(?: [^<>\r\n]{0,80})?>|(?<= (?:name|key)="[\w.-]{1,120})">(?:\s{0,80}<value>)?|<\/(?:name|key)>\s{0,80}<(?:value|string)>/y;
+const CONTENT = /(?:<!\[CDATA\[)?(?=([^\s<]{1,4096}?)(?:\]\]>)?<\/)/y;
+const CONTENT_LINE = /\r?\n[ \t]{0,80}(?=([^\s<]{1,4096})\r?\n)/y;
+const OPENING_QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]|(?<=;\w{1,8}=)\{/y;
+const CLOSING_QUOTES: Record<string, string> = { '“': '”', '「': '」', '{': '}' };
 const LONGEST_QUOTED = 4096;
 
 /** Where an unquoted value ends: always, at the next pair of a list, and in Chinese prose. */
-const VALUE_END = /[\s"'`，。；、（）\p{Cc}]|\\[nr"]|<\/|$/gu;
-const PAIR_END = /[\s"'`，。；、（）\p{Cc}]|\\[nr"]|<\/|[;&,] ?[A-Za-z][\w ]{0,30}=|&amp;|$/gu;
+const VALUE_END = /[^!-~\xa1-\uffff]|[\s"'`，。；、（）]|\\[nr"]|<\/|$/g;
+const PAIR_END = new RegExp(`${VALUE_END.source}|[;&,] ?[A-Za-z][\\w ]{0,30}=|&amp;`, 'g');
 const ASCII_END = /[^!-~]|["'`]|\\[nr"]|$/g;
+
+/** How a name counts when its link is loose. */
+const STRICTER = { password: 'doubtful', doubtful: 'key', token: 'key', key: 'key' } as const;
 
 export interface Value extends Span {
   isSecret: boolean;
@@ -38,27 +28,25 @@ export interface Value extends Span {
 
 export function readValue(text: string, name: Name): Value | undefined {
   const element = matchAt(ELEMENT, text, name.end);
-  if (element?.[1]) return judged(name, endOf(element), element[1]);
+  if (element) return contentAt(text, name, endOf(element));
 
   const link = linkAt(text, name.end);
   if (!link) return undefined;
-  const at = endOf(matchAt(YAML_BLOCK, text, endOf(link)) ?? link);
-  const quote = matchAt(OPENING_QUOTE, text, at);
-  if (!quote) return unquoted(text, name, link[0], at);
+  const proven = link.isFirm ? name : { ...name, kind: STRICTER[name.kind] };
+  const quote = matchAt(OPENING_QUOTE, text, link.end);
+  if (!quote) return unquoted(text, proven, link.text, link.end);
 
   const start = endOf(quote);
   // In `"password: " + x` the quote ends a string, and `a ? "password" : "text"` sets nothing.
-  if (/^(?:\s|[,;)+.][\s"'$)])/.test(text.slice(start, start + 2))) return undefined;
+  if (/^(?:\s|[,;)+.][;,)]{0,3}(?:[\s"']|\$\w+[\s;,.)]|$))/.test(text.slice(start, start + 24)))
+    return undefined;
   if (/\? \\?["']$/.test(textBefore(text, name.start, 4))) return undefined;
-  return judged(name, start, quoted(text, start, quote[1] ?? CLOSING_QUOTES[quote[0]] ?? ''));
+  return judged(proven, start, quoted(text, start, quote[1] ?? CLOSING_QUOTES[quote[0]] ?? ''));
 }
 
-function linkAt(text: string, at: number): RegExpExecArray | undefined {
-  for (const pattern of LINKS) {
-    const link = matchAt(pattern, text, at);
-    if (link) return link;
-  }
-  return undefined;
+function contentAt(text: string, name: Name, at: number): Value | undefined {
+  const content = matchAt(CONTENT, text, at) ?? matchAt(CONTENT_LINE, text, at);
+  return content?.[1] ? judged(name, endOf(content), content[1]) : undefined;
 }
 
 /** Up to the closing quote, or to the end of a line that was cut short. */
@@ -84,9 +72,7 @@ function unquoted(text: string, name: Name, link: string, start: number): Value 
 
   const value = text.slice(start, end);
   const after = text.slice(end, end + 40);
-  const isOther = isChinese
-    ? link.trim() === '' && !/\d/.test(value)
-    : isCode({ before, name: name.text, link, value, after });
+  const isOther = !isChinese && isCode({ before, name: name.text, link, value, after });
   return isOther ? { start, end, isSecret: false } : judged(name, start, value);
 }
 
@@ -96,11 +82,14 @@ function judged(name: Name, start: number, value: string): Value {
 
 function isSecret({ kind, text: name }: Name, value: string): boolean {
   if (isPlaceholder(value) || value.startsWith('-----')) return false;
-  if (kind === 'key') return value.length >= 16 && looksGenerated(value);
+  if (kind === 'key') return value.length >= 16 && looksGenerated(value) && !/^\d+$/.test(value);
+  if (kind === 'doubtful') return looksLikePassword(value);
   if (looksGenerated(value)) return true;
-  if (kind === 'pass' && /^(?:\d{1,5}|passed)$/.test(value)) return false;
-  if (kind === 'token') return isEnvName(name) && /^(?![A-Z_]+$)[A-Za-z\d]{8,}$/.test(value);
   if (namesASecret(value)) return isEnvName(name) && /^[a-z]+(?:[-_][a-z]+){2,}$/.test(value);
+  if (value.toLowerCase() === name.toLowerCase()) return false;
+  // Such as `user:password`.
+  if (/_auth$/i.test(name)) return looksLikePassword(value);
+  if (kind === 'token') return isEnvName(name) && /^(?![A-Z_]+$)[A-Za-z\d]{8,}$/.test(value);
   // A form's label or message is no password, in any language.
   if (/\s/.test(value)) return !isSentence(value);
   return !/[^!-~]/.test(value) || /\d{3}/.test(value);

@@ -5,7 +5,10 @@ import { hasRandomCase } from './values.ts';
 const MARKER = /---- ?(BEGIN|END) ([A-Z\d ]{1,40})----/g;
 /** JSON may escape a slash, and its `\n` is no part of the line that follows. */
 const LONG_RUN = /(?<!\\)(?:[A-Za-z\d+/]|\\\/){40,4096}={0,2}/g;
-const BARE_RUN = /[A-Za-z\d+/]{64}[A-Za-z\d+/]*={0,2}/g;
+const BARE_RUN = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}[A-Za-z\d+/]*={0,2}/g;
+const IS_BASE64 = Array.from({ length: 128 }, (_, code) =>
+  /[A-Za-z\d+/]/.test(String.fromCharCode(code)),
+);
 /** A line break, real or escaped, then any prefix such as `path:7:`, and base64 up to the end. */
 const NEXT_LINE =
   /-?(?:(?:\\{1,2}[rn]){0,2}["',+ ]{0,4}(?:\r\n?|\n)(?:[^\r\n]{0,200}?[-:\t]|[ #>]{0,40}) {0,40}["']?|(?:\\{1,2}[rn]){1,2}| )((?:[A-Za-z\d+/]|\\\/){2,80}={0,2})(?=["',+; ]{0,4}(?:[\r\n]|$)|\\{1,2}[rn]| ?-----)/y;
@@ -15,6 +18,8 @@ const END_FOLLOWS = /(?:\s|\\{1,2}[rn])[^\r\n]{0,200}?\n?[^\r\n]{0,200}?-----END
 const WIDTHS = new Set([64, 70]);
 /** How PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start. */
 const KEY_START = /^(?:MII...IBA[AD]|MIG.AgEAMB|MC4CAQAwBQ|MHcCAQEE|b3BlbnNzaC1rZXktdjE)/;
+
+const CERTIFICATE_START = /^MII...CC/;
 
 export function findPrivateKeys(text: string, found: Span[]): void {
   let from = 0;
@@ -63,12 +68,29 @@ function keyRuns(text: string, from: number, to: number): Span[] {
 
 /** With no marker in sight: a key on one line, or base64 that fills a line of a key's width. */
 function bareRuns(text: string, from: number, to: number): Span[] {
-  return runsOf(BARE_RUN, text, from, to).filter(({ start, end }) => {
+  let certificateEnd = -Infinity;
+  return runsOf(BARE_RUN, text, firstBareRun(text, from, to), to).filter(({ start, end }) => {
     const run = text.slice(start, end);
     if (KEY_START.test(run) || isEncodedKeyFile(run)) return true;
+    // XML holds a certificate without markers.
+    if (CERTIFICATE_START.test(run) || start - certificateEnd <= 2) {
+      certificateEnd = end;
+      return false;
+    }
     if (!WIDTHS.has(run.length) || !/^(?:[\r\n]|$)/.test(text.slice(end, end + 1))) return false;
     return /(?:^|[\s:]|(?:^|\s|-\d+)-)\+?$/.test(textBefore(text, start, 12)) && hasRandomCase(run);
   });
+}
+
+/** Most text has none. Looking back from where one would end skips most of its characters. */
+function firstBareRun(text: string, from: number, to: number): number {
+  for (let start = from; start + 64 <= to;) {
+    let at = start + 63;
+    while (at >= start && IS_BASE64[text.charCodeAt(at)]) at--;
+    if (at < start) return start;
+    start = at + 1;
+  }
+  return to;
 }
 
 /** Kubernetes keeps a whole PEM file in base64. */

@@ -3,7 +3,7 @@ import { LONGEST, replaceSpans, type Span } from './spans.ts';
 
 /** So much of what has gone out is searched again, for a name or a key's first line. */
 const CONTEXT = 4096;
-const FIRST_OF_A_SECRET = /[A-Za-z\d+/]/;
+const FIRST_OF_A_SECRET = /[A-Za-z\d+/$]/;
 
 export interface Masker {
   find(text: string): Span[];

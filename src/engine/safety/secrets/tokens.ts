@@ -31,6 +31,10 @@ const FORMATS: Record<string, [start: string, rest: RegExp]> = {
   DigitalOcean: ['do[opr]_v1_', /[a-f\d]{64,}/y],
   Vault: ['hv[sbr]\\.', /[\w-]{24,}/y],
   Atlassian: ['ATATT', /[\w=-]{100,}/y],
+  'A password hash in a shadow or htpasswd file': [
+    '\\$(?:[156y]|2[aby]|apr1)\\$',
+    /[\w./=]{1,40}\$[\w./$+=]{22,}/y,
+  ],
   age: ['AGE-SECRET-KEY-', /[A-Z\d]{59,}/y],
 };
 

@@ -2,20 +2,21 @@
 import { endOf, lastPart, matchAt, matches, type Span } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
-const CLUE = /:\/\/|:\\\/\\\/|@tcp\(/g;
+const CLUE = /:\/\/|:\\\/\\\/|@(?:tcp)?\(/g;
 /** People leave `@`, `#` and `?` unescaped in a password, so the last `@` ends it. */
 const PASSWORD =
-  /[^\s:/"'`<>\\]{0,128}:(?!\d{1,5}[/?#,])((?:[^\s/"'`<>\\]|\/(?!\/)){1,256}?)(?=@[^\s@/"'`,]{1,256}(?:[\s/"'`,]|$))/y;
+  /(?!\[secret:)[^\s:/"'`<>\\]{0,128}:(?!\d{1,5}[/?#,])((?:[^\s/"'`<>\\]|\/(?!\/)){1,256}?)(?=@[^\s@/"'`,]{1,256}(?:[\s/"'`,]|$))/y;
 const TOKEN_AS_USER = /([\w-]{20,256})(?=(?::x-oauth-basic|:)?@)/y;
 const WEBHOOK =
   /(?:hooks\.slack\.com\/services\/\w+\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/\d+\/|open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook\/|api\.telegram\.org\/bot\d+:)([\w-]{20,})/y;
 /** Go's MySQL driver takes `user:password@tcp(host)`. */
-const BEFORE_TCP = /(?<=\w:([^\s:"'`]{1,128}))/y;
+const BEFORE_TCP = /(?<!\[secret:\w{8}\])(?<=\w:([^\s:"'`]{1,128}))(?=@tcp|@\([\w.-]{1,80}:\d)/y;
 
 export function findInUrls(text: string, found: Span[]): void {
   for (const clue of matches(CLUE, text)) {
-    const match =
-      clue[0] === '@tcp(' ? matchAt(BEFORE_TCP, text, clue.index) : afterScheme(text, endOf(clue));
+    const match = clue[0].startsWith('@')
+      ? matchAt(BEFORE_TCP, text, clue.index)
+      : afterScheme(text, endOf(clue));
     if (match?.[1] && !isPlaceholder(match[1])) found.push(lastPart(match, match[1]));
   }
 }

@@ -1,11 +1,11 @@
 // Tells a secret from what else stands in its place: a variable, a placeholder, a path, a word.
 
 const NOT_SECRET = [
-  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|%[-\d.]*[a-z])$/, // variables
-  /^\$[{(]|^\$(?:env:|[a-z_]+(?:->|\[|\.[a-z]))|^\{[\w.[\]'"]*\}?$/, // expressions
+  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|(?:%[-\d.]*[a-z]:?){1,2})$/, // variables
+  /^\$[{(]|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\{[\w.[\]'"]*\}?$/, // expressions
   /[$#%]\{[\w.]+(?:[}:(]|$)|\{\{(?:[ .]|\w+\}|$)|[$%]\([a-z/.]{2,}[ )]/, // templates
   /^[~^>=]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$|^0x[\dA-F]{1,8}$|^urn:/, // versions and constants
-  /^<.*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i, // blanks, and what is masked already
+  /^(?:<|&lt;|&#x3C;).*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i, // blanks, and what is masked already
   /^(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|^change[-_]?me$|placeholder|redacted/i,
   /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/[\w./\x80-\uffff-]*$|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//, // paths and addresses
   /^\/(?:Users|Volumes|Library|Applications)\//,

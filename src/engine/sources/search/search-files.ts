@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { defineTool } from '../../tools/tool.ts';
+import { defineTool, type ToolContext } from '../../tools/tool.ts';
 import { isSavedOutput } from '../files/text-file.ts';
+import { maskHits } from './masked-hits.ts';
 import { fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
 import { searchable } from './sieves.ts';
 
@@ -26,10 +27,11 @@ export const searchFiles = defineTool({
     path: z.string().optional().describe('Relative path; default "."'),
     glob: z.string().optional().describe('Only in files whose name fits this'),
   }),
-  prepare: async (args, context) => scanAction(args, context, (scan) => search(args.pattern, scan)),
+  prepare: async (args, context) =>
+    scanAction(args, context, (scan) => search(args.pattern, scan, context)),
 });
 
-async function search(pattern: string, scan: Scan): Promise<string> {
+async function search(pattern: string, scan: Scan, context: ToolContext): Promise<string> {
   if (pattern === '') throw new Error('The pattern is empty. To find files, use list_files.');
   const flags = [...FLAGS, `--regexp=${pattern}`];
   // Long lines of saved output are wrapped already.
@@ -44,7 +46,7 @@ async function search(pattern: string, scan: Scan): Promise<string> {
       sieve: searchable,
     }),
   );
-  return present(await Promise.all(passes), scan.glob);
+  return present(await Promise.all(passes), scan, context);
 }
 
 /** Ripgrep finishes files in any order, but gives the lines of each in theirs. */
@@ -58,13 +60,19 @@ function fileOf(record: string): string {
   return record.slice(0, record.indexOf('\0'));
 }
 
-function present(passes: Found[], glob?: string): string {
+async function present(
+  passes: Found[],
+  { glob, places }: Scan,
+  context: ToolContext,
+): Promise<string> {
   const byFile = groupByFile(passes);
   if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
   if (byFile.size === 0) return 'No matches. Ignored, binary and private files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
-  const lines = records.slice(0, SHOWN_MATCHES).map((line) => line.replace('\0', ':').trimEnd());
-  const shown = fitting(lines);
+  const first = records.slice(0, SHOWN_MATCHES);
+  // Saved output is masked already.
+  const hits = places.some(isSavedOutput) ? first : await maskHits(first, context);
+  const shown = fitting(hits.map((hit) => hit.replace('\0', ':').trimEnd()));
   if (shown.length === records.length) return shown.join('\n');
 
   const count = passes.every((pass) => pass.complete)

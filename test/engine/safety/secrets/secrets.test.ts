@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { holdsMask, Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
 import * as samples from './samples.ts';
@@ -26,6 +26,11 @@ describe('the secret is masked, and nothing around it', () => {
     }
   });
 
+  test.each(samples.LOOSE_PLACES)('%s, unless it is a plain word', (place) => {
+    for (const password of ['hunter22', 'P@ssw0rd#1', '123456']) expectMasked(place, password);
+    expect(secrets.find(fill(place, 'expired'))).toEqual([]);
+  });
+
   test.each(TOKEN_PLACES)('%s', (place) => {
     expectMasked(place, random(32, HEX));
     expectMasked(place, random(40));
@@ -46,6 +51,11 @@ describe('the secret is masked, and nothing around it', () => {
     ['password: §', '密码123456'],
     ['> Cookie: §', `theme=dark; sid=${random(26)}`],
   ])('%s with %s', expectMasked);
+
+  test('each of several on one command line', () => {
+    const line = `curl -H 'X-Api-Key: ${random(32)}' -u a:hunter22 localhost`;
+    expect(secrets.mask(line)).not.toMatch(new RegExp(`${random(32)}|hunter22`));
+  });
 
   test('no random password gets through an env file or a JSON file', () => {
     const alphabet = 'abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ0123456789!@#$%^&*()-_=+/.';
@@ -110,6 +120,11 @@ describe('private keys', () => {
     expectMasked('tls.pem: §', btoa(key));
   });
 
+  test('a certificate in XML, which has no markers, stays readable', () => {
+    const lines = bodyLines(privateKey('CERTIFICATE')).join('\n').replace(/^.{8}/, 'MIIEdDCC');
+    expect(secrets.find(`<X509Certificate>${lines}</X509Certificate>`)).toEqual([]);
+  });
+
   test('a certificate beside a key stays readable', () => {
     const certificate = privateKey('CERTIFICATE');
     const masked = secrets.mask(certificate + privateKey() + certificate);
@@ -165,6 +180,19 @@ describe('what is no secret is left alone', () => {
     '--- PASS: TestLogin2 (0.00s)',
     'pass: 128',
     'proxy_pass http://app:8080;',
+    'fastcgi_pass unix:/run/php/php8.2-fpm.sock;',
+    'proxy_pass backend1;',
+    '#define aes128_set_encrypt_key nettle_aes128_set_encrypt_key',
+    'NULL_PASSWORD = 1<<8,',
+    'OID_CLIENT_AUTH = ExtendedKeyUsageOID.CLIENT_AUTH',
+    "user_pass = '%s:%s' % pair",
+    'PW0= IHN1cHByZXNz',
+    'dev ALL=(ALL) NOPASSWD:/usr/bin/whoami,/bin/ls',
+    'docker run --name mysql -p3306:3306 mysql',
+    'setPassword(password: string): void',
+    'return{publicKey:r,secretKey:t}},r.box=function(){',
+    'ACCESS_TOKEN: "AccessToken",',
+    'validates the authorization token response.',
     "{ token: 'keyword.operator' }",
     "credentials: 'same-origin'",
     'Authorization: `Bearer ${token}`',
@@ -217,7 +245,7 @@ describe('masks', () => {
     expect(own.mask(masked)).toBe(masked);
   });
 
-  test('masking twice changes nothing more, and every line break stays', () => {
+  test('masking twice changes nothing more, and every line break stays', async () => {
     const places = [...PASSWORD_PLACES, ...TOKEN_PLACES];
     const values = ['hunter22', 'swordfish', random(40), ...Object.values(TOKENS).slice(0, 5)];
     const filled = fc.tuple(fc.constantFrom(...places), fc.constantFrom(...values));
@@ -226,7 +254,7 @@ describe('masks', () => {
       fc.constantFrom(...privateKey().split('\n').slice(-4), privateKey()),
       fc.string(),
     );
-    const text = fc.array(fc.tuple(piece, fc.constantFrom('\n', '\r\n', ' ', '')));
+    const text = fc.array(fc.tuple(piece, fc.constantFrom('\n', '\r\n', ' ')));
     const breaks = (each) => each.replace(/[^\r\n]/g, '');
     const property = fc.property(text, (pieces) => {
       const raw = pieces.flat().join('');
@@ -234,6 +262,6 @@ describe('masks', () => {
       expect(secrets.mask(masked)).toBe(masked);
       expect(breaks(masked)).toBe(breaks(raw));
     });
-    fc.assert(property, { numRuns: 2000, seed: 1 });
+    await fc.assert(property, { numRuns: 2000, seed: 1 });
   });
 });

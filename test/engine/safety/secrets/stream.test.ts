@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
-import { PASSWORD_PLACES, privateKey, random, TOKEN_PLACES, TOKENS } from './samples.ts';
+import {
+  LOOSE_PLACES,
+  PASSWORD_PLACES,
+  privateKey,
+  random,
+  TOKEN_PLACES,
+  TOKENS,
+} from './samples.ts';
 
 const secrets = new Secrets('salt');
 secrets.hold('open sesame now');
@@ -19,7 +26,7 @@ function streamed(text, size) {
 
 test.each([1, 2, 7, 64, 1000])('chunks of %i give what the whole text gives', (size) => {
   const texts = [
-    ...PASSWORD_PLACES.map((place) => place.replace('§', 'hunter22')),
+    ...[...PASSWORD_PLACES, ...LOOSE_PLACES].map((place) => place.replace('§', 'hunter22')),
     ...TOKEN_PLACES.map((place) => place.replace('§', random(40))),
     ...Object.values(TOKENS).map((token) => `got ${token} 😀`),
     'say open sesame now, please',

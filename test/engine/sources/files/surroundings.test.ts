@@ -211,12 +211,12 @@ test("a variable is the command's, and unknown if the shell sets it", () => {
   expect(names.map(here.variable)).toEqual(['a', '', '', ...Array(4).fill(undefined)]);
 });
 
-test('no path crashes a rating, or leaves a hole in its reason', () => {
+test('no path crashes a rating, or leaves a hole in its reason', async () => {
   const { here, root } = machine({ '.belayignore': 'a' });
   const odd = ['/', '.', '..', '*', '?', '[', ']', '[z-a]', '\\', '\0', '\n', ' ', ':', 'a', 'src'];
   const piece = fc.oneof(fc.constantFrom(...odd, 'a/'.repeat(3000)), fc.string({ unit: 'binary' }));
   const path = fc.array(piece).map((parts) => `${root}/src/a/b/c/d/${parts.join('')}`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ path, glob: fc.boolean(), deep: fc.boolean() }), (target) => {
       for (const { rateRead, rateWrite, expand, resolve } of [here, ELSEWHERE]) {
         expect(describe(rateRead(target).reason)).not.toContain('undefined');

@@ -1,0 +1,51 @@
+// A hit is one line, and some secrets are known only by the lines around them.
+import type { ToolContext } from '../../tools/tool.ts';
+import { encodingOf, toText } from '../files/encoding.ts';
+import { clip } from '../files/lines.ts';
+import { absolutePath } from '../files/locate.ts';
+
+/** Enough to reach a private key's first line. */
+const LINES_BEFORE = 60;
+const LINES_AFTER = 2;
+const LONGEST_LINE = 2000;
+/** A lone word, the value of a name on another line, base64, or a line that ripgrep cut short. */
+const DOUBTFUL =
+  /^\s*(?:- |# )?\S+(?: \+)?$|^\s*(?:["']?value["']? ?[:=]|<(?:value|string)>)|[A-Za-z\d+/]{40}|\[\.\.\. .{1,30}\]$/i;
+
+/** Takes and gives records of the form `label`, NUL, `number:text`. */
+export async function maskHits(records: string[], context: ToolContext): Promise<string[]> {
+  const masked: string[] = [];
+  let file: { label: string; lines: string[] } | undefined;
+  for (const record of records) {
+    const [, label = '', number = '', text = ''] = /^(.*?)\0(\d+):(.*)$/s.exec(record) ?? [];
+    if (!DOUBTFUL.test(text.trimEnd())) {
+      masked.push(record);
+      continue;
+    }
+    if (file?.label !== label) file = { label, lines: await linesOf(label, context) };
+    const line = maskedLine(file.lines, Number(number) - 1, context);
+    masked.push(line === undefined ? record : `${label}\0${number}:${clip(line)}`);
+  }
+  return masked;
+}
+
+/** As they are on disk, where ripgrep read them. A file that is gone or too large has none. */
+async function linesOf(label: string, { files, folders }: ToolContext): Promise<string[]> {
+  try {
+    const bytes = (await files.read(absolutePath(label, folders)))?.bytes;
+    const encoding = bytes && (await encodingOf(bytes));
+    return bytes && encoding ? toText(bytes, encoding).split('\n') : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Undefined when the line holds no secret. */
+function maskedLine(lines: string[], index: number, { secrets }: ToolContext): string | undefined {
+  const first = Math.max(0, index - LINES_BEFORE);
+  const around = lines
+    .slice(first, index + 1 + LINES_AFTER)
+    .map((line) => line.slice(0, LONGEST_LINE));
+  const masked = secrets.mask(around.join('\n')).split('\n')[index - first];
+  return masked === around[index - first] ? undefined : masked;
+}
