@@ -104,8 +104,11 @@ describe('a key is absent from requests, events, the store and the log', () => {
     const engine = await startWithShell();
     const [result] = await engine.results(command('seq 20000; cat app.yml; seq 20000'));
     expect(result).not.toContain('token:');
-    const [saved] = storedFiles(engine.home).filter((path) => path.includes('outputs'));
-    const [found] = await engine.results(search('token|password', saved));
+    const args = { handle: /out-\w+/.exec(result)[0], pattern: 'token|password' };
+    const [found] = await engine.results([
+      'call_tool',
+      { name: 'analyze_output', arguments: args },
+    ]);
     expect(found).toContain(`token: ${engine.maskOf(TOKEN)}`);
     await expectNowhere(engine, [PASSWORD, TOKEN], engine.maskOf(TOKEN));
   });

@@ -6,6 +6,7 @@ import type { Secrets } from '../safety/secrets/secrets.ts';
 import { localSurroundings } from '../sources/files/surroundings.ts';
 import { assessCommand } from '../sources/shell/assess.ts';
 import { commandEnvironment } from '../sources/shell/shell.ts';
+import type { Hosts } from '../sources/ssh/hosts.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
 import { Gate } from '../tools/gate.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
@@ -14,6 +15,7 @@ import type { Tool, ToolContext } from '../tools/tool.ts';
 export interface Agent {
   home: string;
   config(): LoadedConfig;
+  hosts: Hosts;
   models: Models;
   ports: Ports;
   rules: StandingRules;
@@ -40,7 +42,6 @@ export async function holdCredentials(
 export async function machineOf(
   agent: Agent,
   config: LoadedConfig,
-  outputs?: string,
 ): Promise<Pick<ToolContext, 'folders' | 'environment' | 'surroundings'>> {
   const folders = agent.ports.folders();
   const environment = commandEnvironment(await holdCredentials(agent, config));
@@ -49,7 +50,6 @@ export async function machineOf(
   const surroundings = localSurroundings({
     folders,
     belayHome: agent.home,
-    outputs,
     writeAllow,
     environment,
   });

@@ -39,7 +39,7 @@ async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Prom
   const { ports, rules, secrets } = agent;
   const { journal, approvals, attachments, signal } = turn;
   const { progress } = journal;
-  const machine = await machineOf(agent, config, attachments.outputs.folder);
+  const machine = await machineOf(agent, config);
   const conversation = { id: turn.conversation, grants: progress };
   return {
     journal,

@@ -12,7 +12,6 @@ const NO_ZONES: Zones = {
   workspace: [],
   home: [],
   belayHome: [],
-  outputs: [],
   isHidden: () => false,
   isCleared: () => false,
 };

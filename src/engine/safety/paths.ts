@@ -16,7 +16,6 @@ export interface Zones {
   workspace: string[];
   home: string[];
   belayHome: string[];
-  outputs: string[];
   writeAllow?: { globs: string[]; matches(relativePath: string): boolean };
   isHidden(path: string): boolean;
   /** The file has a credential's name, but its text shows that it is none. */
@@ -60,9 +59,6 @@ export function rateRead(names: Names, zones: Zones): Rating {
   const real = names.at(-1) ?? '';
   const shifting = names.find((name) => SHIFTING.test(name));
   if (shifting) return unknownPath(shifting);
-  if (zones.outputs.some((folder) => below(real, folder) !== undefined)) {
-    return { level: 'safe', reason: { code: 'reads-output' } };
-  }
   const credential = credentialAmong(names, zones);
   if (credential) return rated('high', 'reads-credentials', credential);
   const hidden = names.find(zones.isHidden);

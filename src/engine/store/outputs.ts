@@ -19,7 +19,7 @@ const HANDLE = /^out-[\da-f]{6}$/;
 
 /** The stored outputs of one conversation. */
 export class Outputs {
-  readonly folder: string;
+  readonly #folder: string;
   readonly #root: string;
   readonly #limits: OutputLimits;
   #sweeping = Promise.resolve();
@@ -27,7 +27,7 @@ export class Outputs {
 
   /** `root` holds a folder for each conversation. */
   constructor(root: string, conversation: string, limits = LIMITS) {
-    this.folder = join(root, basename(conversation), 'outputs');
+    this.#folder = join(root, basename(conversation), 'outputs');
     this.#root = root;
     this.#limits = limits;
   }
@@ -35,7 +35,7 @@ export class Outputs {
   create(): { handle: string; file: OutputFile } {
     const handle = `out-${randomBytes(3).toString('hex')}`;
     if (this.pathOf(handle)) return this.create();
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     return { handle, file: new OutputFile(this.#place(handle), this.#limits) };
   }
 
@@ -58,7 +58,7 @@ export class Outputs {
   }
 
   #place(handle: string): string {
-    return join(this.folder, `${handle}.txt`);
+    return join(this.#folder, `${handle}.txt`);
   }
 }
 

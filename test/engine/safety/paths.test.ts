@@ -6,7 +6,6 @@ const ZONES = {
   workspace: ['/srv/app', '/home/li/lib'],
   home: ['/home/li'],
   belayHome: ['/data'],
-  outputs: ['/data/attachments/1/outputs'],
   isHidden: (path) => path.endsWith('.hidden'),
   isCleared: () => false,
 };
@@ -27,7 +26,6 @@ test.each([
   ['/srv/app/a.hidden', 'medium reads-hidden'],
   ['/dev/tcp/example.com/80', 'medium reads-network'],
   ['//server/share/a', 'medium reads-network'],
-  ['/data/attachments/1/outputs/a.txt', 'safe reads-output'],
   ['/data/attachments/1/0123abcd', 'high reads-credentials'],
   ['/data/attachments/2/outputs/a.txt', 'high reads-credentials'],
   ['/proc/self/cwd/a', 'high path-unknown'],
@@ -85,7 +83,6 @@ test('each name of a file counts against it, and only the real one for it', () =
   expect(read(['/home/li/a', '/mnt/a'])).toBe('medium reads-home');
   expect(read(['/home/li/link/a', '/srv/app/a'])).toBe('safe reads-workspace');
   expect(read(['/home/li/lib/log', '/var/log/a'])).toBe('safe reads-outside');
-  expect(read(['/data/attachments/1/outputs/a', '/data/a'])).toBe('high reads-credentials');
   expect(write(['/srv/app/a', '/tmp/a'])).toBe('high edits-outside');
 });
 

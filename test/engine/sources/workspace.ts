@@ -28,9 +28,8 @@ export function workspace(files = {}, overrides = (_root) => ({})) {
     lastSeen: (path) => seen.get(path),
     // Made on first use, so that a test can lay its links first.
     get surroundings() {
-      const { folders, attachments } = context;
-      const outputs = attachments.outputs.folder;
-      return (surroundings ??= localSurroundings({ folders, belayHome, outputs, ...machine }));
+      const { folders } = context;
+      return (surroundings ??= localSurroundings({ folders, belayHome, ...machine }));
     },
     ...own,
   };

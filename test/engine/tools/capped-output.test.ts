@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -53,9 +53,10 @@ test('head and tail are whole lines, and a second budget gets the same handle', 
 });
 
 test('output that fits touches no disk', () => {
-  const outputs = new Outputs(tempFolder(), 'one');
+  const root = tempFolder();
+  const outputs = new Outputs(root, 'one');
   expect(collect(outputs, 'x'.repeat(MAX_RESULT_BYTES)).within(Infinity).handle).toBeUndefined();
-  expect(existsSync(outputs.folder)).toBe(false);
+  expect(readdirSync(root)).toEqual([]);
 });
 
 test('output that cannot be stored still gives its head and tail, and says why', () => {

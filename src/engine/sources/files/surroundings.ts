@@ -28,8 +28,6 @@ export interface Machine {
   folders: string[];
   home?: string;
   belayHome?: string;
-  /** The folder of the conversation's saved output. */
-  outputs?: string;
   /** Globs, relative to a workspace folder, that confine edits. An empty list allows none. */
   writeAllow?: string[];
   /** The one that commands get. */
@@ -58,7 +56,6 @@ export function localSurroundings(machine: Machine): Surroundings {
     workspace: machine.folders.flatMap(spellings),
     home: spellings(home),
     belayHome: spellings(machine.belayHome ?? belayHome()),
-    outputs: machine.outputs ? spellings(machine.outputs) : [],
     writeAllow: machine.writeAllow && confinement(machine.writeAllow),
     isCleared,
   };

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Sighting } from '../../conversation/events.ts';
 import type { ToolContext } from '../../tools/tool.ts';
-import { type Encoding, encodingOf, toText, UTF8 } from './encoding.ts';
+import { type Encoding, encodingOf, toText } from './encoding.ts';
 import type { Place } from './locate.ts';
 
 export interface TextFile {
@@ -17,16 +17,11 @@ export async function openText(place: Place, context: ToolContext): Promise<Text
   const content = await context.files.read(place.path);
   if (!content) return undefined;
   const { bytes, unsaved } = content;
-  const encoding = isSavedOutput(place) ? UTF8 : await encodingOf(bytes);
+  const encoding = await encodingOf(bytes);
   if (!encoding) {
     throw new Error(`${place.label} is a binary file of ${bytes.length} bytes, not text.`);
   }
   return { text: unsaved ?? toText(bytes, encoding), bytes, encoding };
-}
-
-/** Saved output is text, even when a command printed a NUL. */
-export function isSavedOutput(place: Place): boolean {
-  return place.read.reason.code === 'reads-output';
 }
 
 /** How much of this very text the model has seen, which may be none of it. */

@@ -26,8 +26,11 @@ export function httpStatusOf(text: string): number {
   );
 }
 
+/** The name of a test that passed may well speak of errors. */
+const PASSED = /^\s*(?:[✓✔√]|ok |(?:--- )?PASS\b)|\.\.\. ok$| PASSED\b/;
+
 export function isError(text: string): boolean {
-  return ERROR.test(text);
+  return ERROR.test(text) && !PASSED.test(text);
 }
 
 export function isWarning(text: string): boolean {

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { defineTool, type ToolContext } from '../../tools/tool.ts';
-import { isSavedOutput } from '../files/text-file.ts';
 import { maskHits } from './masked-hits.ts';
 import { fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
 import { searchable } from './sieves.ts';
@@ -34,8 +33,6 @@ export const searchFiles = defineTool({
 async function search(pattern: string, scan: Scan, context: ToolContext): Promise<string> {
   if (pattern === '') throw new Error('The pattern is empty. To find files, use list_files.');
   const flags = [...FLAGS, `--regexp=${pattern}`];
-  // Long lines of saved output are wrapped already.
-  if (scan.places.some(isSavedOutput)) flags.push('--text', '--max-columns=0');
   // Ripgrep knows an encoding only by its mark, so a Chinese word would miss files in GBK.
   const encodings = /\p{Script=Han}{2}/u.test(pattern) ? ['auto', 'gbk'] : ['auto'];
   const passes = encodings.map((encoding) =>
@@ -60,18 +57,12 @@ function fileOf(record: string): string {
   return record.slice(0, record.indexOf('\0'));
 }
 
-async function present(
-  passes: Found[],
-  { glob, places }: Scan,
-  context: ToolContext,
-): Promise<string> {
+async function present(passes: Found[], { glob }: Scan, context: ToolContext): Promise<string> {
   const byFile = groupByFile(passes);
   if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
   if (byFile.size === 0) return 'No matches. Ignored, binary and private files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
-  const first = records.slice(0, SHOWN_MATCHES);
-  // Saved output is masked already.
-  const hits = places.some(isSavedOutput) ? first : await maskHits(first, context);
+  const hits = await maskHits(records.slice(0, SHOWN_MATCHES), context);
   const shown = fitting(hits.map((hit) => hit.replace('\0', ':').trimEnd()));
   if (shown.length === records.length) return shown.join('\n');
 

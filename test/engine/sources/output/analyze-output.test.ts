@@ -58,6 +58,7 @@ describe('the summary', () => {
   test.each([
     '12 passed, 0 failed',
     'errors=0',
+    '✓ a failure exits with 1',
     '{"error":null}',
     'Unpacking libgpg-error0',
     'added node_modules/http-errors/index.js',
