@@ -102,7 +102,7 @@ test('a command of several lines runs only from its card, which shows all of it'
 
   await vscode.newConversation();
   await vscode.command('Belay: Run or Accept');
-  await card().getByText('second.txt').waitFor();
+  await card().getByText('echo second').waitFor();
   expect(exists('second.txt')).toBe(false);
   await answerWith(() => card().getByRole('button', { name: 'Run' }).click());
   expect(vscode.read('second.txt')).toBe('second\n');

@@ -43,9 +43,10 @@ async function guess(bytes: Buffer): Promise<string> {
   const count = (pattern: RegExp): number => asUtf8.match(pattern)?.length ?? 0;
   if (count(/[\x80-\ufffc]/g) >= count(/\ufffd/g)) return UTF8.name;
 
-  const { analyse } = await import('chardet');
+  // Once it is bundled, a CommonJS package has only its default export.
+  const { default: chardet } = await import('chardet');
   // Chardet has no opinion on fewer than ten characters, hence the repeats.
-  const matches = analyse(Buffer.from(sample.repeat(8), 'latin1'));
+  const matches = chardet.analyse(Buffer.from(sample.repeat(8), 'latin1'));
   const [best] = matches;
   if (best && best.confidence >= 75) return best.name;
   // A few words fit all East Asian encodings alike, and Chinese is the likeliest here.
