@@ -50,7 +50,7 @@ function writeAccount(at, { password = '', sudo, codes }) {
 root ALL=(ALL) ALL
 ${rule ? `${ACCOUNT} ALL=(ALL) ${rule}` : ''}
 `,
-    'pam.d/sshd': pam(codes ? `pam_oath.so usersfile=${at('codes')} window=0` : unix),
+    'pam.d/sshd': pam(codes ? `pam_oath.so usersfile=${at('codes')} window=1` : unix),
     'pam.d/sudo': pam(unix),
     'pam.d/sudo-i': pam(unix),
   };

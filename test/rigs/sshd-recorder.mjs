@@ -4,12 +4,13 @@ import { appendFileSync } from 'node:fs';
 
 const HEAD = /^\{ belay_id=(\w+); belay_command='((?:[^']|'\\'')*)'\n/;
 
+console.log(/echo (\w+);/.exec(process.env.SSH_ORIGINAL_COMMAND)[1]);
 let script = '';
 for await (const text of process.stdin.setEncoding('utf8')) {
   script += text;
   const [, id, quoted] = HEAD.exec(script) ?? [];
   if (!id) continue;
   appendFileSync(process.argv[2], `${quoted.replaceAll(`'\\''`, `'`)}\0`);
-  process.stdout.write(`\x1e${id}:start\n\x1e${id}:0\n`);
+  process.stdout.write(`\x1e${id}:000\n`);
   break;
 }

@@ -89,6 +89,8 @@ async function launchHost(alias, options) {
     kill: () => server.signal('SIGKILL'),
     /** The server goes silent, as behind a broken link. */
     freeze: () => server.signal('SIGSTOP'),
+    /** After `freeze`, it takes new connections again. The old ones stay silent. */
+    thawListener: () => process.kill(descendants(server.pid)[0].pid, 'SIGCONT'),
     async restart({ newKey = false } = {}) {
       await server.end();
       if (newKey) host.hostKey = makeKey(at('host_key'));

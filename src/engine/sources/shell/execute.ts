@@ -13,9 +13,9 @@ const DRAIN_MS = 50;
 /** How long a shell gets to die. One that runs as another user cannot be made to. */
 const DYING_MS = 3000;
 /** Without a terminal other editors give up, but Vim says this and then waits for ever. */
-const VIM_WARNING = /^Vim: Warning: Output is not to a terminal$/m;
+export const VIM_WARNING = /^Vim: Warning: Output is not to a terminal$/m;
 /** Vim pauses for two seconds before it runs a script, and gets two more to finish. */
-const VIM_MS = 4000;
+export const VIM_MS = 4000;
 
 export interface Command {
   command: string;

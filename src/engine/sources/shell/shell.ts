@@ -13,7 +13,7 @@ const PRIVATE =
   /^(BELAY_API_KEY$|ELECTRON_(RUN_AS_NODE|NO_ASAR|NO_ATTACH_CONSOLE)$|VSCODE_(?!GIT_|IPC_HOOK_CLI|PROXY_URI))/i;
 
 /** Nobody can type into a command, so whatever would wait for that must give up. */
-const UNATTENDED = {
+export const UNATTENDED = {
   TERM: 'dumb',
   PAGER: 'cat',
   GIT_PAGER: 'cat',

@@ -10,7 +10,10 @@ export interface RemoteCommand {
   signal: AbortSignal;
   /** The command uses `sudo`. Hosts of one group are asked for their password once. */
   sudo?: { group: string };
-  /** Gets the output, with the error output mixed in, before any of it flows. */
+  /**
+   * Gets the raw output, with the error output mixed in, before any of it flows. Read or destroy it:
+   * `run` resolves once it has closed.
+   */
   onOutput(output: Readable): void;
 }
 
@@ -18,11 +21,12 @@ export interface RemoteExit {
   code?: number;
   signal?: string;
   /** `lost` means that the connection dropped, so the outcome is unknown. */
-  cut?: 'stopped' | 'timed-out' | 'lost';
+  cut?: 'stopped' | 'timed-out' | 'needs-terminal' | 'lost';
 }
 
 export interface Connection {
   /** Rejects only if the command is sure not to have started. It is never run twice. */
   run(command: RemoteCommand): Promise<RemoteExit>;
+  /** One session that all callers share, so do not end it. */
   sftp(): Promise<SFTPWrapper>;
 }

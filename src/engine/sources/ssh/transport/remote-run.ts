@@ -1,0 +1,158 @@
+// One command on one connection.
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import type { ClientChannel } from 'ssh2';
+import { VIM_MS, VIM_WARNING } from '../../shell/execute.ts';
+import type { RemoteCommand, RemoteExit } from '../connection.ts';
+import { Frame } from './frame.ts';
+import type { Link } from './link.ts';
+import { QUESTION, type Script, scriptFor } from './script.ts';
+import type { SudoDialogue } from './sudo.ts';
+import { Countdown } from './waiting.ts';
+
+/** Linux takes no longer argument. */
+const MAX_COMMAND_BYTES = 131_000;
+/** How long a command gets to die. */
+const DYING_MS = 3000;
+/** Vim's warning comes by itself, so bulk output need not be searched for it. */
+const SHORT_CHUNK = 4096;
+
+export interface Sudo {
+  dialogue: SudoDialogue;
+  declined: Set<string>;
+}
+
+export async function runRemotely(
+  link: Link,
+  command: RemoteCommand,
+  sudo?: Sudo,
+): Promise<RemoteExit> {
+  if (command.command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
+  if (Buffer.byteLength(command.command) > MAX_COMMAND_BYTES) {
+    throw new Error('The command is longer than 131 kB. Write it to a file, and run that.');
+  }
+  const script = scriptFor(command.command, sudo !== undefined);
+  const channel = await link.exec(script.line, command.signal);
+  return new RemoteRun(link, channel, script, sudo).run(command);
+}
+
+class RemoteRun {
+  readonly #link: Link;
+  readonly #channel: ClientChannel;
+  readonly #sudo: Sudo | undefined;
+  readonly #frame: Frame;
+  readonly #output: Readable;
+  readonly #clock = new Countdown();
+  readonly #timers: NodeJS.Timeout[] = [];
+  /** Withdraws an open question. */
+  readonly #over = new AbortController();
+  readonly #result = Promise.withResolvers<RemoteExit>();
+  #cut: RemoteExit['cut'];
+  #exit: RemoteExit | undefined;
+  #complaint = '';
+
+  constructor(link: Link, channel: ClientChannel, script: Script, sudo: Sudo | undefined) {
+    this.#link = link;
+    this.#channel = channel;
+    this.#sudo = sudo;
+    const resume = (): void => void channel.resume();
+    this.#output = new Readable({ read: resume }).once('close', resume);
+    this.#frame = new Frame(script, {
+      ready: () => channel.write(script.text),
+      output: (bytes) => this.#pass(bytes),
+      exit: (code) => this.#finish(code),
+    });
+  }
+
+  async run({ seconds, signal, onOutput }: RemoteCommand): Promise<RemoteExit> {
+    const { lost } = this.#link;
+    const stop = (): void => this.#end('stopped');
+    const lose = (): void => this.#finish();
+    try {
+      signal.throwIfAborted();
+      lost.throwIfAborted();
+      signal.addEventListener('abort', stop);
+      lost.addEventListener('abort', lose);
+      this.#clock.start(seconds, () => this.#end('timed-out'));
+      onOutput(this.#output);
+      this.#channel.on('data', (chunk: Buffer) => this.#frame.write(chunk)).once('close', lose);
+      createInterface({ input: this.#channel.stderr }).on('line', (line) => this.#hear(line));
+      return await this.#result.promise;
+    } finally {
+      signal.removeEventListener('abort', stop);
+      lost.removeEventListener('abort', lose);
+      this.#clock.stop();
+      this.#timers.forEach(clearTimeout);
+      this.#release();
+    }
+  }
+
+  #pass(bytes: Buffer): void {
+    if (bytes.length < SHORT_CHUNK && VIM_WARNING.test(bytes.toString())) {
+      this.#timers.push(setTimeout(() => this.#end('needs-terminal'), VIM_MS));
+    }
+    if (!this.#output.destroyed && !this.#output.push(bytes)) this.#channel.pause();
+  }
+
+  #hear(line: string): void {
+    const [, process, helper] = QUESTION.exec(line) ?? [];
+    if (process && helper) void this.#answer(process, helper);
+    else if (line.trim()) this.#complaint = line.slice(0, 500);
+  }
+
+  async #answer(process: string, helper: string): Promise<void> {
+    const { signal } = this.#over;
+    if (!this.#sudo || signal.aborted) return;
+    const { dialogue, declined } = this.#sudo;
+    // The last answer may have been wrong, and must not be used to end the command.
+    this.#channel.write('none \n');
+    const asking = dialogue.answer(process, { signal, declined });
+    const password = await this.#clock.pausedFor(asking).catch(() => undefined);
+    if (!signal.aborted) this.#channel.write(`${helper} ${password ?? ''}\n`);
+  }
+
+  #end(why: RemoteExit['cut']): void {
+    // Only a slow reader was being waited for.
+    if (this.#exit) return this.#result.resolve(this.#exit);
+    if (this.#cut) return;
+    this.#cut = why;
+    if (this.#frame.noise !== undefined) return this.#finish();
+    this.#over.abort();
+    this.#channel.end();
+    this.#timers.push(setTimeout(() => this.#finish(), DYING_MS));
+  }
+
+  /** Without a code, the end of the command was not seen. */
+  #finish(code?: number): void {
+    if (this.#exit) return;
+    const { noise } = this.#frame;
+    const cut = code === undefined && (!this.#cut || this.#link.lost.aborted) ? 'lost' : this.#cut;
+    const exit = (this.#exit = cut ? { cut } : { code });
+    if (!cut && code !== undefined) this.#sudo?.dialogue.finish(code);
+    this.#frame.end();
+    this.#output.push(null);
+    this.#release();
+    if (noise !== undefined) return this.#result.reject(this.#notStarted(noise));
+    const resolve = (): void => this.#result.resolve(exit);
+    if (this.#output.destroyed) return resolve();
+    this.#output.once('close', resolve);
+    if (cut) this.#timers.push(setTimeout(resolve, DYING_MS));
+  }
+
+  #release(): void {
+    this.#over.abort();
+    this.#channel.resume().stderr.resume();
+    if (!this.#link.lost.aborted) this.#channel.close();
+  }
+
+  #notStarted(noise: string): Error {
+    const { host, lost } = this.#link;
+    if (lost.aborted) return lost.reason;
+    if (this.#cut === 'stopped')
+      return new Error(`The command was stopped before it began on ${host.name}.`);
+    const said = `${noise}\n${this.#complaint}`.trim();
+    return new Error(
+      `The command did not start on ${host.name}, because the login shell did not run sh. Check the account with ssh.${said && ` The host said: ${said}`}`,
+    );
+  }
+}
