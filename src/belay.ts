@@ -14,6 +14,7 @@ import { Models } from './engine/models/models.ts';
 import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
 import { Secrets } from './engine/safety/secrets/secrets.ts';
 import { diskFiles } from './engine/sources/files/disk.ts';
+import { Hosts } from './engine/sources/ssh/hosts.ts';
 import type { StandingRule } from './engine/store/standing-rules.ts';
 import { Store } from './engine/store/store.ts';
 import { builtInTools } from './engine/tools/catalog.ts';
@@ -33,6 +34,7 @@ export interface BelayOptions
 export interface Belay {
   readonly home: string;
   readonly conversations: Conversations;
+  readonly hosts: Hosts;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */
@@ -83,7 +85,8 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   };
   const config = (): LoadedConfig => loadConfig({ ...options, home, folders: folders(), log });
   const models = new Models(ports);
-  const agent: Agent = { home, config, models, ports, rules: store.rules, secrets, tools };
+  const hosts = new Hosts({ config, signIn: ports.signIn, secrets, log });
+  const agent: Agent = { home, config, hosts, models, ports, rules: store.rules, secrets, tools };
   const conversations = new Conversations({
     home,
     store,
@@ -94,6 +97,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   return {
     home,
     conversations,
+    hosts,
     models,
     secrets,
     log,
@@ -104,6 +108,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     commandJudge: () => commandJudge(agent),
     async close() {
       await conversations.close();
+      await hosts.close();
       await store.close();
     },
   };

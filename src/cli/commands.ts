@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { errorText, toProblem } from '../engine/conversation/messages.ts';
+import { errorText, type ProblemCode, toProblem } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import { EXIT, UsageError } from './exit.ts';
 
@@ -8,6 +8,7 @@ const USAGE = `Usage: belay COMMAND
 belay run [OPTIONS] PROMPT       Run one turn in the current folder. Piped input is added.
   --json                         Print each event as a line of JSON
   --resume ID                    Go on with an earlier conversation
+  --host HOST                    Let it reach an SSH host, a group, or a pattern such as "web-*"
   --safety MODE                  strict, balanced or permissive
   --allow PATTERN                Run what matches without asking, such as "npm test *"
   --trust                        Take the project's settings at their word, this once
@@ -24,6 +25,8 @@ belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those th
 
 The model comes from BELAY_BASE_URL, BELAY_MODEL and BELAY_API_KEY, or from ~/.belay/config.json.
 Exit codes: 0 finished, 1 failed, 2 bad usage or config, 3 finished short.`;
+
+const USAGE_PROBLEMS: ProblemCode[] = ['bad-config', 'no-such-host', 'too-many-hosts'];
 
 type Command = (args: string[]) => Promise<number>;
 
@@ -58,7 +61,7 @@ export async function runCli([name = '', ...args]: string[]): Promise<number> {
     )(args);
   } catch (error) {
     console.error(visible(errorText(error)));
-    if (toProblem(error).code === 'bad-config') return EXIT.usage;
+    if (USAGE_PROBLEMS.includes(toProblem(error).code)) return EXIT.usage;
     if (!isUsageError(error)) return EXIT.failed;
     console.error('See belay --help.');
     return EXIT.usage;

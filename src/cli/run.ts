@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { Conversations } from '../engine/agent/conversations.ts';
 import type { Ending } from '../engine/conversation/events.ts';
+import type { Target } from '../engine/conversation/hosts.ts';
 import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { WaitingApprovals } from '../engine/conversation/waiting.ts';
 import { Approver } from './approver.ts';
@@ -11,6 +12,7 @@ import { jsonPrinter, type Printer, TextPrinter } from './printer.ts';
 
 const OPTIONS = {
   ...SAFETY_OPTIONS,
+  host: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   resume: { type: 'string' },
 } as const;
@@ -45,7 +47,7 @@ async function messageFrom(words: string[]): Promise<string> {
 async function runTurn(
   conversations: Conversations,
   id: string,
-  message: string,
+  { message, targets }: { message: string; targets?: Target[] },
   print: Printer,
 ): Promise<Ending> {
   const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
@@ -62,7 +64,7 @@ async function runTurn(
   process.stdout.on('error', stop);
 
   if (message) {
-    await conversations.send(id, message, { deliberate: true });
+    await conversations.send(id, message, { deliberate: true, targets });
   } else {
     await conversations.continue(id);
     const waiting = new WaitingApprovals();
@@ -78,13 +80,17 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const message = await messageFrom(positionals);
   if (!message && !values.resume) throw new UsageError('Give a prompt: belay run "fix the test"');
+  if (!message && values.host) throw new UsageError('--host needs a prompt.');
 
-  return withBelay(values, async ({ conversations }) => {
+  // Given for this run, a pattern is meant for the hosts of this run too.
+  const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
+  return withBelay({ ...values, allow }, async ({ conversations, hosts }) => {
     if (values.resume && !(await conversations.get(values.resume))) {
       throw new UsageError(`There is no conversation ${values.resume}.`);
     }
+    const targets = values.host && (await hosts.pick(values.host));
     const id = values.resume ?? conversations.newId();
     const print = values.json ? jsonPrinter(id) : new TextPrinter(id).print;
-    return exitCode(await runTurn(conversations, id, message, print));
+    return exitCode(await runTurn(conversations, id, { message, targets }, print));
   });
 }

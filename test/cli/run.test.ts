@@ -109,10 +109,10 @@ test('a proxy that refuses its password is named, and the password is not', asyn
   const server = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 No\r\n\r\n'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close());
-  const proxy = `http://me:secret@127.0.0.1:${server.address().port}`;
+  const proxy = `http://me:hunter2@127.0.0.1:${server.address().port}`;
   const env = { https_proxy: proxy, HTTPS_PROXY: proxy, BELAY_BASE_URL: 'https://model.test/v1' };
   const { stdout, events } = await run(['run', '--json', 'hi'], { env });
-  expect(stdout).not.toContain('secret');
+  expect(stdout).not.toContain('hunter2');
   expect(events().at(-1).problem.code).toBe('proxy-sign-in');
 });
 

@@ -18,7 +18,7 @@ describe('belay risk', () => {
       { level: 'safe', decision: 'run' },
       { decision: 'ask', reason: expect.stringContaining('> app.conf') },
       { level: 'refused', decision: 'refuse' },
-      { decision: 'ask' },
+      { decision: 'refuse', reason: expect.stringContaining('131072') },
       { error: expect.stringContaining('Line 6') },
     ]);
     expect(code).toBe(2);

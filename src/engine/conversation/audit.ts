@@ -77,6 +77,7 @@ export function auditOf(events: Event[]): AuditEntry[] {
         Object.assign(entry, { outcome: 'succeeded', hosts: entry.hosts?.split(' ')[0] });
         break;
       case 'result':
+        if (!entry.level) entry.at = event.at;
         entry.outcome = event.cut ?? (event.success ? 'succeeded' : 'failed');
         break;
     }

@@ -1,6 +1,6 @@
 // Results that were too long for the model, each in a file that holds it as it was printed.
 import { randomBytes } from 'node:crypto';
-import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { headOf, tailOf } from './excerpts.ts';
@@ -43,6 +43,10 @@ export class Outputs {
   pathOf(handle: string): string | undefined {
     const path = this.#place(handle);
     return HANDLE.test(handle) && existsSync(path) ? path : undefined;
+  }
+
+  remove(handle: string): void {
+    rmSync(this.#place(handle), { force: true });
   }
 
   /** Removes the oldest outputs of any conversation until the rest fit. It never fails. */

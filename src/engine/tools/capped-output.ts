@@ -53,6 +53,12 @@ export class CappedOutput {
     this.#ended = true;
   }
 
+  /** For an output that nobody will ask for. */
+  discard(): void {
+    this.end();
+    if (this.#stored) this.#outputs.remove(this.#stored.handle);
+  }
+
   /** Ends it, and gives the whole if that fits, else head and tail. Allow 300 bytes or more. */
   within(maxBytes: number): Excerpt {
     this.end();

@@ -118,7 +118,7 @@ test('a rule that asks beats the mode, and offers no "always allow"', async () =
 
 test.each([
   ['npm test -- --watch=false | tail', ['npm test *']],
-  ['node "my script.js" *.txt', undefined],
+  ['node "my script.js" $(date)', undefined],
   ['node "my script.js" "*"', ["node 'my script.js' '*'"]],
   ['npm test > out.txt', undefined],
   ['rm -rf build', undefined],

@@ -1,0 +1,147 @@
+import { createHash } from 'node:crypto';
+import type { HostState } from '../../../conversation/hosts.ts';
+import { errorText } from '../../../conversation/messages.ts';
+import { CappedOutput } from '../../../tools/capped-output.ts';
+import { LiveOutput } from '../../../tools/live-output.ts';
+import type { Run, ToolContext } from '../../../tools/tool.ts';
+import { forwardText } from '../../shell/plain-text.ts';
+import type { Connection, RemoteExit } from '../connection.ts';
+import type { Reach } from '../reach.ts';
+
+const CARD_BYTES = 4_000;
+/** What a read may print. The hosts of a call share it, but none gets less than the second. */
+const READ_MB = 256;
+const LEAST_READ_MB = 8;
+
+export interface Plan {
+  hosts: string[];
+  command: string;
+  seconds: number;
+  sudo: boolean;
+  /** It changes nothing, so it may be cut short. */
+  reads: boolean;
+}
+
+interface Ending {
+  state: HostState;
+  exitCode?: number;
+  /** For the model. */
+  words: string;
+}
+
+export interface HostResult extends Ending {
+  host: string;
+  /** Hosts that ended alike and printed the same share one. */
+  output: CappedOutput;
+}
+
+/** One command on its way to a call's hosts. */
+export class Job {
+  readonly hosts: string[];
+  readonly signal: AbortSignal;
+  readonly #plan: Plan;
+  readonly #reach: Reach;
+  readonly #context: ToolContext;
+  readonly #run: Run;
+  readonly #connections: Map<string, Promise<Connection>>;
+  readonly #limitMb: number;
+  /** The first result of each kind, by its digest. */
+  readonly #firsts = new Map<string, HostResult>();
+
+  constructor(plan: Plan, reach: Reach, context: ToolContext, run: Run) {
+    this.hosts = plan.hosts;
+    this.signal = run.signal;
+    this.#plan = plan;
+    this.#reach = reach;
+    this.#context = context;
+    this.#run = run;
+    this.#connections = reach.open(plan.hosts, run.signal);
+    const share = Math.max(Math.floor(READ_MB / plan.hosts.length), LEAST_READ_MB);
+    this.#limitMb = plan.reads ? share : Infinity;
+  }
+
+  /** Resolves when the host has connected, or has failed to. */
+  connected(host: string): Promise<unknown> {
+    return Promise.allSettled([this.#connections.get(host)]);
+  }
+
+  /** Never rejects. */
+  async runOn(host: string): Promise<HostResult> {
+    const { secrets, attachments } = this.#context;
+    const output = new CappedOutput(attachments.outputs);
+    const digest = createHash('sha256');
+    const live = new LiveOutput(
+      (sample) => this.#run.report({ host, state: 'running', output: sample }),
+      this.#plan.reads ? this.hosts.length : 1,
+    );
+    const masking = secrets.stream((text) => {
+      output.write(text);
+      digest.update(text);
+      live.write(text);
+    });
+    const ending = await this.#execute(host, (text) => masking.write(text)).catch(
+      (error: unknown): Ending => {
+        masking.write(this.signal.aborted ? 'Stopped first.' : errorText(error));
+        return { state: 'unreachable', words: 'not run' };
+      },
+    );
+    masking.end();
+    live.end();
+    output.end();
+    return this.#file({ host, output, ...ending }, digest.update(ending.words).digest('hex'));
+  }
+
+  async #execute(host: string, write: (text: string) => void): Promise<Ending> {
+    const { command, seconds, sudo } = this.#plan;
+    const connection = await (this.#connections.get(host) as Promise<Connection>);
+    this.signal.throwIfAborted();
+    this.#run.report({ host, state: 'running' });
+
+    const flood = new AbortController();
+    let room = this.#limitMb * 2 ** 20;
+    const take = (text: string): void => {
+      if (room < 0) return flood.abort();
+      room -= Buffer.byteLength(text);
+      write(text);
+    };
+    let flush: (() => void) | undefined;
+    const exit = await connection.run({
+      command,
+      seconds,
+      signal: AbortSignal.any([this.signal, flood.signal]),
+      sudo: sudo ? { group: this.#reach.groupOf(host) } : undefined,
+      onOutput: (stream) => (flush = forwardText(stream, take)),
+    });
+    flush?.();
+    if (!flood.signal.aborted) return endingOf(exit, seconds);
+    return { state: 'flooded', words: `ended after ${this.#limitMb} MB of output. Ask for less` };
+  }
+
+  /** Shows a result on the card, and keeps only one copy of an output that several hosts gave. */
+  #file(result: HostResult, digest: string): HostResult {
+    const { host, state, exitCode, output } = result;
+    const first = this.#firsts.get(digest);
+    if (first) {
+      output.discard();
+      this.#run.report({ host, state, exitCode, sameAs: first.host });
+      return { ...first, host };
+    }
+    this.#firsts.set(digest, result);
+    const { text, handle } = output.within(CARD_BYTES);
+    this.#run.report({ host, state, exitCode, output: text, handle });
+    return result;
+  }
+}
+
+function endingOf({ cut, code, signal }: RemoteExit, seconds: number): Ending {
+  if (cut === 'lost') {
+    return {
+      state: 'unknown',
+      words: 'connection lost, outcome unknown. Check before you repeat it',
+    };
+  }
+  if (cut === 'timed-out') return { state: cut, words: `ended after ${seconds} s` };
+  if (cut === 'stopped') return { state: cut, words: 'stopped by the user' };
+  if (signal) return { state: 'failed', words: `ended by ${signal}` };
+  return { state: code === 0 ? 'succeeded' : 'failed', exitCode: code, words: `exit code ${code}` };
+}

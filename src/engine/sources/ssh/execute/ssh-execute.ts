@@ -1,0 +1,52 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { rateCommand } from '../../../safety/commands/rate.ts';
+import type { CommandPart } from '../../../safety/commands/verdict.ts';
+import { ELSEWHERE } from '../../../safety/elsewhere.ts';
+import { readsAsRoot } from '../../../safety/root.ts';
+import { defineTool, type Tool } from '../../../tools/tool.ts';
+import { checkCommand, DEFAULT_SECONDS, timeoutSeconds } from '../../shell/run-command.ts';
+import type { Reach } from '../reach.ts';
+import { Job } from './job.ts';
+import { fanOut, rollOut, tryFirst } from './strategies.ts';
+
+export function sshExecute(reach: Reach): Tool {
+  return defineTool({
+    name: 'ssh_execute',
+    description: `Run a command over SSH, with no terminal or input. Give several hosts in one call, to see which differ. The hosts: ${reach.describe()}.`,
+    parameters: z.strictObject({
+      hosts: z.array(z.string()).min(1).describe('Names or patterns; ["*"] for all'),
+      command: z.string().describe('The whole command line; sudo works'),
+      timeout: timeoutSeconds,
+    }),
+    async prepare({ hosts: names, command, timeout }, context, call) {
+      checkCommand(command);
+      const hosts = reach.resolve(names);
+      const { parts, ...rating } = rateCommand(command, ELSEWHERE.home, ELSEWHERE);
+      const reads = rating.level === 'safe' || readsAsRoot(parts);
+      const [triedOn] = call.hosts.keys();
+      const plan = {
+        hosts,
+        command,
+        reads,
+        seconds: timeout ?? DEFAULT_SECONDS,
+        sudo: parts.some(isSudo),
+      };
+      return {
+        rating,
+        parts,
+        proposal: { kind: 'command', command, cwd: '~', hosts, triedOn },
+        async run(run) {
+          const job = new Job(plan, reach, context, run);
+          if (reads) return fanOut(job);
+          if (triedOn !== undefined || hosts.length === 1) return rollOut(job);
+          return tryFirst(job, { hosts: hosts.slice(1), command, timeout });
+        },
+      };
+    },
+  });
+}
+
+function isSudo({ words, elsewhere }: CommandPart): boolean {
+  return !elsewhere && posix.basename(words?.[0] ?? '') === 'sudo';
+}

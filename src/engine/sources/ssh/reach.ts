@@ -1,0 +1,47 @@
+import { hostsOf, type Target } from '../../conversation/hosts.ts';
+import { hostMatches } from '../../safety/hosts.ts';
+import type { Connection } from './connection.ts';
+import type { Hosts } from './hosts.ts';
+
+/** The hosts that the user picked. Tools get to a connection through this alone. */
+export class Reach {
+  readonly #targets: Target[];
+  readonly #hosts: Hosts;
+
+  constructor(targets: Target[], hosts: Hosts) {
+    this.#targets = targets;
+    this.#hosts = hosts;
+  }
+
+  /** Such as `web-* (web-1, web-2), db`. */
+  describe(): string {
+    return this.#targets
+      .map(({ name, hosts }) => (hosts.join() === name ? name : `${name} (${hosts.join(', ')})`))
+      .join(', ');
+  }
+
+  /** The hosts that the model's names stand for. Throws advice if one was not picked. */
+  resolve(names: string[]): string[] {
+    const picked = hostsOf(this.#targets);
+    const hosts = names.flatMap((name) => {
+      const target = this.#targets.find((each) => each.name === name);
+      const found = target?.hosts ?? picked.filter((host) => hostMatches(name, host));
+      if (found.length > 0) return found;
+      throw new Error(`The user has not picked "${name}". The hosts are: ${this.describe()}.`);
+    });
+    return [...new Set(hosts)];
+  }
+
+  /** Hosts that were picked together share one `sudo` password. */
+  groupOf(host: string): string {
+    return this.#targets.find(({ hosts }) => hosts.includes(host))?.name ?? host;
+  }
+
+  /** Connects to all at once, so that the user hears of unknown keys in one prompt. */
+  open(hosts: string[], signal: AbortSignal): Map<string, Promise<Connection>> {
+    const connections = this.#hosts.open(hosts, signal);
+    // A rollout may halt before it gets to a host that has failed.
+    void Promise.allSettled(connections);
+    return new Map(connections.map((connection, index) => [hosts[index] as string, connection]));
+  }
+}

@@ -1,0 +1,11 @@
+import type { Target } from '../../conversation/hosts.ts';
+import type { Tool } from '../../tools/tool.ts';
+import { sshExecute } from './execute/ssh-execute.ts';
+import type { Hosts } from './hosts.ts';
+import { Reach } from './reach.ts';
+
+/** The tools as they are once hosts are picked. */
+export function withHosts(tools: Tool[], targets: Target[], hosts: Hosts): Tool[] {
+  const reach = new Reach(targets, hosts);
+  return [...tools, sshExecute(reach)];
+}
