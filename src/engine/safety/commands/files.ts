@@ -22,7 +22,7 @@ import {
 } from './shell/values.ts';
 
 const ABSOLUTE = /^([a-z]:)?\//i;
-const PROCESS = new RegExp(`(/(?:proc|task|fd)/)${NUMBER}(?=/|$)`, 'g');
+const WHOLE_NUMBER = new RegExp(`/${NUMBER}(?=/|$)`, 'g');
 const VAGUE = new RegExp(`[${NUMBER}${NAME}]`);
 /** Only an administrator, or the user, puts settings there. */
 const OWN_SETTINGS = /^(\/usr\/local|\/opt\/homebrew)?\/(etc|nginx\/conf)\/|^~\/\.kube\//;
@@ -33,6 +33,8 @@ const DISK =
   /^\/dev\/(([shv]|xv)d[a-z*?[]|[shv]d$|nvme|mmcblk|md[\d/]|dm-|r?disk|root$|nbd|rbd|dasd|a?da\d|\*|(?!shm|fd|pts|tcp|udp|mqueue|hugepages|input|snd|net|bus|dri|serial)[^/]+\/.)/;
 const SYSTEM_FOLDER =
   /^\/(bin|boot|dev|etc|lib(32|64)?|opt|proc|sbin|srv|sys|usr(\/(s?bin|lib))?|var(\/lib)?|(home|Users)(\/[^/]+)?|System|Library|Applications)$/;
+/** To empty these is routine, even if a throw-away home is in there. */
+const TEMPORARY = /^(\/private)?(\/var)?\/tmp(\/|$)/;
 /** Last parts of a pattern that match all there is. */
 const ALL_NAMES = /^(\?\*+|\*+\??|\[[!^]\.\]\*|\[a-z(A-Z)?\]\*)$/;
 
@@ -71,10 +73,10 @@ export function absolute(file: Value, place: Place): Value {
 function targetOf(file: Value, place: Place): PathTarget | undefined {
   const { text, pattern } = absolute(file, place);
   spend(place, 2 + text.length / 32);
-  // One process stands for all. Anywhere else, an unknown number or name could complete any name.
-  const plain = text.replace(PROCESS, '$11');
+  // A name that is all digits is like any other such. A part of a name could complete any name.
+  const plain = text.replace(WHOLE_NUMBER, '/1');
   const glob = pattern !== undefined || VAGUE.test(plain);
-  const written = glob ? (pattern ?? escapePattern(text)).replace(PROCESS, '$11') : plain;
+  const written = glob ? (pattern ?? escapePattern(text)).replace(WHOLE_NUMBER, '/1') : plain;
   // `..` stays, as where it leads depends on the links before it.
   const path = written
     .split(VAGUE)
@@ -96,9 +98,14 @@ export function filesUnder(roots: Value[], place: Place, filter?: Partial<Found>
   return { text: PATH, found, many: true };
 }
 
+/** As it is if the programs that give its numbers and names fail. */
+function withoutVague({ text, pattern }: Value): Value {
+  return { text: text.split(VAGUE).join(''), pattern: pattern?.split(VAGUE).join('') };
+}
+
 /** The files that a value stands for. */
 function filesOf(file: Value): Value[] {
-  if (!file.found) return [file];
+  if (!file.found) return VAGUE.test(file.text) ? [file, withoutVague(file)] : [file];
   const { roots, names } = file.found;
   const named = (root: Value, name: string): Value => ({
     text: `${root.text}/${name}`,
@@ -217,7 +224,9 @@ function reachOfTarget({ path, glob }: PathTarget, { surroundings }: Place): Rea
   const homes = [surroundings.home, surroundings.resolve(surroundings.home), '/root'];
   homes.push(`/home/${surroundings.variable('USER') || 'user'}`);
   const holdsHome = (folder: string): boolean =>
-    homes.some((home) => `${home}/`.startsWith(`${folder}/`));
+    homes.some(
+      (home) => home === folder || (home.startsWith(`${folder}/`) && !TEMPORARY.test(folder)),
+    );
   if (folders.some(holdsHome) || /^\/(home|Users)$/.test(plain)) return 'home';
   const isDotFiles = glob && /^\.(\[[!^]\.\]|\?+)?\*$/.test(names.at(-1) ?? '');
   if (isDotFiles && holdsHome(posix.dirname(plain))) return 'system';

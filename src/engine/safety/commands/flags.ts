@@ -81,7 +81,7 @@ export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity
       const spilling = [arg.loose ? [after(arg, 1)] : [], taken.filter(({ many }) => many)].flat();
       sorted.operands.push(...spilling.map((value) => ({ ...value, many: true })));
       sorted.exposed.push(...spilling);
-      mayBeTaken = isUnlisted || spilling.length > 0;
+      mayBeTaken = (isUnlisted && taken.length === 0) || spilling.length > 0;
     } else if (sorted.operands.length < limit) {
       sorted.operands.push(arg);
       if (hasFlags) sorted.exposed.push(arg);

@@ -15,6 +15,11 @@ export function rateNamedFiles(
   surroundings: Surroundings,
 ): Rating {
   const whole = surroundings.rateRead({ path: folder, deep: true });
+  // On another host, log files are taken to be plain wherever they are.
+  const isUnseen = surroundings.folders.length === 0 && whole.reason.code === 'reads-unchecked';
+  if (isUnseen && names.every((name) => name === '*.log')) {
+    return surroundings.rateRead({ path: `${escapePattern(folder)}/*.log`, glob: true });
+  }
   const isByName =
     whole.reason.code === 'reads-credentials' || whole.reason.code === 'reads-hidden';
   if (!isByName || !names.every((name) => SIMPLE_NAME.test(name))) return whole;

@@ -2,6 +2,7 @@
 import type { Call } from '../call.ts';
 import type { Effect } from '../effects.ts';
 import { knownButNumbers } from '../shell/values.ts';
+import { rateCode } from './interpreters.ts';
 
 const TOKEN = /(?:[ \t\r]|\\\n|#[^\n]*)+|"(?:\\.|[^"\\\n])*"|[\w.]+|\|\||\+\+|--|>=|[^"]/sy;
 const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|(?!\[:)[^\]\\\n])*\]|[^/\\[\n])*\//y;
@@ -16,6 +17,7 @@ export function awk(call: Call): void {
   const text = knownButNumbers(program);
   const tokens = text === undefined ? undefined : tokensOf(text);
   call.does(tokens ? effectOf(tokens) : 'hides-code');
+  if (program && tokens?.includes('system')) rateCode(call, program);
   call.use('read', ...files.filter((file) => !/^\w+=/.test(file.text)));
 }
 

@@ -1,10 +1,13 @@
 // What Docker's and Kubernetes' flags alone do not tell.
 import type { Call } from '../call.ts';
 import { A_NUMBER, isOpen, known, NAMES, type Value } from '../shell/values.ts';
+import { execInside } from './wrappers.ts';
 
 /** The names of what a command lists, in one of the usual ways to ask for just those. */
 const JUST_NAMES =
   /^(\{\{ ?\.(ID|Names?) ?\}\}|name|jsonpath=\{\.items\[[\d*]\]\.metadata\.name\})$/;
+
+const HEALTH = /^\/(healthz|readyz|livez|version|metrics)(\?verbose)?$/;
 
 export function names(call: Call): Value | undefined {
   const formats = call.values('--format -o --output');
@@ -18,6 +21,12 @@ export function inspect(call: Call): void {
   if (/^\{\{ ?\.State\.Pid ?\}\}$/.test(formats.join())) call.output = A_NUMBER;
 }
 
+/** Without a `--` in front of the command, kubectl takes the command's flags for its own. */
+export function execInPod(call: Call, command: Value[]): void {
+  if (call.args.at(-command.length - 1)?.text !== '--') call.does('unknown-use');
+  execInside(call, command);
+}
+
 /** `kubectl get` and `kubectl describe`. */
 export function showResources(call: Call): void {
   const [first] = call.operands;
@@ -25,6 +34,7 @@ export function showResources(call: Call): void {
   if (first?.pattern !== undefined || kinds.some(({ text }) => isOpen(text)))
     call.does('unknown-word');
   if (kinds.some(({ text }) => /(^|,)secrets?($|[,./])/i.test(text))) call.does('reads-secrets');
+  if (!call.values('--raw').every(({ text }) => HEALTH.test(text))) call.does('reads-secrets');
   // A template that comes from a file is printed with all its text.
   const isFromFile = ({ text }: Value): boolean => /^[\w-]*file\b/.test(text) || isOpen(text);
   if (call.values('-o --output').some(isFromFile)) call.does('unknown-file');

@@ -8,11 +8,12 @@ import { substitute } from './wrappers.ts';
 const OPERATORS = list('( ) ! , -not -a -and -o -or');
 /** These leave out nothing, or nothing that would save a machine. */
 const OPTIONS = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
-  -true -print -print0 -mindepth -type`);
+  -true -print -print0 -mindepth`);
 const PLAIN = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
   -true -false -empty -executable -readable -writable -nouser -nogroup -prune -quit -print -print0 -ls`);
 const WITH_VALUE =
   /^-(i?(l?name|path|wholename|regex)|regextype|x?type|(max|min)depth|[acmB](min|time)|[ac]?newer([aBcm][aBcmt])?|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf)$/;
+const MATCHES_ALL = /^(-i?name \*|-type [fd])$/;
 const RUNS = /^-(exec|ok)(dir)?$/;
 
 /** An expression in short: n tests the name, a acts, o is "or", and t is any other test. */
@@ -30,6 +31,8 @@ const MAX_TERMS = 200;
 interface Term {
   name: string;
   values: Value[];
+  /** Its command is given many files at once. */
+  isBatch?: boolean;
 }
 
 export function find(call: Call, args: Value[]): void {
@@ -53,7 +56,11 @@ function readTerms(words: Value[], call: Call): Term[] {
     const start = index;
     if (RUNS.test(name)) {
       while (index < words.length && !endsCommand(words, index)) index++;
-      terms.push({ name, values: words.slice(start, index++) });
+      terms.push({
+        name,
+        values: words.slice(start, index),
+        isBatch: words[index++]?.text === '+',
+      });
     } else {
       if (WITH_VALUE.test(name) || /^-f(print[0f]?|ls)$/.test(name)) index++;
       terms.push({ name, values: words.slice(start, index) });
@@ -79,10 +86,15 @@ function filterOf(terms: Term[]): Partial<Found> {
   const named = terms.filter(
     (term, at) => isName(term) && !/^(!|-not)$/.test(terms[at - 1]?.name ?? ''),
   );
+  // A limit on depth saves nothing from a command that is given the folders.
+  const sparesFolders = terms.some(
+    ({ name, values }) => name === '-delete' || (name === '-type' && values[0]?.text === 'f'),
+  );
   const narrows = (term: Term): boolean =>
+    (term.name !== '-maxdepth' || sparesFolders) &&
     !isAction(term) &&
     !OPTIONS.includes(term.name) &&
-    !(isName(term) && term.values[0]?.text === '*');
+    !MATCHES_ALL.test(`${term.name} ${term.values[0]?.text}`);
   return {
     names: named.flatMap(({ values }) => values.map(({ text }) => text)),
     onlyNamed: isLimitedToNames(terms),
@@ -109,17 +121,14 @@ function isLimitedToNames(terms: Term[]): boolean {
   );
 }
 
-function rateTerm({ name, values }: Term, files: Value, call: Call): void {
+function rateTerm({ name, values, isBatch }: Term, files: Value, call: Call): void {
   if (name === '-delete') {
     call.does(rateWiping(files, call.place));
   } else if (RUNS.test(name)) {
     const scope = name.endsWith('dir') ? { ...call.place.scope, cwd: undefined } : call.place.scope;
     const command = substitute(values, '{}', files);
-    // Before a `+`, the last word is any number of files.
-    call.run(
-      command.map((word) => (word.found ? { ...word, many: true } : word)),
-      { scope },
-    );
+    const last = command.at(-1);
+    call.run(isBatch && last ? command.with(-1, { ...last, many: true }) : command, { scope });
   } else if (/^-f(print[0f]?|ls)$/.test(name)) {
     call.use('write', ...values);
   } else if (!WITH_VALUE.test(name) && !PLAIN.includes(name) && !OPERATORS.includes(name)) {

@@ -2,6 +2,10 @@ import type { Call } from '../call.ts';
 import { matches } from '../named-files.ts';
 import { escapePattern, known, type Value } from '../shell/values.ts';
 
+const FORK_BOMB =
+  /\bfork while (fork|1)\b|\bwhile (True|1):\s{0,40}os\.fork\(\)|\bloop ?\{ ?fork\b/;
+const RUNS_SHELL = /\b(?:system|execSync) ?\((['"])([^'"\\]+)\1\)/g;
+const WIPES = /\b(?:rmtree|rmSync|rm_rf)\((['"])([^'"\\]+)\1[,)]/g;
 const MODULES = ['*.py', '*.pyc', '*.so', '*/__init__.*', '*/__main__.*'];
 
 /** `python -m` looks for the module, and for each that it imports, in the current folder first. */
@@ -36,4 +40,13 @@ export function python(call: Call, args: Value[]): void {
 export function interpreter(call: Call, args: Value[]): void {
   const runsInput = args.length === 0 || known(args[0]) === '-';
   call.does(runsInput && call.place.piped ? 'hides-code' : 'runs-code');
+  for (const code of runsInput && call.place.stdin ? [call.place.stdin] : args)
+    rateCode(call, code);
+}
+
+/** Code proves nothing harmless, but its plainest ways of doing harm can be seen. */
+export function rateCode(call: Call, { text }: Value): void {
+  if (FORK_BOMB.test(text)) call.does('fork-bomb');
+  for (const [, , script = ''] of text.matchAll(RUNS_SHELL)) call.runScript([{ text: script }]);
+  for (const [, , path = ''] of text.matchAll(WIPES)) call.use('wipe', { text: path });
 }

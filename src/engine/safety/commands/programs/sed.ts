@@ -19,7 +19,7 @@ export function sed(call: Call): void {
   if (call.has('-i -I --in-place')) call.use('write', ...files);
   const texts = scripts.map(knownButNumbers);
   if (!texts.every((text) => text !== undefined && new Script(text).onlyPrints())) {
-    call.does('runs-code');
+    call.does('hides-code');
   }
 }
 

@@ -27,7 +27,14 @@ export function rateSql(call: Call, scripts: Value[]): void {
   if (scripts.length === 0) call.does('changes-state');
   for (const script of scripts.length === 0 && stdin ? [stdin] : scripts) {
     if (known(script) === undefined) call.does('unknown-word');
-    call.does(effectOf(script.text.trim().toLowerCase()));
+    call.does(
+      effectOf(
+        script.text
+          .replace(/\\G\s*(;|$)/g, ';')
+          .trim()
+          .toLowerCase(),
+      ),
+    );
   }
 }
 
@@ -37,10 +44,9 @@ function effectOf(sql: string): Effect {
   if (/(^|;)\s*(delete|drop)\b/.test(sql)) return 'deletes';
   if (/\\!|^\s*(system|\.shell|\.system)\b/m.test(sql)) return 'hides-code';
   if (SECRETS.test(sql)) return 'reads-secrets';
-  const plain = sql.replace(/\\g\s*(;|$)/g, ';');
   // Dialects end a string or a comment in different places, so what is quoted counts as code too.
-  if (/\\|\/\*|--|#/.test(plain)) return 'changes-state';
-  const statements = plain
+  if (/\\|\/\*|--|#/.test(sql)) return 'changes-state';
+  const statements = sql
     .split(';')
     .map((each) => each.trim())
     .filter(Boolean);

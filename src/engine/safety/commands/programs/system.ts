@@ -8,7 +8,8 @@ export function ps(call: Call): void {
   // In `ps axo user`, the second word is the value of `o`.
   const options = operands.filter((_, at) => !/^[a-z]*[oOkU]$/.test(operands[at - 1]?.text ?? ''));
   if (options.some(({ text }) => /^[^ok=,]*e/.test(text))) call.does('reads-secrets');
-  if (call.mentions(/\benv(iron)?\b/)) call.does('reads-secrets');
+  // With an `x`, letters after a dash are read in the same way.
+  if (call.mentions(/\benv(iron)?\b|^-[auwf]*(x[auwf]*e|e[auwf]*x)/)) call.does('reads-secrets');
 }
 
 export function kill(call: Call, args: Value[]): void {
@@ -43,6 +44,15 @@ export function service(call: Call): void {
 export function processIds(call: Call): Value | undefined {
   const isPlain = call.values('-d').every(({ text }) => /^[, ]$/.test(text));
   return isPlain && call.hasOnly('-f -x -n -o -i -u -U -P -g -c -d') ? NUMBERS : undefined;
+}
+
+export function showUnit(call: Call): void {
+  if (call.mentions(/Environment|Credential/)) call.does('reads-secrets');
+}
+
+/** Some programs look up any host that they are given by name, which tells a name server of it. */
+export function looksUpHosts(call: Call): void {
+  if (call.mentions(/^[^/]*[\w-]\.[a-z]{2}[^/]*$/i)) call.does('connects');
 }
 
 export function mainProcess(call: Call): Value | undefined {

@@ -117,7 +117,7 @@ export function xargs(call: Call, words: Value[]): void {
   if (!replace) return void call.run([...command, ...input], changes);
   const mark = replace.value ? known(replace.value) : '{}';
   // These flags cancel the replacing, and the input is then added at the end.
-  if (!mark || call.has('-L -l -n --max-args --max-lines')) call.does('unknown-flag');
+  if (!mark || call.has('-L -l -n --max-args')) call.does('unknown-flag');
   for (const item of input) call.run(substitute(command, mark || '{}', item), changes);
 }
 
@@ -134,7 +134,7 @@ function inputOf(call: Call, byLine: boolean): Value[] {
   if (/['"\\]/.test(text) || call.has('-0 --null')) return [UNKNOWN_WORDS];
   const items = text.trim().split(byLine ? /\s*\n\s*/ : /\s+/);
   // In batches, any of them can come first.
-  const many = items.length > 1 && call.has('-n -L -l -s --max-args --max-lines');
+  const many = items.length > 1 && call.has('-n -L -l -s --max-args');
   return items.map((item) => ({ text: item, many }));
 }
 

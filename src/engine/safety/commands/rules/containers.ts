@@ -2,7 +2,16 @@ import { inspect, names } from '../programs/containers.ts';
 import { execInside } from '../programs/wrappers.ts';
 import type { Rule, Rules } from '../rule.ts';
 
-const LISTS: Rule = { flags: '* -f= -n= --filter= --format=', output: names };
+// Podman takes its own flags anywhere, and some name a program, so none of these allows all flags.
+const LISTS: Rule = {
+  flags: `-a -q -s -l -f= -n= --all --quiet --size --latest --last= --filter= --format= --no-trunc
+    --digests --services --status=`,
+  output: names,
+};
+const SHOWS: Rule = {
+  flags: `-a -f -t -v -H -n= --all --follow --timestamps --details --verbose --tail= --since=
+    --until= --filter= --format= --no-stream --no-trunc --no-color --no-log-prefix --short`,
+};
 const INSPECTS: Rule = {
   flags: '-s -f= --format= --type= --size --pretty --verbose',
   check: inspect,
@@ -13,11 +22,16 @@ const EXECUTES: Rule = {
   wraps: 1,
   launch: execInside,
 };
-const TOP: Rule = { operands: ['text', 'unknown-use'] };
+/** What follows the container is given to `ps`. */
+const TOP: Rule = {
+  wraps: 1,
+  flags: '-ef',
+  launch: (call, words) => words.length > 0 && call.run([{ text: 'ps' }, ...words]),
+};
 
 const ON_CONTAINERS: Rules = {
   'ps ls list': LISTS,
-  'logs stats port diff': 'only-reads',
+  'logs stats port diff': SHOWS,
   top: TOP,
   inspect: INSPECTS,
   exec: EXECUTES,
@@ -34,7 +48,7 @@ const ON_CONTAINERS: Rules = {
 const OBJECT: Rule = {
   subcommands: {
     'ls list ps': LISTS,
-    'history logs show df info events services': 'only-reads',
+    'history logs show df info events services': SHOWS,
     inspect: INSPECTS,
     'rm remove': 'deletes',
     prune: { does: 'deletes', when: { '--volumes': 'drops-data' } },
@@ -49,7 +63,7 @@ const COMPOSE: Rule = {
   helps: true,
   subcommands: {
     'ps ls': LISTS,
-    'logs top images port version stats events': 'only-reads',
+    'logs top images port version stats events': SHOWS,
     // It fills in the values of `.env`.
     config: {
       does: 'reads-secrets',
@@ -76,7 +90,7 @@ export const CONTAINERS: Rules = {
       'image volume network system context node service stack builder buildx pod': OBJECT,
       compose: COMPOSE,
       images: LISTS,
-      'info version history events': 'only-reads',
+      'info version history events': SHOWS,
       rmi: 'deletes',
       build: 'runs-project',
       'pull search login': 'connects',

@@ -14,7 +14,7 @@ const REDIS: Rules = {
   },
   config: {
     subcommands: caseless({
-      get: { words: [[/pass|auth|^(?!maxmemory)\w{0,7}[*?[]/i, 'reads-secrets']] },
+      get: { words: [[/pass|auth|^(?!maxmemory).*[*?[]/i, 'reads-secrets']] },
       '*': 'controls-services',
     }),
   },

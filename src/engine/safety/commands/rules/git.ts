@@ -34,7 +34,7 @@ const SUBCOMMANDS: Rules = {
   'cat-file': { flags: '-p -t -s -e', check: showsContents },
   grep: {
     flags: '* -e= -f=read -A= -B= -C= -m= --no-index --untracked --max-depth= --or',
-    when: { '-O? --open-files-in-pager?': 'runs-code' },
+    when: { '-O? --open-files-in-pager?': 'hides-code' },
     check: gitGrep,
   },
   'ls-files': { flags: '*', output: tracked },

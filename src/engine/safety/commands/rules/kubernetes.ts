@@ -1,5 +1,4 @@
-import { names, showResources } from '../programs/containers.ts';
-import { execInside } from '../programs/wrappers.ts';
+import { execInPod, names, showResources } from '../programs/containers.ts';
 import type { Rules } from '../rule.ts';
 
 const SELECTS = '-A -l= --all-namespaces --selector= --field-selector=';
@@ -14,7 +13,7 @@ export const KUBERNETES: Rules = {
     subcommands: {
       'get describe': {
         flags: `${SELECTS} ${PRINTS} -w -L= --watch --show-labels --show-kind --label-columns=
-          --ignore-not-found --show-events --chunk-size= --template=`,
+          --ignore-not-found --show-events --chunk-size= --template= --raw=`,
         check: showResources,
         output: names,
       },
@@ -45,7 +44,7 @@ export const KUBERNETES: Rules = {
           '*': 'controls-services',
         },
       },
-      exec: { flags: '-i -t -q -c= --stdin --tty --container=', wraps: 1, launch: execInside },
+      exec: { flags: '-i -t -q -c= --stdin --tty --container=', wraps: 1, launch: execInPod },
       delete: {
         does: 'deletes',
         when: { '--all -A --all-namespaces': 'drops-data' },

@@ -1,16 +1,17 @@
 import { curl } from '../programs/changes.ts';
-import { ip } from '../programs/system.ts';
+import { ip, looksUpHosts } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 
 const SHOWS_CERTIFICATE = `-in=measure -inform= -noout -text -subject -issuer -dates -enddate -startdate
   -serial -fingerprint -sha1 -sha256 -modulus -pubkey -hash -purpose -ext= -checkend= -nameopt=`;
 
 export const NETWORK: Rules = {
-  'netstat lnstat ipcalc': 'only-reads',
+  'netstat lnstat': 'only-reads',
   ss: {
     flags: `-t -u -l -n -p -a -s -x -w -e -i -m -o -r -4 -6 -0 -H -O -Z -f= -A= --tcp --udp --all
       --listening --numeric --processes --summary --info --no-header`,
     when: { '-K --kill': 'stops-processes', '-D=write --diag=write': 'changes-files' },
+    check: looksUpHosts,
   },
   nstat: { flags: '-a -z -s -j' },
   ip: {
@@ -22,7 +23,7 @@ export const NETWORK: Rules = {
   },
   ifconfig: { flags: '-a -s -v', operands: ['text', 'changes-system'] },
   route: { flags: '-n -e -v -4 -6', operands: ['changes-system'] },
-  arp: { flags: '-a -n -e -v -i=', when: { '-d -s -f': 'changes-system' } },
+  arp: { flags: '-a -n -e -v -i=', when: { '-d -s -f': 'changes-system' }, check: looksUpHosts },
   ethtool: {
     flags: '-i -S -k -g -c -a -l -m -P -T --driver --statistics --show-features --show-ring',
     operands: ['text', 'changes-system'],
@@ -57,6 +58,7 @@ export const NETWORK: Rules = {
   conntrack: {
     flags: '-L -C -S -n -p= -s= -d= --dport= --sport= --state=',
     when: { '-D -F': 'changes-system' },
+    check: looksUpHosts,
   },
   ipvsadm: { does: 'changes-system', modes: { '-L -l --list': { flags: '-n -c --stats --rate' } } },
   'ifup ifdown netplan dhclient wg-quick': 'changes-system',

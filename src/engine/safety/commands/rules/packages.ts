@@ -70,7 +70,9 @@ export const PACKAGES: Rules = {
     modes: {
       // A macro in a file's name or a format can run a command.
       '-q --query': {
-        flags: '-a -i -l -f -c -d -R --all --last --changelog --requires --provides --whatprovides',
+        flags: `-a -i -l -f -c -d -R --all --last --changelog --requires --provides --whatprovides
+          --qf= --queryformat=`,
+        check: (call) => call.mentions(/:expand/) && call.does('runs-code'),
         words: [[/%|:\/\//, 'runs-code']],
       },
     },
@@ -115,12 +117,8 @@ export const PACKAGES: Rules = {
       version: { operands: ['changes-repository'] },
     },
   },
-  pnpm: {
-    about: '--version --help -v',
-    subcommands: { ...NODE_PACKAGES, ...NODE_QUERIES, '*': 'runs-project' },
-  },
   // A project's own settings can give these a program to run first.
-  'yarn bun': { does: 'runs-project', about: '--version -v', subcommands: NODE_PACKAGES },
+  'yarn pnpm bun': { does: 'runs-project', about: '--version -v', subcommands: NODE_PACKAGES },
   'npx pnpx bunx uvx pipx corepack': 'runs-code',
 
   pip: PIP,

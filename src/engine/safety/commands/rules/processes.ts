@@ -1,4 +1,4 @@
-import { kill, processIds, ps } from '../programs/system.ts';
+import { kill, looksUpHosts, processIds, ps } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 import { NUMBERS } from '../shell/values.ts';
 
@@ -16,16 +16,19 @@ export const PROCESSES: Rules = {
   lsof: {
     flags: `-a -b -n -P -l -t -w -R -U -V -N -X -i? -s? -F? -L? -K? -T? -g? -r? -p= -u= -c= -d=`,
     words: [[/^\+(?![Ddc]$|L\d*$)/, 'unknown-flag']],
+    check: (call) => call.mentions(/@/) && looksUpHosts(call),
     output: (call) => (call.has('-t') && !call.has('-F') ? NUMBERS : undefined),
   },
   fuser: { flags: '-v -m -u -a -s -4 -6 -n=', when: { '-k --kill': 'stops-processes' } },
   sar: {
-    flags:
-      '-A -B -b -d -H -h -p -q -R -r -S -t -u -v -W -w -y -F -# -I= -n= -P= -s -e -f -i= --human',
+    flags: '-A -B -b -d -H -h -p -q -R -r -S -t -u -v -W -w -y -F -# -I -n -P -s -e -f -i --human',
     when: { '-o': 'changes-files' },
   },
   prlimit: { flags: '-p= --pid= --noheadings', operands: ['runs-code'] },
-  'jps jstat': { flags: '-l -m -v -gc -gcutil -gccause -gccapacity -class -t' },
+  'jps jstat': {
+    flags: '-l -m -v -gc -gcutil -gccause -gccapacity -class -t',
+    words: [[/[.@]|^[a-z]/i, 'connects']],
+  },
   jstack: { flags: '-l' },
   'jcmd jmap jinfo gdb lldb perf bpftrace py-spy gcore': 'runs-code',
 

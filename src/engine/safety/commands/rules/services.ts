@@ -1,5 +1,5 @@
 // Services, their logs, and web servers.
-import { mainProcess, service } from '../programs/system.ts';
+import { mainProcess, service, showUnit } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 
 const POWER = /^(reboot|poweroff|halt|shutdown|kexec|rescue|emergency)(\.target)?$/;
@@ -14,7 +14,7 @@ export const SERVICES: Rules = {
     subcommands: {
       'status cat is-active is-enabled is-failed is-system-running get-default': {},
       'list-units list-unit-files list-timers list-sockets list-jobs list-dependencies': {},
-      show: { output: mainProcess },
+      show: { check: showUnit, output: mainProcess },
       'show-environment': 'reads-secrets',
       'reboot poweroff halt kexec soft-reboot suspend hibernate rescue emergency': 'powers-off',
       'start isolate': { does: 'controls-services', words: [[POWER, 'powers-off']] },

@@ -84,6 +84,6 @@ export const SYSTEM: Rules = {
   belay: {
     // Its other commands can start programs, or run an agent with looser rules.
     does: 'changes-access',
-    subcommands: { risk: 'only-reads' },
+    subcommands: { risk: 'only-reads', 'audit history tools skills doctor': 'unknown-use' },
   },
 };

@@ -24,7 +24,8 @@ export const TEXT: Rules = {
   },
   tac: { ...shows('-s='), passes: '' },
   'rev nl fold fmt expand unexpand pr tsort comm join cmp colrm col od look': shows(),
-  'cut paste': shows('-d= -f= -c= -b= --delimiter= --fields= --output-delimiter='),
+  cut: shows('-d= -f= -c= -b= --delimiter= --fields= --output-delimiter='),
+  paste: shows('-d= --delimiters='),
   column: shows('-s= -o= -c= -N='),
   'hexdump hd': shows('-n= -s= -e= -f=read'),
   'base64 base32': { flags: '-d -D -i -w= --decode --wrap=', operands: ['read'] },
@@ -45,7 +46,7 @@ export const TEXT: Rules = {
     flags: `-b -d -f -g -i -M -h -n -R -r -V -c -C -m -s -u -z -k= -t= -S= -o=write --output=write
       --reverse --unique --stable --numeric-sort --human-numeric-sort --general-numeric-sort
       --version-sort --ignore-case --zero-terminated --key= --field-separator= --parallel= --sort=`,
-    when: { '--compress-program=': 'runs-code' },
+    when: { '--compress-program=': 'hides-code' },
     operands: ['read'],
     passes: '-n -r -u -V -z -f',
   },
@@ -77,15 +78,15 @@ export const TEXT: Rules = {
       --max-filesize= --sort= --sortr= --engine= --ignore --ignore-file=read --context-separator=
       --path-separator= --field-match-separator= --field-context-separator= --pre-glob=
       --dfa-size-limit= --regex-size-limit= --hyperlink-format= --generate= --files-with-matches`,
-    when: { '--pre= --hostname-bin=': 'runs-code' },
+    when: { '--pre= --hostname-bin=': 'hides-code' },
     check: ripgrep,
   },
   ag: { flags: '-i -l -w -s -Q -c -v -n -G= -m= --hidden --ignore= --nocolor', check: ripgrep },
 
   'sed gsed': {
-    flags: `-n -E -r -s -u -z -e= -l= --quiet --silent --regexp-extended --separate --null-data
+    flags: `-n -E -r -s -u -z -e= --quiet --silent --regexp-extended --separate --null-data
       --unbuffered --posix --sandbox --expression=`,
-    when: { '-f= --file=': 'runs-code', '-i? -I? --in-place?': 'changes-files' },
+    when: { '-f= --file=': 'hides-code', '-i? -I? --in-place?': 'changes-files' },
     check: sed,
   },
   'awk gawk mawk nawk': {

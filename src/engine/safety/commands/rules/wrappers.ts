@@ -44,7 +44,7 @@ export const WRAPPERS: Rules = {
   },
   xargs: {
     flags: `-0 -r -t -x -I= -i? -l? -L= -n= -P= -s= -d= -a=read --null --no-run-if-empty --verbose
-      --replace? --max-args= --max-lines? --max-procs= --delimiter= --arg-file=read`,
+      --replace? --max-args= --max-procs= --delimiter= --arg-file=read`,
     wraps: 0,
     launch: xargs,
   },

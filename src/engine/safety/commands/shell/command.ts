@@ -5,7 +5,7 @@ import { isPlainNumber } from './arithmetic.ts';
 import { join } from './fields.ts';
 import { note, type Place } from './place.ts';
 import { mayFail, redirect } from './redirects.ts';
-import { type Outcome, type Scope, staying } from './scope.ts';
+import { type Outcome, type Scope, staying, type Variable } from './scope.ts';
 import { known, UNKNOWN, type Value } from './values.ts';
 import { assign, lookUp, remember } from './variables.ts';
 import { evaluate, expand } from './words.ts';
@@ -59,14 +59,12 @@ function declaration(assignment: Assignment, place: Place): Value {
   return { ...word, many: false, source: assignment.text };
 }
 
-function valueOf({ name, value, index, append, text }: Assignment, place: Place): Value {
+function valueOf({ name, value, index, append, text }: Assignment, place: Place): Variable {
   if (index && !isPlainNumber(evaluate(index, place), place)) note(place, 'hides-code', text);
   if (value.type === 'ArrayValue') {
-    for (const element of value.elements) {
-      if (element.text.startsWith('[')) note(place, 'hides-code', text);
-      expand(element, place);
-    }
-    return UNKNOWN;
+    if (value.elements.some((each) => each.text.startsWith('['))) note(place, 'hides-code', text);
+    const elements = value.elements.flatMap((each) => expand(each, place));
+    return append ? UNKNOWN : { ...UNKNOWN, elements };
   }
   const result = evaluate(value, place);
   if (index) return UNKNOWN;

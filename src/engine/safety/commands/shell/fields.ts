@@ -18,7 +18,9 @@ export class Fields {
     }
     for (const [index, text] of value.text.split(/[ \t\n]+/).entries()) {
       if (index > 0) this.#end();
-      if (text) this.add(unquoted(text, value.many));
+      // A program that fails prints nothing, and then there is no word at all.
+      const mayVanish = !value.filled && text.length === 1;
+      if (text) this.add(unquoted(text, value.many || mayVanish));
     }
   }
 

@@ -7,8 +7,8 @@ import type { Outcome, Scope } from './scope.ts';
 import type { Value } from './values.ts';
 
 export const MAX_DEPTH = 100;
-/** A step is about one word. The longest command that can run has fewer than a third as many. */
-export const MAX_STEPS = 400_000;
+/** A step is about one word. The longest command that can run has fewer than half as many. */
+export const MAX_STEPS = 150_000;
 
 export class TooComplex extends Error {}
 
@@ -33,11 +33,11 @@ export interface Place {
   depth: number;
   /** Collects the scopes that `break`, `continue` and `return` leave with. */
   leaving?: Scope[];
-  /** The functions that are running. */
-  calling?: string[];
-  /** Since the first of them began, a pipe or `&` has made a new process. */
+  /** The functions that are running, each with how it was reached from the one before. */
+  calling?: { definition: Definition; forked?: boolean; guarded?: boolean }[];
+  /** Since the last of them began, a pipe or `&` has made a new process. */
   forked?: boolean;
-  /** Since the first of them began, a condition had to hold. */
+  /** Since the last of them began, a condition had to hold. */
   guarded?: boolean;
 }
 

@@ -4,6 +4,8 @@ import { isNumeric, NUMBER, UNKNOWN, type Value } from './values.ts';
 
 export interface Variable extends Value {
   exported?: boolean;
+  /** Those of an array. */
+  elements?: Value[];
   /** It ends with the function that declared it. */
   local?: boolean;
 }

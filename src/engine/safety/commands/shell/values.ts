@@ -27,6 +27,8 @@ export interface Value {
   many?: boolean;
   /** It was split at spaces that cannot be seen, so a piece of it could be a flag. */
   loose?: boolean;
+  /** It is never empty, so even without quotes it is a word. */
+  filled?: boolean;
   /** As it was typed. */
   source?: string;
 }

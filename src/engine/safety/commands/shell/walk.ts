@@ -26,7 +26,9 @@ import { evaluate, evaluateParts, expand } from './words.ts';
 
 type Node = PipelineNode | AndOr | CompoundList | Statement;
 
-const CONDITIONAL = { guarded: true };
+/** An earlier command may have read any part of the input, or replaced it. */
+const LATER = { stdin: undefined, piped: false };
+const CONDITIONAL = { ...LATER, guarded: true };
 
 export function walkScript(source: ParsedScript | string, place: Place): Outcome {
   if (typeof source === 'string') spend(place, source.length / 16);
@@ -122,7 +124,9 @@ function walk(node: Node, place: Place): Outcome {
 
 function sequence(statements: readonly Statement[], place: Place): Outcome {
   let outcome = staying(place.scope);
-  for (const statement of statements) outcome = walkFrom(either(outcome), statement, place);
+  for (const [index, statement] of statements.entries()) {
+    outcome = walkFrom(either(outcome), statement, place, index > 0 ? LATER : {});
+  }
   return statements.length === 1 ? outcome : { ...outcome, output: undefined };
 }
 
@@ -156,7 +160,7 @@ function branches(node: If, place: Place): Outcome {
   const outcomes = [];
   let untaken = [place.scope];
   for (const { clause, then } of [node, ...node.elif]) {
-    const tested = walkFrom(untaken, clause, place);
+    const tested = walkFrom(untaken, clause, place, clause === node.clause ? {} : LATER);
     outcomes.push(walkFrom(tested.ok, then, place, CONDITIONAL));
     untaken = tested.failed;
   }
@@ -185,8 +189,9 @@ function forLoop(node: For | Select, place: Place): Outcome {
   let scopes = [place.scope];
   for (const item of items) {
     const round = (start: Place): Scope[] => {
+      spend(start, 8);
       const text = item.loose && !item.found && !item.pattern ? UNKNOWN.text : item.text;
-      assign(name, { ...item, text, many: false }, `for ${name}`, start);
+      assign(name, { ...item, text, many: false, filled: item.many }, `for ${name}`, start);
       return either(walk(node.body, { ...start, ...CONDITIONAL }));
     };
     const ends = union(scopes, leaving).map((scope) => {
@@ -262,18 +267,22 @@ function callFunction([first, ...args]: Value[], place: Place): Outcome | undefi
   const definition = place.scope.functions.get(name);
   if (!definition) return undefined;
   place.line.uncalled.set(definition, undefined);
-  const { calling = [], scope } = place;
-  if (calling.includes(name)) {
-    const isEndless = !place.guarded && !place.leaving?.length;
-    note(place, place.forked && isEndless ? 'fork-bomb' : 'hides-code', `${name}() {…}`);
+  const { scope, forked, guarded } = place;
+  const calling = [...(place.calling ?? []), { definition, forked, guarded }];
+  const cycle = calling.slice(calling.findIndex((call) => call.definition === definition) + 1);
+  if (cycle.length > 0) {
+    const isEndless = !cycle.some((call) => call.guarded) && !place.leaving?.length;
+    const multiplies = isEndless && cycle.some((call) => call.forked);
+    note(place, multiplies ? 'fork-bomb' : 'hides-code', `${name}() {…}`);
     return staying(scope);
   }
   const leaving: Scope[] = [];
   const outcome = walk(definition.body, {
     ...place,
-    ...(calling.length === 0 && { forked: false, guarded: false }),
+    forked: false,
+    guarded: false,
     scope: { ...scope, args: args.some((arg) => arg.many) ? undefined : args },
-    calling: [...calling, name],
+    calling,
     leaving,
   });
   return endingIn(union(either(outcome), leaving).map((end) => returning(end, scope)));

@@ -19,6 +19,7 @@ import { lookUp } from './variables.ts';
 type Text = Pick<Word, 'text' | 'value' | 'parts'>;
 
 const ALL_ARGS = /^"?\$(@|\{@\})"?$/;
+const ALL_ELEMENTS = /^"\$\{(\w+)\[@\]\}"$/;
 const TILDE = /^(\w+=)?~([\w.+-]*)(?=\/|$)/;
 /** What the parser would have made a part of its own, had it read the text as bash does. */
 const MISSED = /[*?`]|\$[({\w]|\{[^{}]*(,|\.\.)[^{}]*\}/;
@@ -47,6 +48,8 @@ function expandText(word: Text, place: Place): Value[] {
   if (ALL_ARGS.test(word.text) && place.scope.args && word.text.startsWith('"')) {
     return place.scope.args.map((arg) => ({ ...arg }));
   }
+  const array = place.scope.variables.get(ALL_ELEMENTS.exec(word.text)?.[1] ?? '');
+  if (array?.elements) return array.elements.map((element) => ({ ...element }));
   if (word.parts?.some((part) => part.type === 'BraceExpansion')) {
     return expandBraces(word.parts, place);
   }
@@ -153,7 +156,7 @@ function evaluatePart(part: WordPart, place: Place): Value {
     case 'ParameterExpansion': {
       const inner = deeper(place);
       const value = expandParameter(part, inner, evaluate);
-      place.scope = inner.scope;
+      Object.assign(place, { scope: inner.scope, stdin: inner.stdin });
       return value;
     }
     case 'ArithmeticExpansion':
@@ -176,6 +179,8 @@ function outputOf(part: Extract<WordPart, { script: unknown }>, place: Place): V
   if (!part.script || part.text.startsWith('${')) note(place, 'hides-code', part.text);
   const inner = deeper(place, { leaving: undefined, forked: true });
   const output = part.script && place.line.walk(part.script, inner).output;
+  // It may have read some of the input.
+  place.stdin = undefined;
   if (!output) return UNKNOWN;
   const text = output.text.endsWith('\n') ? output.text.replace(/(?<!\n)\n+$/, '') : output.text;
   return { ...output, text, many: output.many && (hasMarks(text) || output.pattern !== undefined) };
