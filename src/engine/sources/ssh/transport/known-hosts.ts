@@ -88,9 +88,9 @@ export class HostKeys {
     const marked = (marker: string): Entry[] => entries.filter((entry) => entry.marker === marker);
     this.#host = host;
     this.#known = marked('').filter((entry) => isFor(entry, name));
-    this.#vouching = this.isNew
-      ? marked('').filter((entry) => isFor(entry, host.hostKeyAlias ?? host.hostName))
-      : this.#known;
+    const bare = host.hostKeyAlias ?? host.hostName;
+    this.#vouching =
+      this.isNew && bare !== name ? marked('').filter((entry) => isFor(entry, bare)) : this.#known;
     this.#revoked = marked('@revoked');
     this.#hasAuthority = marked('@cert-authority').some((entry) => isFor(entry, name));
   }

@@ -40,6 +40,7 @@ const ASKPASS = `#!/bin/sh
 mkfifo "\${0%/*}/$$.answer" && exec 3<>"\${0%/*}/$$.answer" || exit 1
 echo "belay-asks $PPID $$" >"\${0%/*}/questions"
 IFS= read -r answer <&3
+rm -f "\${0%/*}/$$.answer"
 [ -n "$answer" ] && printf '%s\\n' "$answer"
 `;
 
@@ -110,6 +111,7 @@ trap : TERM
     exec sh -c -- "$belay_command" 2>&1
   )
   belay_code=$?
+  while [ -n "$belay_linger" ] && sleep 1; do ls "$belay_folder"/*.answer >/dev/null || break; done
   kill $belay_watcher
   belay_tidy
   printf '\\036%s:%03d\\n' $belay_id $belay_code
@@ -118,6 +120,9 @@ trap : TERM
   exec 3<&0
   { cat || exec cat >/dev/null; } <&3 2>/dev/null &
 }`;
+
+/** A sudo in the background may ask only after the command has ended, and gets a moment for it. */
+const BACKGROUND = /(?<![&|<>])&(?![&>])/;
 
 /** A line of the error stream: the process of sudo, and of the helper that waits for the answer. */
 export const QUESTION = /belay-asks (\d+) (\d+)$/;
@@ -137,6 +142,7 @@ export function scriptFor(command: string, sudo: boolean): Script {
   const id = randomBytes(12).toString('hex');
   const text = `{ belay_id=${id}; belay_command=${quote(command)}
 belay_mark=${randomBytes(12).toString('hex')} belay_folder= BELAY_SUDO=
+belay_linger=${sudo && BACKGROUND.test(command) ? 'yes' : ''}
 ${sudo ? PREPARE_SUDO : ''}${WATCH}${RUN}
 exit
 }

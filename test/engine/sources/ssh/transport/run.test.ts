@@ -93,6 +93,12 @@ test('there is no terminal and no input, and pagers and editors give up', async 
   expect(output).toBe('not a tty\n1 cat false\n');
 });
 
+test.runIf(which('vim'))('Vim is not waited for', async () => {
+  const { run } = await connect();
+  const { code, cut } = await run('vim note');
+  expect(cut ?? code).toBeOneOf(['needs-terminal', 1]);
+});
+
 test('a background job does not hold the result up, and lives on', async () => {
   const { host, run } = await connect({ server: ['MaxSessions 1'] });
   const job =

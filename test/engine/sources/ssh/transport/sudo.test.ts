@@ -46,6 +46,15 @@ describe.runIf(canIsolate && which('sudo'))('sudo', () => {
     expect((await client.run('a', `test -e ${folder}`)).code).toBe(1);
   });
 
+  test('works in a background job', async () => {
+    await start(['a']);
+    const client = createClient({
+      answers: () => new Promise((give) => setTimeout(give, 1500, PASSWORD)),
+    });
+    await client.run('a', 'sudo id -u > id &', { sudo });
+    await expect.poll(() => client.run('a', 'cat id'), PATIENT).toEqual(ROOT);
+  });
+
   test('a slip is corrected once for the whole group', async () => {
     await start(['a', 'b', 'c']);
     const client = createClient({ answers: ['slip', PASSWORD] });
