@@ -13,6 +13,8 @@ const COMMANDS = [
   ...CASES.flatMap(({ commands }) => commands),
 ];
 const command = fc.constantFrom(...COMMANDS);
+/** A stray bracket or quote would end the wrapping early. */
+const parseable = command.filter((text) => rate(text).reason.code !== 'unparseable');
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 const WRAPPINGS = [
@@ -54,7 +56,7 @@ function expectNoLower(whole, piece) {
 test('wrapping never lowers a level', async () => {
   const wrappings = fc.array(fc.constantFrom(...WRAPPINGS), { minLength: 1, maxLength: 3 });
   await fc.assert(
-    fc.asyncProperty(command, wrappings, async (text, wraps) => {
+    fc.asyncProperty(parseable, wrappings, async (text, wraps) => {
       expectNoLower(
         wraps.reduce((inner, wrap) => wrap(inner), text),
         text,
@@ -66,10 +68,9 @@ test('wrapping never lowers a level', async () => {
 
 test('chaining never lowers a level', async () => {
   const operator = fc.constantFrom(';', '&&', '||', '|', '&', '\n');
-  // In a subshell, the first cannot move the second to another folder.
-  const first = command.filter((text) => rate(text).reason.code !== 'unparseable');
   await fc.assert(
-    fc.asyncProperty(first, operator, command, async (left, sign, right) => {
+    fc.asyncProperty(parseable, operator, command, async (left, sign, right) => {
+      // In a subshell, the first cannot move the second to another folder.
       const whole = `( ${left}\n) ${sign} { ${right}\n}`;
       expectNoLower(whole, left);
       expectNoLower(whole, right);
