@@ -23,6 +23,11 @@ belay trust [--revoke]           Show the project's settings that need trust, an
 belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
+belay mcp knowledge DIR          Serve a folder of Markdown to MCP clients, over stdio
+  --port PORT                    Serve Streamable HTTP instead, and print the URL
+  --host ADDRESS                 Listen there, not on loopback. Needs BELAY_MCP_TOKEN
+  --allow-host NAME              Another name that clients call the server by
+
 The model comes from BELAY_BASE_URL, BELAY_MODEL and BELAY_API_KEY, or from ~/.belay/config.json.
 Exit codes: 0 finished, 1 failed, 2 bad usage or config, 3 finished short.`;
 
@@ -36,6 +41,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['permissions', async () => (await import('./permissions.ts')).permissions],
   ['trust', async () => (await import('./trust.ts')).trust],
   ['audit', async () => (await import('./audit.ts')).audit],
+  ['mcp', async () => (await import('./mcp.ts')).mcp],
 ]);
 
 function isUsageError(error: unknown): boolean {
