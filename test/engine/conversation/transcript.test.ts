@@ -106,7 +106,7 @@ test('a turn that began on an earlier page gets its changes from there, once', (
   });
 });
 
-test('where the pages are cut changes nothing', () => {
+test('where the pages are cut changes nothing', async () => {
   const rounds = [
     () => [round, text('lost')],
     () => [round, text('lost'), retry],
@@ -115,7 +115,7 @@ test('where the pages are cut changes nothing', () => {
     () => [round, text('cut'), done('stopped'), { type: 'continue' }],
   ];
   const step = fc.tuple(fc.constantFrom(...rounds), fc.boolean());
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), (steps) => {
       const bodies = [user('first')];
       const cuts = [0];

@@ -4,9 +4,9 @@ import { plainText, summarize } from '../../../src/extension/approvals/wording.t
 
 const command = (text) => summarize({ kind: 'command', command: text, cwd: '/project' });
 
-test('no text can make a link or an icon, alone or with the link that follows it', () => {
+test('no text can make a link or an icon, alone or with the link that follows it', async () => {
   const pieces = fc.constantFrom('[', ']', '(', ')', '$', 'a', ' ', 'command:x', '\u200B');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: pieces }), (text) => {
       const message = `${plainText(text)} [Run](command:ours)`;
       expect(message.match(/\[[^\]]+\]\([^)]+\)/g)).toEqual(['[Run](command:ours)']);

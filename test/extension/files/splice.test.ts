@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { splitLines } from '../../../src/engine/sources/files/lines.ts';
 import { spliceBetween } from '../../../src/extension/files/splice.ts';
 
-test('a splice turns any text into any other', () => {
+test('a splice turns any text into any other', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '😀', '\n', '\r\n') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const splice = spliceBetween(before, after);
       const lines = splitLines(before);

@@ -28,10 +28,10 @@ const PIECES = [
   '[ref]: https://example.com',
 ];
 
-test('streamed Markdown ends up as if it had been parsed whole', () => {
+test('streamed Markdown ends up as if it had been parsed whole', async () => {
   const document = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 });
   const ending = fc.constantFrom('\n', '\r\n');
-  fc.assert(
+  await fc.assert(
     fc.property(document, ending, fc.integer({ min: 1, max: 30 }), (pieces, newline, step) => {
       const text = pieces.join('\n\n').replaceAll('\n', newline);
       expect(blocks(finish(stream(text, step)))).toEqual(blocks(parseMore(NOTHING_PARSED, text)));
