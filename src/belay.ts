@@ -1,6 +1,7 @@
 import { type Agent, commandJudge, holdCredentials } from './engine/agent/agent.ts';
 import { Conversations } from './engine/agent/conversations.ts';
 import { runLoop } from './engine/agent/loop.ts';
+import { toolsOf } from './engine/agent/toolset.ts';
 import {
   belayHome,
   type ConfigSources,
@@ -10,6 +11,7 @@ import {
 } from './engine/config/load.ts';
 import type { TrustFile } from './engine/config/trust.ts';
 import type { Ruling } from './engine/conversation/events.ts';
+import type { Target } from './engine/conversation/hosts.ts';
 import { Models } from './engine/models/models.ts';
 import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
 import { Secrets } from './engine/safety/secrets/secrets.ts';
@@ -18,6 +20,7 @@ import { Hosts } from './engine/sources/ssh/hosts.ts';
 import type { StandingRule } from './engine/store/standing-rules.ts';
 import { Store } from './engine/store/store.ts';
 import { builtInTools } from './engine/tools/catalog.ts';
+import type { ToolSource } from './engine/tools/source.ts';
 import type { Tool } from './engine/tools/tool.ts';
 
 export interface BelayOptions
@@ -46,6 +49,8 @@ export interface Belay {
   /** What the user chose to always allow in this workspace. */
   standingRules(): Promise<StandingRule[]>;
   revokeRule(id: string): Promise<boolean>;
+  /** All that a conversation with these hosts could call. */
+  catalog(targets: Target[]): Promise<{ tools: Tool[]; sources: ToolSource[] }>;
   commandJudge(): Promise<(command: string) => Promise<Ruling>>;
   /** Ends running commands and frees the leases. Waiting approvals stay in the log. */
   close(): Promise<void>;
@@ -86,7 +91,18 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   const config = (): LoadedConfig => loadConfig({ ...options, home, folders: folders(), log });
   const models = new Models(ports);
   const hosts = new Hosts({ config, signIn: ports.signIn, secrets, log });
-  const agent: Agent = { home, config, hosts, models, ports, rules: store.rules, secrets, tools };
+  const sources = { list: async () => [], expand: async () => [] };
+  const agent: Agent = {
+    sources,
+    home,
+    config,
+    hosts,
+    models,
+    ports,
+    rules: store.rules,
+    secrets,
+    tools,
+  };
   const conversations = new Conversations({
     home,
     store,
@@ -105,6 +121,10 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     trust: () => trustFileOf({ home, folders: folders() }),
     standingRules: () => store.rules.list(workspaceOf(folders())),
     revokeRule: (id) => store.rules.revoke(id),
+    async catalog(targets) {
+      const listed = await agent.sources.list(config(), new AbortController().signal);
+      return { tools: await toolsOf(agent, targets, listed), sources: listed };
+    },
     commandJudge: () => commandJudge(agent),
     async close() {
       await conversations.close();

@@ -9,7 +9,7 @@ const UNATTENDED: Reply = { answer: { approved: false, unattended: true } };
 export class Approver {
   readonly #conversations: Conversations;
   readonly #id: string;
-  #asking?: AbortController;
+  #asking?: { call: string; controller: AbortController };
 
   constructor(conversations: Conversations, id: string) {
     this.#conversations = conversations;
@@ -18,14 +18,18 @@ export class Approver {
 
   async apply(event: Event): Promise<void> {
     // Another window may answer first.
-    if (event.type === 'answer' || event.type === 'done') this.#asking?.abort();
+    const settled = event.type === 'answer' || event.type === 'result';
+    if (event.type === 'done' || (settled && event.call === this.#asking?.call)) {
+      this.#asking?.controller.abort();
+    }
     if (event.type !== 'approval') return;
     const reply = hasTerminal() ? await this.#ask(event) : UNATTENDED;
     if (reply) await this.#conversations.answer(this.#id, event.seq, reply.answer, reply.edited);
   }
 
   async #ask(approval: EventOf<'approval'>): Promise<Reply | undefined> {
-    const { signal } = (this.#asking = new AbortController());
+    this.#asking = { call: approval.call, controller: new AbortController() };
+    const { signal } = this.#asking.controller;
     const { proposal } = approval;
     const patch = proposal.kind === 'edit' ? await this.#wholePatch(proposal) : undefined;
     const reply = await askOnTerminal(approval, patch, signal);

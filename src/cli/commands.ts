@@ -17,6 +17,7 @@ belay risk COMMAND               Say what would become of a shell command, witho
 belay risk --json                The same for each line of {"command": ...} on standard input
                                  Both take --safety, --allow and --trust
 
+belay tools [--json]             List the tools, with those of MCP servers. Takes --host, --trust
 belay permissions [--revoke ID]  List what runs unasked or is denied here, or revoke a rule
 belay trust [--revoke]           Show the project's settings that need trust, and trust them
 
@@ -38,6 +39,7 @@ type Command = (args: string[]) => Promise<number>;
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['run', async () => (await import('./run.ts')).run],
   ['risk', async () => (await import('./risk.ts')).risk],
+  ['tools', async () => (await import('./tools.ts')).tools],
   ['permissions', async () => (await import('./permissions.ts')).permissions],
   ['trust', async () => (await import('./trust.ts')).trust],
   ['audit', async () => (await import('./audit.ts')).audit],

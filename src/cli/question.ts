@@ -2,6 +2,7 @@
 import type { Answer, Proposal, Question } from '../engine/conversation/events.ts';
 import { describe } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { fillOnTerminal } from './form.ts';
 import { readLine } from './terminal.ts';
 
 export interface Reply {
@@ -27,12 +28,16 @@ function fileOf({ path, host }: { path: string; host?: string }): string {
   return host ? `${path} on ${host}` : path;
 }
 
-function show(proposal: Proposal, patch?: string): string {
+function show(proposal: Exclude<Proposal, { kind: 'form' }>, patch?: string): string {
   switch (proposal.kind) {
     case 'command':
       return `${whereOf(proposal)}:\n${proposal.command.replace(/^/gm, '  ')}`;
     case 'read':
       return `Read ${fileOf(proposal)}`;
+    case 'call':
+      return `Call ${proposal.tool} of ${proposal.source} with:\n  ${proposal.arguments}`;
+    case 'fetch':
+      return `Fetch ${proposal.url}`;
     case 'edit':
       return `Edit ${fileOf(proposal)}:\n${patch?.replaceAll('\r\n', '\n').trimEnd()}`;
   }
@@ -93,10 +98,14 @@ export async function askOnTerminal(
   signal: AbortSignal,
 ): Promise<Reply> {
   const { rating, proposal } = question;
-  console.error(
-    visible(`\n${show(proposal, patch)}\nRisk: ${rating.level}. ${describe(rating.reason)}`),
-  );
   try {
+    if (proposal.kind === 'form') {
+      const values = await fillOnTerminal(proposal, signal);
+      return values ? { ...yes(), edited: JSON.stringify(values) } : no();
+    }
+    console.error(
+      visible(`\n${show(proposal, patch)}\nRisk: ${rating.level}. ${describe(rating.reason)}`),
+    );
     const reply = await choose(question, signal);
     return reply.answer.approved && rating.level === 'critical'
       ? await confirm(reply, signal)

@@ -30,7 +30,7 @@ function messagesFault(messages, { needsReasoning }) {
   const ids = new Set();
   const unanswered = new Set();
   for (const message of messages) {
-    if (message.content?.isWellFormed() === false) return 'Lone surrogate in a message.';
+    if (message.content?.isWellFormed?.() === false) return 'Lone surrogate in a message.';
     if (message.role === 'tool') {
       if (!unanswered.delete(message.tool_call_id)) return 'A tool result has no call.';
       continue;

@@ -9,6 +9,7 @@ import { commandEnvironment } from '../sources/shell/shell.ts';
 import type { Hosts } from '../sources/ssh/hosts.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
 import { Gate } from '../tools/gate.ts';
+import type { ToolSources } from '../tools/source.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
 
 /** What every turn of one Belay has in common. */
@@ -20,6 +21,7 @@ export interface Agent {
   ports: Ports;
   rules: StandingRules;
   secrets: Secrets;
+  sources: ToolSources;
   tools: Tool[];
 }
 

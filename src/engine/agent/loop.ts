@@ -1,19 +1,18 @@
 // Belay's own agent: ask the model, run its calls, and again. It keeps no state outside the log,
 // so it goes on from wherever a reload left off.
-import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../config/load.ts';
-import { systemPrompt } from '../context/system-prompt.ts';
 import type { Ending } from '../conversation/events.ts';
 import type { Progress } from '../conversation/progress.ts';
 import type { Journal } from '../store/journal.ts';
-import { declare } from '../tools/arguments.ts';
+import { CappedOutput } from '../tools/capped-output.ts';
 import { Gate } from '../tools/gate.ts';
 import { type Pipeline, runCalls } from '../tools/pipeline.ts';
+import { MAX_RESULT_BYTES } from '../tools/tool.ts';
 import { type Agent, machineOf } from './agent.ts';
 import { nudge, objection, SUM_UP } from './guards.ts';
 import { playRound } from './round.ts';
 import type { Turn } from './session.ts';
-import { toolsFor } from './toolset.ts';
+import { refreshTools } from './toolset.ts';
 
 export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const { journal, signal } = turn;
@@ -23,9 +22,13 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const model = await agent.models.configured(config);
   const pipeline = await pipelineFor(agent, turn, config);
 
-  await runCalls(pipeline);
+  if (progress.pending.size > 0) {
+    await refreshTools(agent, config, pipeline);
+    await runCalls(pipeline);
+  }
   while (progress.awaitsModel) {
-    await ensurePrefix(agent, pipeline);
+    await refreshTools(agent, config, pipeline);
+    await expandMentions(agent, turn);
     const textOnly = progress.rounds >= config.maxRounds;
     const note = textOnly ? SUM_UP : nudge(progress);
     if (note) journal.append({ type: 'note', text: note });
@@ -41,11 +44,11 @@ async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Prom
   const { progress } = journal;
   const machine = await machineOf(agent, config);
   const conversation = { id: turn.conversation, grants: progress };
-  return {
+  const pipeline: Pipeline = {
     journal,
     approvals,
     signal,
-    tools: await toolsFor(agent, progress.targets),
+    tools: [],
     gate: new Gate({
       config,
       rules,
@@ -62,8 +65,10 @@ async function pipelineFor(agent: Agent, turn: Turn, config: LoadedConfig): Prom
       secrets,
       signal,
       lastSeen: (path) => progress.seen.get(path),
+      tools: () => pipeline.tools,
     },
   };
+  return pipeline;
 }
 
 /** Once in a conversation, at its start. */
@@ -73,20 +78,16 @@ function warnOfUntrusted(journal: Journal, { trust }: LoadedConfig): void {
   journal.append({ type: 'warning', problem: { code: 'untrusted', args: { keys } } });
 }
 
-/** The prefix stays as it is for the whole conversation, unless its folders or hosts change. */
-async function ensurePrefix(agent: Agent, pipeline: Pipeline): Promise<void> {
-  const {
-    journal,
-    context: { folders, secrets },
-  } = pipeline;
-  const { prefix } = journal.request;
-  const { targets } = journal.progress;
-  if (isDeepStrictEqual([prefix?.folders, prefix?.targets], [folders, targets])) return;
-
-  pipeline.tools = await toolsFor(agent, targets);
-  const tools = pipeline.tools.filter(({ undeclared }) => !undeclared).map(declare);
-  const system = secrets.mask(systemPrompt(folders));
-  journal.append({ type: 'prefix', system, tools, folders, targets });
+/** Adds the resources and prompts that the user's new messages name. */
+async function expandMentions({ sources, secrets }: Agent, turn: Turn): Promise<void> {
+  const { journal, attachments, signal } = turn;
+  const messages = journal.progress.unexpanded;
+  const mentions = await Promise.all(messages.map((text) => sources.expand(text, signal)));
+  for (const { label, text } of mentions.flat()) {
+    const capped = new CappedOutput(attachments.outputs);
+    capped.write(secrets.mask(text));
+    journal.append({ type: 'context', label, text: capped.within(MAX_RESULT_BYTES).text });
+  }
 }
 
 function endingOf(progress: Progress, { maxRounds }: LoadedConfig): Ending {

@@ -16,7 +16,7 @@ export interface Round {
 }
 
 function waitBeforeRetry(error: ModelError, attempt: number): number | undefined {
-  if (!error.retry || attempt === ATTEMPTS) return undefined;
+  if (!error.retry || attempt >= ATTEMPTS) return undefined;
   const waitMs = error.retry.afterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
   return waitMs <= MAX_WAIT_MS ? Math.ceil(waitMs) : undefined;
 }
@@ -34,12 +34,25 @@ function attemptRequest({ journal, model, signal, textOnly }: Round): Promise<Mo
   });
 }
 
+/** No list says which models can see, and services word their refusal in many ways. */
+function refusesImages(
+  { problem: { code, detail = '' } }: ModelError,
+  { journal }: Round,
+): boolean {
+  return journal.request.hasImages && (code === 'bad-request' || /image|vision/i.test(detail));
+}
+
 async function requestWithRetries(round: Round): Promise<ModelReply> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await attemptRequest(round);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
+      if (refusesImages(error, round)) {
+        const problem = { code: 'no-images', args: { model: round.model.name } } as const;
+        round.journal.append({ type: 'warning', problem });
+        continue;
+      }
       const waitMs = waitBeforeRetry(error, attempt);
       if (waitMs === undefined) throw error;
       const { problem } = error;

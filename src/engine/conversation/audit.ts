@@ -62,7 +62,8 @@ export function auditOf(events: Event[]): AuditEntry[] {
         if (event.target !== entry.target) versions.splice(1, 0, { ...entry, outcome: 'edited' });
         break;
       case 'answer':
-        entry.decidedBy = event.unattended ? 'nobody' : 'user';
+        // While it runs, an answer is to a form.
+        if (entry.outcome === 'waiting') entry.decidedBy = event.unattended ? 'nobody' : 'user';
         break;
       case 'start':
         entry.outcome = 'running';

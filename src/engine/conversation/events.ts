@@ -1,5 +1,6 @@
 // A conversation is an append-only list of these events. Everything else is a view of it.
 // They are stored as they are, so a change of shape needs a migration in store/migrations.ts.
+import type { Form } from './forms.ts';
 import type { HostReport, Target } from './hosts.ts';
 import type { Message, Problem } from './messages.ts';
 
@@ -62,7 +63,12 @@ export type Proposal =
       triedOn?: string;
     }
   | { kind: 'read'; path: string; host?: string }
-  | ({ kind: 'edit' } & FileChange);
+  | ({ kind: 'edit' } & FileChange)
+  /** A tool of another source. `arguments` is all that it will be sent, as JSON. */
+  | { kind: 'call'; source: string; tool: string; arguments: string }
+  | { kind: 'fetch'; url: string }
+  /** A running call asks the user. To approve is to submit, with the values as JSON in `edited`. */
+  | ({ kind: 'form' } & Form);
 
 export type Scope = 'conversation' | 'workspace';
 
@@ -105,6 +111,7 @@ export interface Answer {
 
 /** How much of which version of a file the model has seen. */
 export interface Sighting {
+  /** Absolute, and led by the host if it is not on this machine. */
   path: string;
   hash: string;
   /** Lines seen, counted from the top without a gap. */
@@ -114,12 +121,19 @@ export interface Sighting {
 
 export type ResultData = ({ kind: 'edit' } & FileChange) | { kind: 'command'; exitCode?: number };
 
+export interface Image {
+  mimeType: string;
+  base64: string;
+}
+
 export interface ToolResult {
   success: boolean;
   /** For the model. */
   message: string;
   /** For the card. */
   data?: ResultData;
+  /** For both. */
+  images?: Image[];
   saw?: Sighting;
 }
 
@@ -131,6 +145,12 @@ export type Ending =
   /** The turn ran out of rounds or output tokens, or a call was declined with nobody to ask. */
   | { reason: 'round-limit' | 'token-limit' | 'declined' }
   | { reason: 'failed'; problem: Problem };
+
+export interface SourceStatus {
+  name: string;
+  state: 'starting' | 'ready' | 'down';
+  tools: number;
+}
 
 export type Delta =
   | { type: 'text'; text: string }
@@ -154,6 +174,10 @@ export type EventBody =
   | { type: 'continue' }
   /** Belay's own words to the model. */
   | { type: 'note'; text: string }
+  /** Something that the user's message names, such as a resource of an MCP server. */
+  | { type: 'context'; label: string; text: string }
+  /** The state of the outside tool sources, whenever it has changed. */
+  | { type: 'sources'; sources: SourceStatus[] }
   /** A request goes out. Text and reasoning that no `reply` or `done` has closed are void. */
   | { type: 'round'; model: string }
   /** The request failed, and its text and reasoning are void. Another follows after `waitMs`. */
@@ -207,7 +231,24 @@ export interface Page {
 /** Undefined on this machine. */
 export function hostsIn(proposal: Proposal): string[] | undefined {
   if (proposal.kind === 'command') return proposal.hosts;
-  return proposal.host === undefined ? undefined : [proposal.host];
+  return 'host' in proposal && proposal.host !== undefined ? [proposal.host] : undefined;
+}
+
+/** What a call acts on, in one line for the audit trail. */
+export function targetOf(proposal: Proposal): string {
+  switch (proposal.kind) {
+    case 'command':
+      return proposal.command;
+    case 'read':
+    case 'edit':
+      return proposal.path;
+    case 'call':
+      return proposal.arguments;
+    case 'fetch':
+      return proposal.url;
+    case 'form':
+      return proposal.message;
+  }
 }
 
 export function isDelta<Body extends EventBody>(event: Body): event is Body & Delta {

@@ -5,6 +5,7 @@ import {
   type EventOf,
   hostsIn,
   type Sighting,
+  type SourceStatus,
   type ToolCall,
   type Usage,
 } from './events.ts';
@@ -41,6 +42,12 @@ export class Progress {
   applyEdits: Answer['applyEdits'];
   /** The hosts on which the user lets safe commands run as root. */
   readonly rootHosts = new Set<string>();
+  /** The web hosts that the user has let Belay fetch from. */
+  readonly fetchHosts = new Set<string>();
+  /** As the model was last told. */
+  sources: SourceStatus[] = [];
+  /** Messages whose mentions have not been looked up yet. */
+  unexpanded: string[] = [];
   /** In this turn, a call was declined because nobody was there to ask. */
   declined = false;
   /** The kinds of warning given in this turn. */
@@ -68,10 +75,18 @@ export class Progress {
     switch (event.type) {
       case 'user':
         this.lastMessage = event;
+        this.unexpanded = this.open ? [...this.unexpanded, event.text] : [event.text];
         return this.#onInput();
       case 'continue':
         return this.#onInput();
+      case 'context':
+        this.unexpanded = [];
+        return;
+      case 'sources':
+        this.sources = event.sources;
+        return;
       case 'round':
+        this.unexpanded = [];
         this.#unreadInput = false;
         this.#replyDue = true;
         return;
@@ -117,6 +132,7 @@ export class Progress {
     if (!approved) return;
     if (applyEdits) this.applyEdits = applyEdits;
     const asked = this.waiting.of(call);
+    if (asked?.proposal.kind === 'fetch') this.fetchHosts.add(new URL(asked.proposal.url).host);
     if (!readAsRoot || !asked?.offersRoot) return;
     for (const host of hostsIn(asked.proposal) ?? []) this.rootHosts.add(host);
   }

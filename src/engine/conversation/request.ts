@@ -1,4 +1,4 @@
-import type { Event, EventOf, ToolCall } from './events.ts';
+import type { Event, EventOf, Image, ToolCall } from './events.ts';
 
 export interface AssistantMessage {
   role: 'assistant';
@@ -10,7 +10,9 @@ export interface AssistantMessage {
 }
 
 export type ModelMessage =
-  { role: 'user'; text: string } | { role: 'tool'; call: string; text: string } | AssistantMessage;
+  | { role: 'user'; text: string; images?: Image[] }
+  | { role: 'tool'; call: string; text: string }
+  | AssistantMessage;
 
 /**
  * The conversation as the model sees it. `messages` only grows at its end, so that providers' caches hit.
@@ -24,7 +26,13 @@ export class RequestView {
   /** By call. One that paused has several parts. */
   #results = new Map<string, string[]>();
   #words: string[] = [];
+  /** Services take images from the user only, so those of results follow as the user's. */
+  #images: Image[] = [];
   #failed = false;
+
+  get hasImages(): boolean {
+    return this.messages.some((message) => 'images' in message);
+  }
 
   apply(event: Event): void {
     switch (event.type) {
@@ -36,6 +44,14 @@ export class RequestView {
         break;
       case 'note':
         this.#words.push(`<note>${event.text}</note>`);
+        break;
+      case 'context':
+        this.#words.push(
+          `<context name=${JSON.stringify(event.label)}>\n${event.text}\n</context>`,
+        );
+        break;
+      case 'warning':
+        if (event.problem.code === 'no-images') this.#dropImages();
         break;
       case 'continue':
         // After a failure, the same request is simply sent again.
@@ -64,6 +80,7 @@ export class RequestView {
       case 'paused':
       case 'result':
         this.#results.get(event.call)?.push(event.message);
+        if (event.type === 'result') this.#images.push(...(event.images ?? []));
         break;
       case 'done':
         this.#failed = event.reason === 'failed';
@@ -82,16 +99,28 @@ export class RequestView {
     this.#results = new Map(calls.map((call) => [call.id, []]));
   }
 
+  #dropImages(): void {
+    for (const [index, message] of this.messages.entries()) {
+      if (!('images' in message)) continue;
+      const text = `${message.text}\n\n<note>The images are left out, as you cannot see them.</note>`;
+      this.messages[index] = { role: 'user', text };
+    }
+  }
+
   #addWaiting(): void {
     for (const [call, parts] of this.#results) {
       this.messages.push({ role: 'tool', call, text: parts.join('\n') || 'The result is lost.' });
     }
     this.#results.clear();
+    if (this.#images.length > 0) {
+      const text = '<note>These images are from the results above.</note>';
+      this.messages.push({ role: 'user', text, images: this.#images.splice(0) });
+    }
     // Joined, since some chat templates refuse two user messages in a row.
     const text = this.#words.splice(0).join('\n\n');
     const last = this.messages.at(-1);
     if (text && last?.role === 'user') {
-      this.messages.splice(-1, 1, { role: 'user', text: `${last.text}\n\n${text}` });
+      this.messages.splice(-1, 1, { ...last, text: `${last.text}\n\n${text}` });
     } else if (text || last?.role === 'assistant') {
       this.messages.push({ role: 'user', text: text || 'Continue.' });
     }

@@ -182,7 +182,7 @@ export class Transcript {
 
   #advance(event: CallEvent): void {
     if (event.type === 'approval') this.#waiting.add(event.call);
-    else this.#waiting.delete(event.call);
+    else if (event.type !== 'output') this.#waiting.delete(event.call);
     if (event.type === 'result' && event.success && event.data?.kind === 'edit') {
       this.#turn.changes.push(event.data);
     }
@@ -210,8 +210,11 @@ function advance(row: CallRow, event: CallEvent): CallRow {
   switch (event.type) {
     case 'approval':
       return { ...row, state: { phase: 'waiting', approval: event } };
-    case 'answer':
-      return { ...row, state: { phase: 'queued' }, note: event.note };
+    case 'answer': {
+      const wasForm = row.state.phase === 'waiting' && row.state.approval.proposal.kind === 'form';
+      const state: CallState = wasForm ? { phase: 'running', output: '' } : { phase: 'queued' };
+      return { ...row, state, note: event.note };
+    }
     case 'start':
       return { ...row, state: { phase: 'running', output: '' } };
     case 'output': {

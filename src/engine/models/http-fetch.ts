@@ -22,6 +22,7 @@ export class StallError extends Error {
 
 /** A reader that has seen the last event leaves before the response ends, by this long at most. */
 const LINGER_MS = 1000;
+const BODILESS = [204, 205, 304];
 
 async function* bodyOf(response: http.IncomingMessage, patience: Patience): AsyncGenerator<Buffer> {
   try {
@@ -41,6 +42,7 @@ async function* bodyOf(response: http.IncomingMessage, patience: Patience): Asyn
 function toResponse(response: http.IncomingMessage, patience: Patience): Response {
   const status = response.statusCode ?? 0;
   const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
+  if (BODILESS.includes(status)) return new Response(void response.resume(), { status, headers });
   const body = bodyOf(response, patience);
   const isEventStream =
     status === 200 && response.headers['content-type']?.includes('event-stream');
@@ -70,7 +72,7 @@ function send(url: string, init: RequestInit, timeout: number): Promise<http.Inc
   });
 }
 
-/** A `fetch` for JSON requests. It follows no redirect, so a key goes to one origin only. */
+/** It follows no redirect, so a key goes to one origin only. */
 export function httpFetch(patience: Patience): typeof fetch {
   return async (url, init = {}) =>
     toResponse(await send(String(url), init, patience.beginMs), patience);

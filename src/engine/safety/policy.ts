@@ -20,6 +20,8 @@ export interface Policy {
   strictHosts: string[];
   /** Where the user has said that safe calls may run as root. */
   rootHosts: string[];
+  /** The web hosts that the user has agreed to in this conversation. */
+  fetchHosts: string[];
 }
 
 export interface Case extends Omit<RatedCall, 'level' | 'host'> {
@@ -28,6 +30,8 @@ export interface Case extends Omit<RatedCall, 'level' | 'host'> {
   parts: Rating[];
   /** Absent on this machine. */
   hosts?: string[];
+  /** The web host that it fetches from. */
+  site?: string;
   readsFiles: boolean;
   /** Its arguments hold the mask of a secret, which it would use as if it were the real thing. */
   holdsMask: boolean;
@@ -38,7 +42,7 @@ const RUNS_UP_TO: Record<SafetyMode, RiskLevel> = {
   balanced: 'safe',
   permissive: 'medium',
 };
-const ROUTINE: Message['code'][] = ['reads-workspace', 'reads-output'];
+const ROUTINE: Message['code'][] = ['reads-workspace', 'reads-output', 'finds-tools'];
 
 function refusal(
   { rating, readsFiles, holdsMask }: Case,
@@ -75,7 +79,8 @@ function modeOn(host: string | undefined, { mode, strictHosts }: Policy): Safety
   return host && strictHosts.some((pattern) => hostMayMatch(pattern, host)) ? 'strict' : mode;
 }
 
-function isGranted({ rating, parts }: Case, policy: Policy, host?: string): boolean {
+function isGranted({ rating, parts, site }: Case, policy: Policy, host?: string): boolean {
+  if (site) return rating.level === 'medium' && policy.fetchHosts.includes(site);
   if (host === undefined) return policy.applyEdits && rating.level === 'low';
   return modeOn(host, policy) !== 'strict' && policy.rootHosts.includes(host) && readsAsRoot(parts);
 }
@@ -115,8 +120,10 @@ export function offersFor(given: Case, ruling: Ruling, policy: Policy): Offers {
 }
 
 function patternsToOffer(given: Case, policy: Policy): string[] | undefined {
-  const { tool, command, hosts, rating } = given;
-  if (!command || isAbove(rating.level, 'medium')) return undefined;
+  const { tool, command, paths, site, hosts, rating } = given;
+  if (isAbove(rating.level, 'medium')) return undefined;
+  if (site) return [`${tool} ${site}`];
+  if (!command) return paths ? undefined : [tool];
   const strict = (hosts ?? [undefined]).some((host) => modeOn(host, policy) === 'strict');
   const subjects = partsToAllow(command.parts, strict).flatMap((part) => patternFor(part) ?? []);
   const where = hosts ? `${tool}@${hosts.join(',')} ` : '';

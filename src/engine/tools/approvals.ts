@@ -1,8 +1,9 @@
 import type { Answer, EventOf, Question } from '../conversation/events.ts';
+import type { Form, FormValues } from '../conversation/forms.ts';
 import type { Journal } from '../store/journal.ts';
 
 export interface Verdict extends Answer {
-  /** The file's text or the command that the user accepted in place of the proposed one. */
+  /** The file's text or the command that the user accepted instead, or a form's values. */
   edited?: string;
 }
 
@@ -18,6 +19,7 @@ export class Approvals {
   readonly #waiters = new Map<string, (verdict: Verdict) => void>();
   /** After a reload, an answer can come before its call has been prepared again. */
   readonly #early = new Map<string, { approval: EventOf<'approval'>; verdict: Verdict }>();
+  #lastForm: Promise<unknown> = Promise.resolve();
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -47,6 +49,29 @@ export class Approvals {
       signal.removeEventListener('abort', abort);
       this.#waiters.delete(call);
     });
+  }
+
+  /** The values go to the call alone, and not into the log. */
+  fill(call: string, form: Form, signal: AbortSignal): Promise<FormValues | undefined> {
+    const rating = {
+      level: 'safe',
+      reason: { code: 'asks-user', args: { source: form.source } },
+    } as const;
+    // Calls that only read run side by side, and a person fills in one form at a time.
+    const verdict = this.#lastForm.then((): Verdict | Promise<Verdict> =>
+      this.#journal.progress.pending.has(call)
+        ? this.ask(call, { rating, proposal: { kind: 'form', ...form } }, signal)
+        : { approved: false },
+    );
+    this.#lastForm = Promise.allSettled([verdict]);
+    return verdict.then(({ approved, edited = '{}' }) =>
+      approved ? (JSON.parse(edited) as FormValues) : undefined,
+    );
+  }
+
+  /** A call that has ended no longer waits for its form. */
+  withdraw(call: string): void {
+    this.#waiters.get(call)?.({ approved: false });
   }
 
   /** The first answer settles an approval. Any other does nothing. */

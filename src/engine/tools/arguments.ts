@@ -13,6 +13,7 @@ function trim({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.BaseSchema
 }
 
 function inputSchema(tool: Tool): z.core.JSONSchema.JSONSchema {
+  if (tool.inputSchema) return tool.inputSchema;
   const { $schema: _, ...schema } = z.toJSONSchema(tool.parameters, {
     io: 'input',
     override: trim,

@@ -5,6 +5,8 @@ import { analyzeOutput } from '../sources/output/analyze-output.ts';
 import { listFiles } from '../sources/search/list-files.ts';
 import { searchFiles } from '../sources/search/search-files.ts';
 import { runCommand } from '../sources/shell/run-command.ts';
+import { fetchUrl } from '../sources/web/fetch-url.ts';
+import { callTool, findTools } from './further-tools.ts';
 import type { Tool } from './tool.ts';
 
 export const builtInTools: Tool[] = [
@@ -15,4 +17,7 @@ export const builtInTools: Tool[] = [
   writeFile,
   runCommand,
   analyzeOutput,
+  fetchUrl,
+  findTools,
+  callTool,
 ];

@@ -1,8 +1,9 @@
 import { relative, sep } from 'node:path';
 import type { Config } from '../config/schema.ts';
-import { hostsIn, type Ruling, type Scope } from '../conversation/events.ts';
+import { hostsIn, type Proposal, type Ruling, type Scope } from '../conversation/events.ts';
 import type { Progress } from '../conversation/progress.ts';
 import { workspaceOf } from '../ports.ts';
+import type { CommandPart } from '../safety/commands/verdict.ts';
 import { type Case, decide, type Offers, offersFor, type Policy } from '../safety/policy.ts';
 import { holdsMask } from '../safety/secrets/secrets.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
@@ -14,7 +15,7 @@ export interface GateParts {
   rules: StandingRules;
   restricted(): boolean;
   /** Absent when a command is only being rated. */
-  conversation?: { id: string; grants: Pick<Progress, 'applyEdits' | 'rootHosts'> };
+  conversation?: { id: string; grants: Pick<Progress, 'applyEdits' | 'rootHosts' | 'fetchHosts'> };
 }
 
 export interface Judgement extends Offers {
@@ -49,8 +50,8 @@ export class Gate {
   }
 
   /** None for a high risk: the same words may have been harmless when they were allowed. */
-  async #standing({ rating, command }: Case): Promise<string[]> {
-    if (!command || (rating.level !== 'safe' && rating.level !== 'medium')) return [];
+  async #standing({ rating }: Case): Promise<string[]> {
+    if (rating.level !== 'safe' && rating.level !== 'medium') return [];
     const { rules, folders, conversation } = this.#parts;
     const all = await rules.list(workspaceOf(folders));
     return all
@@ -69,6 +70,7 @@ export class Gate {
       strictHosts: [...strict, ...pinnedGroups.flatMap(([, members]) => members)],
       applyEdits: conversation?.grants.applyEdits !== undefined,
       rootHosts: [...(conversation?.grants.rootHosts ?? [])],
+      fetchHosts: [...(conversation?.grants.fetchHosts ?? [])],
     };
   }
 
@@ -77,19 +79,24 @@ export class Gate {
     text: string,
     { rating, proposal, parts = [], keepsSecrets }: Omit<Action, 'run'>,
   ): Case {
-    const subject =
-      proposal.kind === 'command'
-        ? { command: { text: proposal.command, parts } }
-        : { paths: this.#spellings(proposal.path) };
     return {
       tool,
       rating,
       parts,
       hosts: hostsIn(proposal),
-      ...subject,
+      ...this.#subjectOf(proposal, parts),
       readsFiles: proposal.kind === 'read',
       holdsMask: !keepsSecrets && holdsMask(text),
     };
+  }
+
+  /** What the patterns of rules are held against. */
+  #subjectOf(proposal: Proposal, parts: CommandPart[]): Partial<Case> {
+    if (proposal.kind === 'command') return { command: { text: proposal.command, parts } };
+    if (proposal.kind !== 'fetch')
+      return 'path' in proposal ? { paths: this.#spellings(proposal.path) } : {};
+    const { host, hostname, pathname } = new URL(proposal.url);
+    return { site: host, paths: [host, hostname, host + pathname] };
   }
 
   #spellings(path: string): string[] {

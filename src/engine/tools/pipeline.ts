@@ -1,5 +1,5 @@
 // Every call goes this way: validate, rate, approve, run, mask, cap, record.
-import { hostsIn, type Question, type Rating } from '../conversation/events.ts';
+import { hostsIn, type Question, type Rating, targetOf } from '../conversation/events.ts';
 import { describe, errorText } from '../conversation/messages.ts';
 import type { PendingCall } from '../conversation/progress.ts';
 import { isAbove } from '../safety/levels.ts';
@@ -9,7 +9,7 @@ import { parseArguments } from './arguments.ts';
 import type { Gate } from './gate.ts';
 import { failed, interrupted, type Outcome, unlessAbandoned } from './outcome.ts';
 import { Recorder } from './recorder.ts';
-import type { Action, Pause, Tool, ToolContext } from './tool.ts';
+import type { Action, Pause, Run, Tool, ToolContext } from './tool.ts';
 
 const MAX_PARALLEL = 16;
 
@@ -73,9 +73,8 @@ async function admit(
   const rewritten = command !== undefined;
   const question = rewritten ? masked(given, context) : { ...given, ...offers };
   const { rating, proposal } = question;
-  const target = proposal.kind === 'command' ? proposal.command : proposal.path;
-  const hosts = hostsIn(proposal);
-  journal.append({ type: 'rated', call: call.id, target, hosts, ...ruling, rating });
+  const subject = { target: targetOf(proposal), hosts: hostsIn(proposal) };
+  journal.append({ type: 'rated', call: call.id, ...subject, ...ruling, rating });
 
   if (ruling.decision === 'refuse') return record(call, refusal(rating), pipeline);
   return {
@@ -98,8 +97,8 @@ async function prepare(
 
   const tool = pipeline.tools.find(({ name }) => name === call.name);
   if (!tool) {
-    const names = pipeline.tools.map(({ name }) => name).join(', ');
-    return failed(`There is no tool named "${call.name}". The tools are: ${names}.`);
+    const names = pipeline.tools.flatMap(({ name, source }) => (source ? [] : name)).join(', ');
+    return failed(`There is no tool named "${call.name}". Belay's own are: ${names}.`);
   }
   try {
     const parsed = parseArguments(tool, call.arguments);
@@ -110,7 +109,7 @@ async function prepare(
   }
 }
 
-/** For the user's own words only. A mask in the model's could hide what is being approved. */
+/** Never for the model's words, where a mask could hide what is being approved. */
 function masked<Data>(data: Data, { secrets }: ToolContext): Data {
   const mask = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? secrets.mask(value) : value;
@@ -123,10 +122,10 @@ async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
   if (!verdict.approved) return record(call, rejection(verdict), pipeline);
 
   const { allow, edited } = verdict;
-  if (question.proposal.kind !== 'command') return execute(step, pipeline, edited);
-  if (edited === undefined || edited === question.proposal.command) {
-    if (allow && question.patterns) await pipeline.gate.allowAlways(question.patterns, allow);
-    return execute(step, pipeline);
+  const { proposal, patterns } = question;
+  if (proposal.kind !== 'command' || edited === undefined || edited === proposal.command) {
+    if (allow && patterns) await pipeline.gate.allowAlways(patterns, allow);
+    return execute(step, pipeline, edited);
   }
 
   const rewritten = await admit(call, pipeline, edited);
@@ -141,7 +140,7 @@ async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
 }
 
 async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise<void> {
-  const { journal, context, signal } = pipeline;
+  const { journal, approvals, context, signal } = pipeline;
   const { call, action } = step;
   const { rating, proposal } = step.question;
   if (signal.aborted) return;
@@ -154,25 +153,28 @@ async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise
     recorder.output(`[The user changed the command to: ${proposal.command}]\n`);
   }
   const startedAt = performance.now();
+  const { output, report } = recorder;
+  const form: Run['form'] = (asked) => approvals.fill(call.id, masked(asked, context), signal);
   const outcome = await outcomeOf(
-    () => action.run({ signal, output: recorder.output, report: recorder.report, edited }),
+    () => action.run({ signal, output, report, form, edited }),
     signal,
   );
+  approvals.withdraw(call.id);
   if ('rest' in outcome) return pause(step, outcome, recorder, pipeline);
   recorder.end({ ...outcome, ms: Math.round(performance.now() - startedAt) });
 }
 
-/** Whoever was asked about a call is asked again before the rest of it runs. */
 async function pause(
   { call, action: { proposal }, asks, rewritten }: Step,
-  { message, rest }: Pause,
+  { message, rest, waits }: Pause,
   recorder: Recorder,
   pipeline: Pipeline,
 ): Promise<void> {
   recorder.pause({ message, rest: rewritten ? masked(rest, pipeline.context) : rest });
   const command = rewritten && proposal.kind === 'command' ? proposal.command : undefined;
   const next = await admit(call, pipeline, command);
-  if (next) await (asks || next.asks ? askFirst(next, pipeline) : execute(next, pipeline));
+  if (next)
+    await ((waits && asks) || next.asks ? askFirst(next, pipeline) : execute(next, pipeline));
 }
 
 async function outcomeOf(

@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod';
-import type { Proposal, Rating, Sighting } from '../conversation/events.ts';
+import type { JsonSchema, Proposal, Rating, RiskLevel, Sighting } from '../conversation/events.ts';
+import type { Form, FormValues } from '../conversation/forms.ts';
 import type { HostReport } from '../conversation/hosts.ts';
 import type { PendingCall } from '../conversation/progress.ts';
 import type { Ports } from '../ports.ts';
@@ -19,8 +20,10 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   secrets: Secrets;
   /** The variables that commands get. */
   environment: NodeJS.ProcessEnv;
-  /** What the model last saw of the file at this absolute path. */
-  lastSeen(path: string): Sighting | undefined;
+  /** What the model last saw of the file with this `FileRef.id`. */
+  lastSeen(id: string): Sighting | undefined;
+  /** All that the model can call now. */
+  tools(): Tool[];
   /** Aborts on Stop and when the host closes. */
   signal: AbortSignal;
 }
@@ -32,6 +35,8 @@ export interface Run {
   output(text: string): void;
   /** For the row of a host on the card. */
   report(report: HostReport): void;
+  /** Asks the user. Undefined if they decline, or nobody is there. */
+  form(form: Form): Promise<FormValues | undefined>;
   /** The text that the user accepted, when they changed a proposed edit. */
   edited?: string;
 }
@@ -41,6 +46,8 @@ export interface Pause {
   message: string;
   /** The arguments of the rest. */
   rest: object;
+  /** Whoever was asked about the call is asked again, whatever the policy says of the rest. */
+  waits?: true;
 }
 
 export interface Action {
@@ -59,6 +66,12 @@ export interface Tool<Args = unknown> {
   name: string;
   description: string;
   parameters: ZodType<Args>;
+  /** Declared in place of `parameters`, for a tool that comes with a JSON schema. */
+  inputSchema?: JsonSchema;
+  /** Absent for Belay's own. */
+  source?: string;
+  /** The level of an ordinary call, for lists. What counts is each call's own rating. */
+  risk: RiskLevel;
   /** It is seldom needed, so it is only named, and reached through `call_tool`. */
   undeclared?: true;
   /**

@@ -4,7 +4,14 @@ import { visible } from '../../engine/conversation/visible.ts';
 import { clip } from '../../webview/text/format.ts';
 import { LEVEL_NAMES, splitReason } from '../../webview/text/risk.ts';
 
-export const VERBS = { command: 'Run', read: 'Allow', edit: 'Accept' };
+export const VERBS = {
+  command: 'Run',
+  read: 'Allow',
+  edit: 'Accept',
+  call: 'Run',
+  fetch: 'Allow',
+  form: 'Submit',
+};
 
 /** A notification cuts its text at 1,000 characters, links included. */
 const MAX_LENGTH = 300;
@@ -30,6 +37,12 @@ function sentence(proposal: Proposal, gap = ' '): string {
       return `Run in ${proposal.cwd}:${gap}${proposal.command}`;
     case 'read':
       return `Read ${proposal.path}`;
+    case 'call':
+      return `Call ${proposal.tool} of ${proposal.source} with${gap}${proposal.arguments}`;
+    case 'fetch':
+      return `Fetch ${proposal.url}`;
+    case 'form':
+      return `${proposal.source} asks:${gap}${proposal.message}`;
     case 'edit': {
       const verb = proposal.before === undefined ? 'Create' : 'Edit';
       return `${verb} ${proposal.label} (+${proposal.added} −${proposal.removed})`;

@@ -1,7 +1,7 @@
 import './approval.css';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { EventOf, Proposal } from '../../engine/conversation/events.ts';
+import { type EventOf, type Proposal, targetOf } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { Button, Link, TextField } from '../controls.tsx';
 import { post } from '../host.ts';
@@ -11,7 +11,14 @@ import { CommandField } from './command-field.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { Code, RatingLine } from './rating.tsx';
 
-const APPROVE: Record<Proposal['kind'], string> = { command: 'Run', read: 'Allow', edit: 'Accept' };
+const APPROVE: Record<Proposal['kind'], string> = {
+  command: 'Run',
+  read: 'Allow',
+  edit: 'Accept',
+  call: 'Run',
+  fetch: 'Allow',
+  form: 'Submit',
+};
 
 type Approve = (more?: Partial<Choice>) => void;
 
@@ -80,22 +87,15 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
 }
 
 function Proposed({ proposal }: { proposal: Proposal }): VNode {
-  switch (proposal.kind) {
-    case 'command':
-      return <pre class="exact">{visible(proposal.command)}</pre>;
-    case 'read':
-      return <pre class="exact">{visible(proposal.path)}</pre>;
-    case 'edit':
-      return (
-        <>
-          <p class="aside verbatim" title={visible(proposal.path)}>
-            {visible(proposal.label)}{' '}
-            <LineCounts added={proposal.added} removed={proposal.removed} />
-          </p>
-          <Patch patch={proposal.patch} />
-        </>
-      );
-  }
+  if (proposal.kind !== 'edit') return <pre class="exact">{visible(targetOf(proposal))}</pre>;
+  return (
+    <>
+      <p class="aside verbatim" title={visible(proposal.path)}>
+        {visible(proposal.label)} <LineCounts added={proposal.added} removed={proposal.removed} />
+      </p>
+      <Patch patch={proposal.patch} />
+    </>
+  );
 }
 
 function AlwaysAllow({ patterns, approve }: { patterns: string[]; approve: Approve }): VNode {

@@ -51,7 +51,11 @@ test.each([
   { type: 'answer', call: 'c', approved: true },
   { type: 'result', call: 'c', success: false, cut: 'stopped' },
 ])('an approval does not look live after its $type', (event) => {
-  const transcript = view(round, reply('c'), { type: 'approval', call: 'c' });
+  const transcript = view(round, reply('c'), {
+    type: 'approval',
+    call: 'c',
+    proposal: { kind: 'command' },
+  });
   expect([transcript.activity, transcript.rows[0].state.phase]).toEqual(['waiting', 'waiting']);
   transcript.append([event]);
   expect(transcript.activity).toBe('working');
@@ -59,7 +63,7 @@ test.each([
 });
 
 test('a newer approval replaces the one before it', () => {
-  const approval = { type: 'approval', call: 'c' };
+  const approval = { type: 'approval', call: 'c', proposal: { kind: 'command' } };
   expect(view(round, reply('c'), approval, approval).rows[0].state.approval.seq).toBe(4);
 });
 

@@ -12,7 +12,7 @@ async function judge(command, hosts, { rootHosts = [], ...settings } = {}) {
     folders: [],
     rules: { list: async () => [] },
     restricted: () => false,
-    conversation: { id: 'one', grants: { rootHosts: new Set(rootHosts) } },
+    conversation: { id: 'one', grants: { rootHosts, fetchHosts: [] } },
   });
   const { parts, ...rating } = rateCommand(command, ELSEWHERE.home, ELSEWHERE);
   const action = { rating, parts, proposal: { kind: 'command', command, cwd: '~', hosts } };

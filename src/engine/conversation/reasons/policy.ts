@@ -3,5 +3,13 @@ export const POLICY_REASONS = {
   'rule-asks': 'Your rule "{pattern}" asks first.',
   'restricted-mode': 'In Restricted Mode, Belay only reads the workspace.',
   'holds-mask': 'It holds the mask of a secret in place of the real value.',
+  'asks-user': '{source} asks for this, and will be sent what you enter.',
+  'finds-tools': 'Looks up tools.',
+  'tool-reads': '{source} says that this tool only reads.',
+  'tool-may-change': 'Calls a tool of {source}, which may change something.',
+  'tool-rated': 'Your settings give this tool of {source} its level.',
+  fetches:
+    'Contacts {host}. If you agree, Belay may fetch from it for the rest of this conversation.',
+  'fetches-credentials': '{host} is where cloud machines keep their credentials.',
   powershell: 'PowerShell commands are not rated, so each one asks.',
 } as const;

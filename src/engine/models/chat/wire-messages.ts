@@ -63,6 +63,11 @@ export function toWire(
   if (message.role === 'assistant') return assistantMessage(message, model, provider);
   // Half of a surrogate pair, as cutting a text can leave, is a 400 on most servers.
   const content = message.text.toWellFormed();
-  if (message.role === 'user') return { role: 'user', content };
-  return { role: 'tool', tool_call_id: message.call, content };
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.call, content };
+  if (!message.images) return { role: 'user', content };
+  const images = message.images.map(({ mimeType, base64 }) => ({
+    type: 'image_url' as const,
+    image_url: { url: `data:${mimeType};base64,${base64}` },
+  }));
+  return { role: 'user', content: [{ type: 'text', text: content }, ...images] };
 }

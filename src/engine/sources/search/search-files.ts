@@ -20,6 +20,7 @@ const FLAGS = [
 
 export const searchFiles = defineTool({
   name: 'search_files',
+  risk: 'safe',
   description: 'Search the contents of files, except ignored ones. Gives path:line:text.',
   parameters: z.strictObject({
     pattern: z.string().describe('Text to find, as a regular expression; (?i) ignores case'),

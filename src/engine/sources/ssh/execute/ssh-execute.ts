@@ -13,6 +13,7 @@ import { fanOut, rollOut, tryFirst } from './strategies.ts';
 export function sshExecute(reach: Reach): Tool {
   return defineTool({
     name: 'ssh_execute',
+    risk: 'medium',
     description: `Run a command over SSH, with no terminal or input. Give several hosts in one call, to see which differ. The hosts: ${reach.describe()}.`,
     parameters: z.strictObject({
       hosts: z.array(z.string()).min(1).describe('Names or patterns; ["*"] for all'),

@@ -28,7 +28,11 @@ export async function tryFirst(job: Job, rest: object): Promise<Outcome | Pause>
   const result = await job.runOn(job.hosts[0] as string);
   if (!succeeded(result)) return account(job, [result]);
   const state = `Changed: ${result.host}. Untouched so far: ${job.hosts.slice(1).join(', ')}.`;
-  return { message: `${summarise([result], TRIAL_BYTES)}\n[${state} Then, on those:]`, rest };
+  return {
+    message: `${summarise([result], TRIAL_BYTES)}\n[${state} Then, on those:]`,
+    rest,
+    waits: true,
+  };
 }
 
 /** A change goes to one host after another, and halts at the first that does not succeed. */

@@ -1,0 +1,54 @@
+// Which tools a request declares. The others are named in a line, and cost next to nothing.
+import type { ToolDeclaration } from '../conversation/events.ts';
+import { declare, signatureOf } from './arguments.ts';
+import { callTool, findTools } from './further-tools.ts';
+import type { Tool } from './tool.ts';
+
+/** For the tools of all outside sources together: about 2,000 tokens. */
+const BUDGET_BYTES = 8_000;
+const MAX_TOPIC_CHARACTERS = 300;
+
+export function declarationsOf(tools: Tool[]): ToolDeclaration[] {
+  const own = tools.filter(({ source }) => source === undefined);
+  const sources = Map.groupBy(
+    tools.filter((tool) => !own.includes(tool)),
+    ({ source }) => source,
+  );
+  const { fitting, beyond } = withinBudget([...sources.values()]);
+  const listed = new Map<Tool, string[]>([
+    [callTool, own.filter(({ undeclared }) => undeclared).map(signatureOf)],
+    [findTools, beyond.map(describeSource)],
+  ]);
+  const declared = own
+    .filter(({ undeclared }) => !undeclared)
+    .map((tool) => {
+      const description = [tool.description, ...(listed.get(tool) ?? [])].join('\n');
+      return { ...declare(tool), description };
+    });
+  return [...declared, ...fitting];
+}
+
+/** A source is declared whole or not at all, so that no model takes a part for the whole. */
+function withinBudget(sources: Tool[][]): { fitting: ToolDeclaration[]; beyond: Tool[][] } {
+  const sizeOf = (tools: Tool[]): number => Buffer.byteLength(JSON.stringify(tools.map(declare)));
+  const fitting: ToolDeclaration[] = [];
+  const beyond: Tool[][] = [];
+  let room = BUDGET_BYTES;
+  for (const tools of sources.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
+    room -= sizeOf(tools);
+    if (room >= 0) fitting.push(...tools.map(declare));
+    else beyond.push(tools);
+  }
+  return { fitting, beyond };
+}
+
+/** Such as `tracker: 200 tools for record, list, issue`, from the commonest words of the names. */
+export function describeSource(tools: Tool[]): string {
+  const words = tools.flatMap(({ name }) => name.split(/[_-]+|(?<=[a-z])(?=[A-Z])/));
+  const topics = [...Map.groupBy(words, (word) => word.toLowerCase())]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([word]) => `${word} `)
+    .join('');
+  const shown = topics.slice(0, topics.lastIndexOf(' ', MAX_TOPIC_CHARACTERS));
+  return `${tools[0]?.source}: ${tools.length} tools for ${shown}`;
+}
