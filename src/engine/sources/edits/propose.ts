@@ -4,8 +4,8 @@ import { MaskedText } from '../../safety/secrets/masked-text.ts';
 import { holdsMask } from '../../safety/secrets/masks.ts';
 import type { Action, ToolContext } from '../../tools/tool.ts';
 import { encodingOf, roundTrips, toBytes, UTF8 } from '../files/encoding.ts';
+import type { FileRef } from '../files/file-tool.ts';
 import { countLines, toLf } from '../files/lines.ts';
-import { locate, type Place } from '../files/locate.ts';
 import { openText, sightingOf, type TextFile } from '../files/text-file.ts';
 import { withEndingsOf } from './endings.ts';
 import { merge, patchBetween } from './hunks.ts';
@@ -13,7 +13,7 @@ import { merge, patchBetween } from './hunks.ts';
 const SHOWN_DIAGNOSTICS = 20;
 
 export interface Draft {
-  place: Place;
+  ref: FileRef;
   /** Absent for a new file. */
   file?: TextFile;
   text: string;
@@ -29,9 +29,9 @@ export async function proposeEdit(
   const marked = !given.file && given.text.startsWith('\uFEFF');
   const draft = marked ? { ...given, text: given.text.slice(1) } : given;
   const newEncoding = (marked && (await encodingOf(Buffer.from('\uFEFF')))) || UTF8;
-  const { place, file, text } = draft;
-  if (!file && holdsMask(place.label)) throw new Error('A file cannot be named after a mask.');
-  if (text === file?.text) throw new Error(`That would leave ${place.label} as it is.`);
+  const { ref, file, text } = draft;
+  if (!file && holdsMask(ref.label)) throw new Error('A file cannot be named after a mask.');
+  if (text === file?.text) throw new Error(`That would leave ${ref.label} as it is.`);
   const encode = (next: Draft): Buffer =>
     next.file ? encodeLike(next.file, next.text) : toBytes(next.text, newEncoding);
   // The user is not asked about an edit that cannot be written.
@@ -40,18 +40,17 @@ export async function proposeEdit(
   const proposed = await describeChange(draft, compare, context);
 
   return {
-    rating: place.edit,
+    rating: ref.edit,
     proposal: { kind: 'edit', ...proposed },
     keepsSecrets: true,
     async run({ edited, signal }) {
       const accepted = edited === undefined ? text : reviewed(draft, edited);
-      const final = await rebase({ ...draft, text: accepted }, context);
+      const final = await rebase({ ...draft, text: accepted });
       const bytes = encode(final);
       const unchanged = final.text === text && final.file?.text === file?.text;
       const change = unchanged ? proposed : await describeChange(final, compare, context);
       signal.throwIfAborted();
-      const write = { path: place.path, before: final.file?.text, after: final.text, bytes };
-      const diagnostics = await context.files.write(write);
+      const diagnostics = await ref.save({ before: final.file, text: final.text, bytes });
       const theirs = accepted === text ? undefined : compare(text, accepted).patch;
       const problems = diagnostics.map((line) => masked.conceal(line));
       return {
@@ -87,13 +86,20 @@ async function describeChange(
   compare: Compare,
   { attachments }: ToolContext,
 ): Promise<FileChange> {
-  const { place, file, text } = draft;
+  const { ref, file, text } = draft;
   const [before, after] = await Promise.all([
     file && attachments.save(file.text),
     attachments.save(text),
   ]);
   const patch = compare(file?.text ?? '', text);
-  return { path: place.path, label: place.label, ...(before && { before }), after, ...patch };
+  return {
+    path: ref.path,
+    host: ref.host,
+    label: ref.label,
+    ...(before && { before }),
+    after,
+    ...patch,
+  };
 }
 
 /** The diff editor hands back one kind of line ending, whatever it was given. */
@@ -106,26 +112,25 @@ function reviewed({ file, text }: Draft, edited: string): string {
 }
 
 /** Carries the edit over to the file as it is now, after the wait for approval. */
-async function rebase(draft: Draft, context: ToolContext): Promise<Draft> {
-  const { place, file: base, text } = draft;
+async function rebase(draft: Draft): Promise<Draft> {
+  const { ref, file: base, text } = draft;
   const overtaken = (how: string): Error =>
-    new Error(`${place.label} ${how} while this edit waited. Nothing was written. Read it again.`);
-  if (locate(place.path, context).path !== place.path) throw overtaken('became a link');
+    new Error(`${ref.label} ${how} while this edit waited. Nothing was written. Read it again.`);
 
-  const file = await openText(place, context);
-  if (file?.text === base?.text) return { place, file, text };
+  const file = await openText(ref, 'allowed');
+  if (file?.text === base?.text) return { ref, file, text };
   if (!file) throw overtaken('was deleted');
   if (!base) throw overtaken('was created by someone else');
   const merged = merge(base.text, text, file.text);
   if (merged === undefined) throw overtaken('changed in the same place');
-  return { place, file, text: withEndingsOf(file.text, merged) };
+  return { ref, file, text: withEndingsOf(file.text, merged) };
 }
 
 /** The model knows the new text whole only if it knew the old one, and nobody else had a hand in. */
 function sightingAfter(draft: Draft, written: string, context: ToolContext): ToolResult['saw'] {
-  const { place, file, text } = draft;
-  const seen = sightingOf(place, written, context);
-  const known = written === text && (!file || sightingOf(place, file.text, context).whole);
+  const { ref, file, text } = draft;
+  const seen = sightingOf(ref, written, context);
+  const known = written === text && (!file || sightingOf(ref, file.text, context).whole);
   return known ? { ...seen, lines: countLines(toLf(written)), whole: true } : seen;
 }
 

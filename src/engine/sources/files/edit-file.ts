@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { MaskedText } from '../../safety/secrets/masked-text.ts';
-import { defineTool } from '../../tools/tool.ts';
-import { filePath, locate, missing } from './locate.ts';
+import { defineFileTool } from './file-tool.ts';
+import { filePath } from './locate.ts';
 import { openText } from './text-file.ts';
 
-export const editFile = defineTool({
+export const editFile = defineFileTool({
   name: 'edit_file',
+  risk: 'low',
   description: 'Replace text in a file. The edits apply in order; if one fails, none is written.',
   parameters: z.strictObject({
     path: filePath,
@@ -19,19 +20,19 @@ export const editFile = defineTool({
       )
       .min(1),
   }),
-  async prepare({ path, edits }, context) {
-    const place = locate(path, context);
+  purpose: 'edit',
+  async prepareFor(ref, { edits }, context) {
     // A failed edit quotes the file, which must not be a way around the approval to read it.
-    if (place.read.reason.code !== 'reads-workspace' && !context.lastSeen(place.path)) {
-      throw new Error(`Read ${place.label} with read_file before you edit it.`);
+    if (ref.read.reason.code !== 'reads-workspace' && !context.lastSeen(ref.id)) {
+      throw new Error(`Read ${ref.label} with read_file before you edit it.`);
     }
-    const file = await openText(place, context);
-    if (!file) throw missing(place.path, context.folders, 'To create it, use write_file.');
+    const file = await openText(ref, 'preparing');
+    if (!file) throw ref.missing('edit');
     const { applyEdits } = await import('../edits/replace.ts');
     const { proposeEdit } = await import('../edits/propose.ts');
     // Edits apply to the text that the model saw, so "old" can neither find nor quote a real value.
     const masked = new MaskedText(file.text, context.secrets);
     const edited = applyEdits(masked.text, edits, (text, at) => masked.splitsMask(text, at));
-    return proposeEdit({ place, file, text: masked.restore(edited) }, masked, context);
+    return proposeEdit({ ref, file, text: masked.restore(edited) }, masked, context);
   },
 });

@@ -1,31 +1,34 @@
 import * as z from 'zod';
 import type { Sighting, ToolResult } from '../../conversation/events.ts';
 import { MaskedText } from '../../safety/secrets/masked-text.ts';
-import { defineTool, MAX_RESULT_BYTES } from '../../tools/tool.ts';
+import { MAX_RESULT_BYTES } from '../../tools/tool.ts';
+import { defineFileTool } from './file-tool.ts';
 import { countLines, toLf } from './lines.ts';
-import { filePath, locate, missing } from './locate.ts';
+import { filePath } from './locate.ts';
 import { openText, sightingOf } from './text-file.ts';
 
 /** Leaves room for the line that says how to go on. */
 const PAGE_BYTES = MAX_RESULT_BYTES - 500;
 
-export const readFile = defineTool({
+export const readFile = defineFileTool({
   name: 'read_file',
+  risk: 'safe',
   description: 'Read a text file. A long one comes in pages.',
   parameters: z.strictObject({
     path: filePath,
     offset: z.int().min(0).optional().describe('First line, from 1'),
     limit: z.int().min(1).optional().describe('Number of lines'),
   }),
-  async prepare({ path, offset, limit = Infinity }, context) {
-    const place = locate(path, context);
+  purpose: 'read',
+  async prepareFor(ref, { offset, limit = Infinity }, context) {
     return {
-      rating: place.read,
-      proposal: { kind: 'read', path: place.path },
+      rating: ref.read,
+      parts: ref.readParts,
+      proposal: { kind: 'read', path: ref.path, host: ref.host },
       async run() {
-        const file = await openText(place, context);
-        if (!file) throw missing(place.path, context.folders, 'Find it with list_files.');
-        const seen = sightingOf(place, file.text, context);
+        const file = await openText(ref, 'allowed');
+        if (!file) throw ref.missing('read');
+        const seen = sightingOf(ref, file.text, context);
         // Masked whole, since a page may start in the middle of a secret.
         const { text } = new MaskedText(file.text, context.secrets);
         return readPage(toLf(text), offset || 1, limit, seen);

@@ -32,6 +32,10 @@ export class Reach {
     return [...new Set(hosts)];
   }
 
+  has(host: string): boolean {
+    return hostsOf(this.#targets).includes(host);
+  }
+
   /** Hosts that were picked together share one `sudo` password. */
   groupOf(host: string): string {
     return this.#targets.find(({ hosts }) => hosts.includes(host))?.name ?? host;
