@@ -7,7 +7,7 @@ import { EXIT, UsageError } from './exit.ts';
 type Server = (path: string, options: ServeOptions) => Promise<void>;
 
 const SERVERS = new Map<string, () => Promise<Server>>([
-  // Each is loaded on use: ['name', async () => (await import('../mcp/name/server.ts')).serveName],
+  ['knowledge', async () => (await import('../mcp/knowledge/server.ts')).serveKnowledge],
 ]);
 
 const FLAGS = {

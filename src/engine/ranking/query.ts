@@ -1,0 +1,99 @@
+import { hasUnspaced, pairs, stems, words } from './terms.ts';
+import { FILLERS, SYNONYMS } from './vocabulary.ts';
+
+/** One thing that a query asks about. A document may have it by its term or by a synonym. */
+export interface Concept {
+  term: string;
+  weight: number;
+  synonyms: Set<string>;
+}
+
+const LONE_CHARACTER = 0.3;
+/** A pair of characters across two words, which at best shows that they stand together. */
+const STRADDLING_PAIR = 0.3;
+const LONGEST_PHRASE = 3;
+const MAX_QUERY = 2000;
+
+const fillers = new Set(FILLERS.split(/\s+/));
+const isFiller = (word: string): boolean => fillers.has(word.toLowerCase());
+
+/** A word or phrase of the thesaurus, as it is looked up. */
+const entry = (phrase: string): string =>
+  hasUnspaced(phrase) ? phrase : stems(phrase.replaceAll(' ', '')).at(-1)!;
+/** The one term that stands for an entry. Of a long Chinese word, the end tells most. */
+const termFor = (key: string): string => (hasUnspaced(key) ? key.slice(-2) : key);
+
+function readThesaurus(): Map<string, string[]> {
+  const synonyms = new Map<string, string[]>();
+  for (const line of SYNONYMS.trim().split('\n')) {
+    const keys = line.split(', ').map(entry);
+    // A lone character is part of too many other words to be searched for unasked.
+    const terms = keys.filter((key) => key.length > 1).map(termFor);
+    for (const key of keys) synonyms.set(key, [...(synonyms.get(key) ?? []), ...terms]);
+  }
+  return synonyms;
+}
+
+let thesaurus: Map<string, string[]> | undefined;
+let segmenter: Intl.Segmenter | undefined;
+
+/** An entry of the thesaurus or a term, and its weight. */
+type Lead = [string, number];
+
+function* leadsOfRun(run: string, ignores: typeof isFiller): Generator<Lead> {
+  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+  let previous = '';
+  for (const { segment: word } of segmenter.segment(run)) {
+    if (ignores(word)) {
+      previous = '';
+      continue;
+    }
+    if (word.length === 1) yield [word, LONE_CHARACTER];
+    for (const pair of pairs(word)) yield [pair, 1];
+    // The segmenter knows few technical words, and cuts those into characters.
+    const unknown = previous.length === 1 && word.length === 1;
+    if (previous) yield [previous.at(-1)! + word[0], unknown ? 1 : STRADDLING_PAIR];
+    previous = word;
+  }
+  for (let at = 0; at < run.length - 1; at++) {
+    for (const word of [run.slice(at, at + 2), run.slice(at, at + 3)]) {
+      if (word.length > 1 && thesaurus!.has(word)) yield [word, 1];
+    }
+  }
+}
+
+function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
+  for (const [at, word] of all.entries()) {
+    if (hasUnspaced(word)) {
+      yield* leadsOfRun(word, ignores);
+      continue;
+    }
+    if (ignores(word)) continue;
+    for (const term of stems(word)) yield [term, 1];
+    // "side bar" also finds "sidebar", and "site info" `siteInfo`.
+    for (let end = at + 2; end <= Math.min(at + LONGEST_PHRASE, all.length); end++) {
+      const phrase = all.slice(at, end).join('');
+      if (!hasUnspaced(phrase)) yield [entry(phrase), 1];
+    }
+  }
+}
+
+export function conceptsOf(query: string): Concept[] {
+  thesaurus ??= readThesaurus();
+  const all = words(query.slice(0, MAX_QUERY));
+  let found = [...leads(all, isFiller)];
+  if (found.length === 0) found = [...leads(all, () => false)];
+
+  const concepts = new Map<string, Concept>();
+  const asked = new Set(found.map(([key]) => termFor(key)));
+  for (const [key, weight] of found) {
+    const term = termFor(key);
+    const concept = concepts.get(term) ?? { term, weight, synonyms: new Set() };
+    concept.weight = Math.max(concept.weight, weight);
+    for (const synonym of thesaurus.get(key) ?? []) {
+      if (!asked.has(synonym)) concept.synonyms.add(synonym);
+    }
+    concepts.set(term, concept);
+  }
+  return [...concepts.values()];
+}

@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Ranking } from '../../engine/ranking/ranking.ts';
+import { hasUnspaced } from '../../engine/ranking/terms.ts';
+import { excerpt } from './excerpt.ts';
+import { MARKDOWN, MarkdownFolder } from './folder.ts';
+import { expandIncludes, hasIncludes } from './includes.ts';
+import { type Page, parsePage, type Section, withoutTargets } from './page.ts';
+import { foldTranslations } from './translations.ts';
+
+const WEIGHTS = { title: 3, name: 1, summary: 4, heading: 3, parents: 1, prose: 1, code: 0.5 };
+const FENCED = /^(`{3,}|~{3,})[^]*?(?:^\1|(?![^]))/gm;
+/** Enough to hold the translations of the best pages too. */
+const CANDIDATES = 200;
+/** How long indexing may keep a handshake waiting. */
+const SLICE_MS = 15;
+
+export interface Entry extends Page {
+  path: string;
+  title: string;
+  /** Whether it is written in Chinese, Japanese or Korean. */
+  unspaced: boolean;
+}
+
+export interface Result {
+  path: string;
+  heading: string;
+  anchor?: string;
+  excerpt: string;
+}
+
+function fieldsOf(text: string, { heading, parents, body, end }: Section): Record<string, string> {
+  const code: string[] = [];
+  const prose = text.slice(body, end).replace(FENCED, (block) => {
+    code.push(block);
+    return '';
+  });
+  return {
+    heading,
+    parents: parents.join('\n'),
+    prose: withoutTargets(prose),
+    code: code.join('\n'),
+  };
+}
+
+/** An English page may quote some Chinese, and a Chinese page is often mostly code. */
+function isUnspaced(text: string): boolean {
+  const lines = text.slice(0, 3000).split('\n').filter(Boolean);
+  return lines.filter(hasUnspaced).length > lines.length / 10;
+}
+
+function toResult({ path, title, text, summary }: Entry, section: Section, query: string): Result {
+  const { parents, heading, anchor, body, end } = section;
+  return {
+    path,
+    heading: [...new Set([title, ...parents, heading])].filter(Boolean).join(' > '),
+    ...(anchor && { anchor }),
+    excerpt: excerpt(text.slice(body, end), query) || excerpt(summary, query),
+  };
+}
+
+/** The pages of a folder, searchable and up to date. */
+export class Library {
+  readonly #folder: MarkdownFolder;
+  readonly #pages = new Map<string, Entry>();
+  readonly #includers = new Set<string>();
+  readonly #ranking = new Ranking<Entry, keyof typeof WEIGHTS>(WEIGHTS);
+  #closed = false;
+
+  /** Returns at once, and indexes in the background. `root` is a real path. */
+  constructor(root: string) {
+    this.#folder = new MarkdownFolder(root, (paths) => this.#update(paths));
+  }
+
+  /** By their path. */
+  async pages(): Promise<ReadonlyMap<string, Entry>> {
+    await this.#folder.settled();
+    return this.#pages;
+  }
+
+  /** The best section of each page, and further ones only if the pages are too few. */
+  async search(query: string, limit: number): Promise<Result[]> {
+    await this.#folder.settled();
+    const matches = foldTranslations(this.#ranking.search(query, CANDIDATES), query);
+    return matches
+      .slice(0, limit)
+      .flatMap(({ key: page, parts: [best = 0, ...others] }) =>
+        [best, ...others].slice(0, limit).map((part, place) => ({ page, part, place })),
+      )
+      .sort((a, b) => a.place - b.place)
+      .slice(0, limit)
+      .map(({ page, part }) => toResult(page, page.sections[part]!, query));
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#folder.close();
+  }
+
+  async #update(paths: Set<string>): Promise<void> {
+    if (paths.size === 0) return;
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (const path of new Set([...paths, ...this.#includers])) {
+      if (this.#closed) return;
+      this.#index(path);
+      if (performance.now() < sliceEnd) continue;
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+  }
+
+  #index(path: string): void {
+    const { texts } = this.#folder;
+    let text = texts.get(path);
+    if (text && hasIncludes(text)) {
+      this.#includers.add(path);
+      text = expandIncludes(path, texts);
+    } else this.#includers.delete(path);
+
+    const old = this.#pages.get(path);
+    if (text === old?.text) return;
+    if (old) this.#ranking.delete(old);
+    if (text === undefined) this.#pages.delete(path);
+    else this.#add(path, text);
+  }
+
+  #add(path: string, text: string): void {
+    const page = parsePage(text);
+    const name = path.replace(MARKDOWN, '').replace(/\/(index|readme)$/i, '');
+    const title = page.title || posix.basename(name);
+    const entry = { ...page, path, title, unspaced: isUnspaced(text) };
+    this.#pages.set(path, entry);
+    const parts = page.sections.map((section) => fieldsOf(text, section));
+    this.#ranking.set(entry, { title, name, summary: page.summary }, parts);
+  }
+}

@@ -1,0 +1,126 @@
+import { Lexer, type Token } from 'marked';
+import { parseDocument } from 'yaml';
+
+export interface Section {
+  /** Empty for what comes before the first heading. */
+  heading: string;
+  /** The headings that it lies under, outermost first. */
+  parents: string[];
+  anchor: string;
+  /** Where its heading starts in the page's text, where its body starts, and where that ends. */
+  start: number;
+  body: number;
+  end: number;
+}
+
+export interface Page {
+  text: string;
+  title?: string;
+  /** The description, tags and keywords of the front matter. */
+  summary: string;
+  sections: Section[];
+}
+
+const FRONT_MATTER = /^\s*---[ \t]*\n([^]{0,50000}?\n)??---[ \t]*(?:\n|$)/;
+const CUSTOM_ANCHOR = /\{#([^\s{}]+)[^{}]*\}\s*$/;
+const MAX_HEADING = 300;
+
+function readFrontMatter(yaml: string): Record<string, unknown> {
+  try {
+    // A mistake on one line leaves the others readable.
+    return parseDocument(yaml, { schema: 'failsafe' }).toJS() ?? {};
+  } catch {
+    return {};
+  }
+}
+
+const strings = (...values: unknown[]): string[] =>
+  values.flat().filter((value) => typeof value === 'string');
+
+/** Without the addresses of links, which would match words that no reader sees. */
+export function withoutTargets(markdown: string): string {
+  return markdown.replace(/!?\[([^[\]\n]*)\]\([^()\n]*\)/g, '$1');
+}
+
+function plainHeading(markdown: string): string {
+  return withoutTargets(markdown.replace(CUSTOM_ANCHOR, ''))
+    .replace(/`([^`]*)`|<\/?[a-z][^<>]*>|\*\*/gi, '$1')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** Sites differ in what they do with punctuation, so anchors are compared in this form. */
+function slug(text: string): string {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
+}
+
+function blocks(markdown: string): Token[] {
+  try {
+    return new Lexer().blockTokens(markdown);
+  } catch {
+    // Nested too deeply to parse. It is still searched, as one section.
+    return [];
+  }
+}
+
+function splitAtHeadings(text: string, from: number): Section[] {
+  const end = text.length;
+  const sections: Section[] = [{ heading: '', parents: [], anchor: '', start: 0, body: from, end }];
+  const open: string[] = [];
+  const uses = new Map<string, number>();
+  let at = from;
+  for (const token of blocks(text.slice(from))) {
+    at = Math.max(at, text.startsWith(token.raw, at) ? at : text.indexOf(token.raw, at));
+    const start = at;
+    if (text.startsWith(token.raw, at)) at += token.raw.length;
+    if (token.type !== 'heading') continue;
+
+    const markdown: string = token.text.slice(0, MAX_HEADING);
+    const heading = plainHeading(markdown);
+    const name = CUSTOM_ANCHOR.exec(markdown)?.[1] ?? slug(heading);
+    const used = uses.get(name) ?? 0;
+    uses.set(name, used + 1);
+    open.length = token.depth - 1;
+    const parents = open.filter(Boolean);
+    open.push(heading);
+    sections.at(-1)!.end = start;
+    sections.push({
+      heading,
+      parents,
+      anchor: used ? `${name}-${used}` : name,
+      start,
+      body: at,
+      end,
+    });
+  }
+  return sections;
+}
+
+export function withoutFrontMatter(text: string): string {
+  return text.replace(FRONT_MATTER, '');
+}
+
+export function parsePage(text: string): Page {
+  const [block = '', yaml] = FRONT_MATTER.exec(text) ?? [];
+  const { title, description, tags, keywords } = yaml ? readFrontMatter(yaml) : {};
+  const sections = splitAtHeadings(text, block.length);
+  const [lead, first] = sections as [Section, Section?];
+  if (!text.slice(lead.body, lead.end).trim() && first) sections.shift();
+  // A home page has all that it says in its front matter.
+  else if (/^(hero|features):/m.test(block)) lead.body = 0;
+  return {
+    text,
+    title: strings(title)[0]?.slice(0, MAX_HEADING) || first?.heading,
+    summary: strings(description, tags, keywords).join('\n'),
+    sections,
+  };
+}
+
+/** By its anchor or its heading. */
+export function findSection(sections: Section[], name: string): Section | undefined {
+  const wanted = slug(name);
+  return (
+    sections.find(({ anchor }) => slug(anchor) === wanted) ??
+    sections.find(({ heading }) => slug(heading) === wanted)
+  );
+}
