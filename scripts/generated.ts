@@ -1,10 +1,12 @@
-// The files that are made from the config schema. A test fails when one is out of date.
+// The files that are made from the schemas of the config and of a toolbox. A test fails when one is out of date.
 import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
 import { configSchema, CONNECTION_KEYS } from '../src/engine/config/schema.ts';
+import { toolboxSchema } from '../src/mcp/toolbox/file/schema.ts';
 
-const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+const FOR_EDITORS = { io: 'input', target: 'draft-7' };
+const schema = z.toJSONSchema(configSchema, FOR_EDITORS);
 const properties = leavesOf(schema);
 
 /** Nested settings go by dotted names. */
@@ -30,6 +32,12 @@ function manifest() {
   };
   current.contributes.jsonValidation = [
     { fileMatch: '**/.belay/config.json', url: './media/config.schema.json' },
+  ];
+  current.contributes.yamlValidation = [
+    {
+      fileMatch: ['toolbox.yaml', 'toolbox.yml', '*.toolbox.yaml'],
+      url: './media/toolbox.schema.json',
+    },
   ];
   return JSON.stringify(current, null, 2);
 }
@@ -59,6 +67,7 @@ export function generatedFiles() {
   const files = {
     'package.json': manifest(),
     'media/config.schema.json': editorSchema(),
+    'media/toolbox.schema.json': JSON.stringify(z.toJSONSchema(toolboxSchema, FOR_EDITORS)),
     'docs/settings.md': reference(),
   };
   return Promise.all(

@@ -1,6 +1,6 @@
 // Finds, installs and runs the outside programs that the scripts and the test rigs need.
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -86,4 +86,27 @@ export function chromium() {
         'or set CHROMIUM to the path of a Chrome that you have.',
     )
   );
+}
+
+/** The server, with `initdb` beside it. Debian keeps both off the PATH. */
+export function postgres() {
+  const debian = '/usr/lib/postgresql';
+  const versions = existsSync(debian) ? readdirSync(debian) : [];
+  const installed = versions
+    .map((version) => join(debian, version, 'bin/postgres'))
+    .find(existsSync);
+  return (
+    which('postgres') ?? installed ?? condaProgram('postgres', 'postgresql=18.6', 'PostgreSQL')
+  );
+}
+
+/** conda-forge has no MariaDB server. Debian's core package starts no service. */
+export function mariadb() {
+  const find = () => which('mariadbd') ?? ['/usr/sbin/mariadbd'].find((path) => existsSync(path));
+  if (!find()) aptInstall('--no-install-recommends', 'mariadb-server-core');
+  return find() ?? giveUp('Install MariaDB (on Debian: sudo apt-get install mariadb-server-core).');
+}
+
+export function mongod() {
+  return which('mongod') ?? condaProgram('mongod', 'mongodb=8.3.7', 'MongoDB');
 }

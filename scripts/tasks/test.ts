@@ -1,4 +1,13 @@
-import { chromium, codeServer, run, sshd, sshExtras } from '../programs.mjs';
+import {
+  chromium,
+  codeServer,
+  mariadb,
+  mongod,
+  postgres,
+  run,
+  sshd,
+  sshExtras,
+} from '../programs.mjs';
 
 run('oxlint', ['--deny-warnings']);
 run('prettier', ['--check', '--log-level=warn', '.']);
@@ -10,6 +19,9 @@ codeServer();
 chromium();
 sshd();
 sshExtras();
+postgres();
+mariadb();
+mongod();
 await import('./package.ts');
 
 run('vitest', ['run', '--project=node', ...process.argv.slice(2)]);

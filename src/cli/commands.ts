@@ -25,6 +25,7 @@ belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those th
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
 belay mcp knowledge DIR          Serve a folder of Markdown to MCP clients, over stdio
+belay mcp toolbox FILE           Serve the database and API tools that a YAML file describes
   --port PORT                    Serve Streamable HTTP instead, and print the URL
   --host ADDRESS                 Listen there, not on loopback. Needs BELAY_MCP_TOKEN
   --allow-host NAME              Another name that clients call the server by

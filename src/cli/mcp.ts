@@ -8,6 +8,7 @@ type Server = (path: string, options: ServeOptions) => Promise<void>;
 
 const SERVERS = new Map<string, () => Promise<Server>>([
   ['knowledge', async () => (await import('../mcp/knowledge/server.ts')).serveKnowledge],
+  ['toolbox', async () => (await import('../mcp/toolbox/server.ts')).serveToolbox],
 ]);
 
 const FLAGS = {

@@ -1,0 +1,37 @@
+import { dirname, resolve } from 'node:path';
+import { McpServer } from '@modelcontextprotocol/server';
+import manifest from '../../../package.json' with { type: 'json' };
+import { serve, type ServeOptions } from '../serving/serve.ts';
+import { loadToolbox, type ToolboxFile } from './file/load.ts';
+import { Toolbox } from './toolbox.ts';
+
+function createServer(file: ToolboxFile, toolbox: Toolbox): McpServer {
+  const identity = { name: 'belay-toolbox', version: manifest.version };
+  const server = new McpServer(identity, { instructions: file.description });
+  for (const loaded of file.tools) {
+    const { description, writes } = loaded.tool;
+    const declaration = {
+      description,
+      inputSchema: loaded.input,
+      annotations: { readOnlyHint: !writes },
+    };
+    server.registerTool(loaded.name, declaration, async (args, { mcpReq }) => {
+      const result = await toolbox.call(loaded, args, mcpReq.signal);
+      return {
+        content: [{ type: 'text', text: JSON.stringify(result) }],
+        structuredContent: result,
+      };
+    });
+  }
+  return server;
+}
+
+export async function serveToolbox(path: string, options: ServeOptions): Promise<void> {
+  const file = loadToolbox(path);
+  const toolbox = new Toolbox(dirname(resolve(path)));
+  try {
+    await serve(() => createServer(file, toolbox), options);
+  } finally {
+    await toolbox.close();
+  }
+}
