@@ -1,17 +1,12 @@
 // The engine and its store, on short and long conversations.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createBelay } from '../src/belay.ts';
 import { Store } from '../src/engine/store/store.ts';
-import { MODEL, startScriptedModel } from '../test/rigs/scripted-model.ts';
-import { median, report, scratchFolder, timed } from './measure.ts';
+import { MODEL } from '../test/rigs/scripted-model.ts';
+import { benchEngine } from './engine.ts';
+import { median, report, timed } from './measure.ts';
 
-const home = scratchFolder();
-const folder = scratchFolder();
-const model = await startScriptedModel();
-const settings = () => ({ baseUrl: model.url, model: MODEL, maxRounds: 1000 });
-const belay = await createBelay({ home, folders: () => [folder], settings, log: console });
-const { conversations } = belay;
+const { conversations, home, folder, turn, close } = await benchEngine();
 const store = await Store.open(home);
 
 async function storeConversation(id, messages) {
@@ -31,22 +26,6 @@ async function storeConversation(id, messages) {
     bodies.map((body, index) => ({ seq: index + 1, at: 0, ...body })),
   );
   await store.releaseLease(lease);
-}
-
-let turns = 0;
-async function turn(id, replies) {
-  const events = [];
-  const done = Promise.withResolvers();
-  const { unfollow } = await conversations.follow(id, (event) => {
-    events.push({ type: event.type, at: performance.now() });
-    if (event.type === 'done') done.resolve();
-  });
-  model.script(...replies);
-  await conversations.send(id, `Task ${++turns}`);
-  await done.promise;
-  unfollow();
-  model.requests.length = 0;
-  return events;
 }
 
 for (const messages of [20, 5000]) {
@@ -76,5 +55,4 @@ report(
 for (let n = 0; n < 10_000; n++) await store.create(`many${n}`, folder, `Conversation ${n}`);
 report('list 50 of 10,000 conversations', await timed(() => conversations.list({ limit: 50 })));
 
-await Promise.all([belay.close(), store.close()]);
-model.close();
+await Promise.all([close(), store.close()]);

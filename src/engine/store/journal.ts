@@ -1,4 +1,4 @@
-import { type Event, type EventBody, isDelta } from '../conversation/events.ts';
+import { type Delta, type Event, type EventBody, isDelta } from '../conversation/events.ts';
 import { Progress } from '../conversation/progress.ts';
 import { RequestView } from '../conversation/request.ts';
 import type { Lease } from './lease.ts';
@@ -7,6 +7,8 @@ import type { Store } from './store.ts';
 /** Events are stored in batches, off the path of a round. What must be on disk calls `flush`. */
 const DELAY_MS = 50;
 const DELTA_DELAY_MS = 1000;
+/** Each delta costs a listener the length of what it is joined to. */
+const MAX_JOINED_CHARACTERS = 8000;
 
 export interface JournalHooks {
   onAppend(): void;
@@ -14,7 +16,8 @@ export interface JournalHooks {
   onError(error: unknown): void;
 }
 
-function continues(last: Event, next: EventBody): boolean {
+function continues(last: Delta, next: Delta): boolean {
+  if (last.text.length > MAX_JOINED_CHARACTERS) return false;
   if (last.type === 'output' && next.type === 'output') return last.call === next.call;
   return last.type === next.type;
 }

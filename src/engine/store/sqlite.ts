@@ -30,7 +30,35 @@ async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
   }
 }
 
-export async function openSqlite(path: string): Promise<Kysely<Tables>> {
+export interface Database {
+  db: Kysely<Tables>;
+  close(): Promise<void>;
+}
+
+const shared = new Map<string, { opening: Promise<Kysely<Tables>>; users: Set<object> }>();
+
+/**
+ * A process has one connection to a file. A second would wait for the first's transaction on the
+ * very thread that must end it.
+ */
+export async function openSqlite(path: string): Promise<Database> {
+  const entry = shared.get(path) ?? { opening: connect(path), users: new Set() };
+  const user = {};
+  shared.set(path, entry);
+  entry.users.add(user);
+  const db = await entry.opening.catch((error: unknown) => {
+    shared.delete(path);
+    throw error;
+  });
+  async function close(): Promise<void> {
+    if (!entry.users.delete(user) || entry.users.size > 0) return;
+    shared.delete(path);
+    await db.destroy();
+  }
+  return { db, close };
+}
+
+async function connect(path: string): Promise<Kysely<Tables>> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
   const dialect = new SqliteDialect({

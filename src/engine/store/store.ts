@@ -5,7 +5,7 @@ import type { ConversationSummary, Event, Page } from '../conversation/events.ts
 import { ProblemError } from '../conversation/messages.ts';
 import { explained } from './explained.ts';
 import { isDead, type Lease, LEASE_MS, newHolder } from './lease.ts';
-import { openSqlite } from './sqlite.ts';
+import { type Database, openSqlite } from './sqlite.ts';
 import { StandingRules } from './standing-rules.ts';
 import type { Tables } from './tables.ts';
 
@@ -30,6 +30,7 @@ function parseEvent({ seq, body }: { seq: number; body: string }): Event {
 /** One owner's conversations. */
 export class Store {
   readonly rules: StandingRules;
+  readonly close: () => Promise<void>;
   readonly #db: Kysely<Tables>;
   readonly #path: string;
   readonly #owner: string;
@@ -39,7 +40,8 @@ export class Store {
     return new Store(await explained(path, openSqlite(path)), path, owner);
   }
 
-  private constructor(db: Kysely<Tables>, path: string, owner: string) {
+  private constructor({ db, close }: Database, path: string, owner: string) {
+    this.close = close;
     this.#db = db;
     this.#path = path;
     this.#owner = owner;
@@ -193,10 +195,6 @@ export class Store {
 
   async removeLetter(id: string): Promise<void> {
     await this.#run(this.#db.deleteFrom('inbox').where('id', '=', id).execute());
-  }
-
-  close(): Promise<void> {
-    return this.#db.destroy();
   }
 
   #conversation(id: string): SelectQueryBuilder<Tables, 'conversations', object> {

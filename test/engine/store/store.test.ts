@@ -129,3 +129,19 @@ test('a conversation is private, can be renamed, and takes its attachments along
   expect(await conversations.list({ limit: 9 })).toEqual([]);
   expect(existsSync(join(home, 'attachments', chat.id))).toBe(false);
 });
+
+test('two stores in one process write at the same time', async () => {
+  const home = tempFolder();
+  const stores = await Promise.all([Store.open(home), Store.open(home)]);
+  await Promise.all(
+    stores.map(async (store, index) => {
+      await store.create(`c${index}`, '', 'Title');
+      const lease = await store.takeLease(`c${index}`);
+      for (let seq = 1; seq <= 20; seq++)
+        await store.append(lease, [{ seq, at: 0, type: 'continue' }]);
+    }),
+  );
+  await stores[0].close();
+  expect(await stores[1].eventsAfter('c0', 0)).toHaveLength(20);
+  await stores[1].close();
+});
