@@ -1,4 +1,4 @@
-import { type Agent, commandJudge, holdCredentials } from './engine/agent/agent.ts';
+import { type Agent, commandJudge, holdCredentials, machineOf } from './engine/agent/agent.ts';
 import { Conversations } from './engine/agent/conversations.ts';
 import { runLoop } from './engine/agent/loop.ts';
 import { toolsOf } from './engine/agent/toolset.ts';
@@ -13,7 +13,7 @@ import type { TrustFile } from './engine/config/trust.ts';
 import type { Ruling } from './engine/conversation/events.ts';
 import type { Target } from './engine/conversation/hosts.ts';
 import { Models } from './engine/models/models.ts';
-import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
+import { type Log, type Ports, type Vault, workspaceOf } from './engine/ports.ts';
 import { Secrets } from './engine/safety/secrets/secrets.ts';
 import { diskFiles } from './engine/sources/files/disk.ts';
 import { Hosts } from './engine/sources/ssh/hosts.ts';
@@ -22,6 +22,7 @@ import { Store } from './engine/store/store.ts';
 import { builtInTools } from './engine/tools/catalog.ts';
 import type { ToolSource } from './engine/tools/source.ts';
 import type { Tool } from './engine/tools/tool.ts';
+import { Mcp } from './mcp/client/mcp.ts';
 
 export interface BelayOptions
   extends
@@ -38,6 +39,7 @@ export interface Belay {
   readonly home: string;
   readonly conversations: Conversations;
   readonly hosts: Hosts;
+  readonly mcp: Mcp;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */
@@ -74,6 +76,15 @@ async function maskText(agent: Agent, text: string): Promise<string> {
   return agent.secrets.mask(text);
 }
 
+/** For a host that has nowhere to keep secrets. */
+function memoryVault(): Vault {
+  const values = new Map<string, string | undefined>();
+  return {
+    get: async (key) => values.get(key),
+    set: async (key, value) => void values.set(key, value),
+  };
+}
+
 export async function createBelay(options: BelayOptions): Promise<Belay> {
   const { home = belayHome(), tools = builtInTools, folders } = options;
   const store = await Store.open(home);
@@ -85,15 +96,33 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     ripgrep: async () => 'rg',
     restricted: () => false,
     signIn: { askSecret: async () => undefined, trustKeys: async () => false },
+    vault: memoryVault(),
+    browser: {
+      reach: async (url) => url,
+      open: () => Promise.reject(new Error('There is no browser to sign in with.')),
+    },
+    askValue: async () => undefined,
     ...options,
     log,
   };
-  const config = (): LoadedConfig => loadConfig({ ...options, home, folders: folders(), log });
+  function config(): LoadedConfig {
+    const loaded = loadConfig({ ...options, home, folders: folders(), log });
+    for (const value of loaded.secretValues) secrets.hold(value);
+    return loaded;
+  }
+  const standingRules = (): Promise<StandingRule[]> => store.rules.list(workspaceOf(folders()));
   const models = new Models(ports);
   const hosts = new Hosts({ config, signIn: ports.signIn, secrets, log });
-  const sources = { list: async () => [], expand: async () => [] };
+  const mcp: Mcp = new Mcp({
+    home,
+    ports,
+    secrets,
+    config,
+    environment: async (loaded) => (await machineOf(agent, loaded)).environment,
+    standingRules: async () => (await standingRules()).map(({ pattern }) => pattern),
+  });
   const agent: Agent = {
-    sources,
+    sources: mcp,
     home,
     config,
     hosts,
@@ -114,12 +143,13 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     home,
     conversations,
     hosts,
+    mcp,
     models,
     secrets,
     log,
     config,
     trust: () => trustFileOf({ home, folders: folders() }),
-    standingRules: () => store.rules.list(workspaceOf(folders())),
+    standingRules,
     revokeRule: (id) => store.rules.revoke(id),
     async catalog(targets) {
       const listed = await agent.sources.list(config(), new AbortController().signal);
@@ -128,7 +158,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     commandJudge: () => commandJudge(agent),
     async close() {
       await conversations.close();
-      await hosts.close();
+      await Promise.all([hosts.close(), mcp.close()]);
       await store.close();
     },
   };

@@ -24,6 +24,7 @@ belay trust [--revoke]           Show the project's settings that need trust, an
 belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
+belay mcp login NAME             Sign in to an MCP server, or give the secrets that it needs
 belay mcp knowledge DIR          Serve a folder of Markdown to MCP clients, over stdio
 belay mcp toolbox FILE           Serve the database and API tools that a YAML file describes
   --port PORT                    Serve Streamable HTTP instead, and print the URL

@@ -3,6 +3,7 @@ import https from 'node:https';
 import { type Belay, createBelay } from '../belay.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { mcpPorts } from './mcp-ports.ts';
 import { terminalSignIn } from './sign-in.ts';
 
 async function ripgrep(): Promise<string> {
@@ -55,6 +56,7 @@ export async function withBelay(
     trustProject: trust,
     ripgrep,
     signIn: terminalSignIn,
+    ...mcpPorts,
     log: { info: () => {}, warn: complain, error: complain },
   });
   try {

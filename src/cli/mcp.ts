@@ -36,6 +36,7 @@ function serveOptions(port?: string, host?: string, names: string[] = []): Serve
 }
 
 export async function mcp(args: string[]): Promise<number> {
+  if (args[0] === 'login') return (await import('./mcp-login.ts')).login(args.slice(1));
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   const [name = '', path, ...rest] = positionals;
   const load = SERVERS.get(name);

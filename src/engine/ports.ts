@@ -52,6 +52,29 @@ export interface SignIn {
   trustKeys(keys: UnknownKey[], signal: AbortSignal): Promise<boolean>;
 }
 
+/** Where secrets are kept between runs. */
+export interface Vault {
+  get(key: string): Promise<string | undefined>;
+  /** No value deletes the one that is kept. */
+  set(key: string, value: string | undefined): Promise<void>;
+}
+
+/** The user's browser, which may be on another machine. */
+export interface Browser {
+  open(url: string): Promise<void>;
+  /** The URL under which the browser reaches this loopback URL of Belay's machine. */
+  reach(url: string): Promise<string>;
+}
+
+/** A value that an MCP server's entry needs. */
+export interface ValueRequest {
+  server: string;
+  /** The entry's own words, which may be anything. */
+  label: string;
+  password: boolean;
+  options?: string[];
+}
+
 export interface Ports {
   /** Absolute paths of the workspace folders; none in an empty window. */
   folders(): string[];
@@ -63,6 +86,10 @@ export interface Ports {
   /** The user does not trust these folders, as in VS Code's Restricted Mode. */
   restricted(): boolean;
   signIn: SignIn;
+  vault: Vault;
+  browser: Browser;
+  /** Undefined if the user declines, or nobody is there. */
+  askValue(request: ValueRequest, signal: AbortSignal): Promise<string | undefined>;
   log: Log;
 }
 

@@ -21,6 +21,17 @@ export function configMistake(source: string, mistake: string): ProblemError {
   return new ProblemError({ code: 'bad-config', args: { source, mistake } });
 }
 
+export function mistakesIn(
+  issues: { path: PropertyKey[]; message: string }[],
+  lineOf?: JsoncFile['lineOf'],
+): string {
+  const mistakes = issues.map(({ path, message }) => {
+    const line = lineOf && `line ${lineOf(path as JSONPath)}`;
+    return [line, path.join('.'), message].filter(Boolean).join(': ');
+  });
+  return mistakes.join('; ');
+}
+
 function readText(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;

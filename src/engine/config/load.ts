@@ -1,8 +1,17 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Log, workspaceOf } from '../ports.ts';
-import { configMistake, type JsoncFile, readJsoncFile } from './jsonc-file.ts';
-import { type Config, configSchema, variableIn } from './schema.ts';
+import { configMistake, type JsoncFile, mistakesIn, readJsoncFile } from './jsonc-file.ts';
+import { credentialVariables, literalCredentials } from './references.ts';
+import { type Config, configSchema, settingsSchema, variableIn } from './schema.ts';
+import {
+  needsTrust,
+  type Origin,
+  readServers,
+  type ServerConfig,
+  serversInEffect,
+  trustEntryOf,
+} from './servers.ts';
 import { type Layer, splitLayer, type TrustEntry, TrustFile } from './trust.ts';
 
 type Values = Record<string, unknown>;
@@ -25,12 +34,13 @@ export interface LoadedConfig extends Config {
   trust: { entries: TrustEntry[]; granted: boolean };
   /** The variables that any source in effect names as a credential. */
   secretVariables: string[];
+  /** The credentials that are written out in them. */
+  secretValues: string[];
+  servers: ServerConfig[];
 }
 
-interface Source {
-  name: string;
+interface Source extends Origin {
   layer: Layer;
-  fromProject?: boolean;
 }
 
 export function belayHome(): string {
@@ -39,27 +49,21 @@ export function belayHome(): string {
 
 /** Returns only the values that this source sets, so that no default hides an earlier layer. */
 function checkLayer(source: string, value: unknown, lineOf?: JsoncFile['lineOf']): Layer {
-  const { data, error } = configSchema.safeParse(value);
-  if (error) {
-    const mistakes = error.issues.map(({ path, message }) => {
-      const line = lineOf && `line ${lineOf(path as string[])}`;
-      return [line, path.join('.'), message].filter(Boolean).join(': ');
-    });
-    throw configMistake(source, mistakes.join('; '));
-  }
+  const { data, error } = settingsSchema.safeParse(value);
+  if (error) throw configMistake(source, mistakesIn(error.issues, lineOf));
   const given = value as Record<string, unknown>;
   return Object.fromEntries(Object.entries(data).filter(([key]) => given[key] !== undefined));
 }
 
-function fileLayer(path: string, log: Log): Layer {
+function fileSource(path: string, log: Log): Source {
   const file = readJsoncFile(path);
-  if (!file) return {};
+  if (!file) return { name: path, value: {}, layer: {} };
   const layer = checkLayer(path, file.value, file.lineOf);
   for (const key of Object.keys(file.value as object)) {
-    if (key in layer || key === '$schema') continue;
+    if (key in configSchema.shape || key === '$schema') continue;
     log.warn(`${path}, line ${file.lineOf([key])}: "${key}" is not a setting, and is ignored.`);
   }
-  return layer;
+  return { name: path, ...file, layer };
 }
 
 /** Clearing a field in VS Code's settings editor leaves an empty value behind. */
@@ -105,16 +109,13 @@ function readSources({
   const projectFile = folders[0] ? join(folders[0], '.belay', 'config.json') : userFile;
   const values = (name: string, given: Values = {}): Source => ({
     name,
+    value: given,
     layer: checkLayer(name, withoutBlanks(given)),
   });
   const { BELAY_BASE_URL, BELAY_MODEL } = process.env;
   return [
-    { name: userFile, layer: fileLayer(userFile, log) },
-    {
-      name: projectFile,
-      layer: projectFile === userFile ? {} : fileLayer(projectFile, log),
-      fromProject: true,
-    },
+    fileSource(userFile, log),
+    ...(projectFile === userFile ? [] : [{ ...fileSource(projectFile, log), fromProject: true }]),
     values('Settings', settings?.()),
     { ...values('Workspace settings', workspaceSettings?.()), fromProject: true },
     values('BELAY_BASE_URL', { baseUrl: BELAY_BASE_URL }),
@@ -125,7 +126,7 @@ function readSources({
 
 export function loadConfig(from: ConfigSources): LoadedConfig {
   const sources = readSources(from);
-  const defaults = configSchema.parse({});
+  const defaults = settingsSchema.parse({});
   const entries: TrustEntry[] = [];
   let cautious = defaults;
   for (const { name, layer, fromProject } of sources) {
@@ -135,15 +136,28 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
     entries.push(...split.entries);
     cautious = overlay(cautious, split.harmless);
   }
+  const allServers = readServers(sources, from.folders[0]);
+  const doubtful = allServers.filter((server) => needsTrust(server, allServers));
+  entries.push(...doubtful.map(trustEntryOf));
   const granted =
     entries.length === 0 || from.trustProject === true || trustFileOf(from).covers(entries);
   const config = granted
     ? sources.map(({ layer }) => layer).reduce<Config>(overlay, defaults)
     : cautious;
-  const secretVariables = sources
+  const servers = serversInEffect(allServers.filter((each) => granted || !doubtful.includes(each)));
+  const keyVariables = sources
     .filter(({ fromProject }) => granted || !fromProject)
     .flatMap(({ layer }) => (layer.apiKey ? variableIn(layer.apiKey) : []));
-  return { ...config, trust: { entries, granted }, secretVariables };
+  return {
+    ...config,
+    servers,
+    trust: { entries, granted },
+    secretVariables: [
+      ...keyVariables,
+      ...servers.flatMap(({ entry }) => credentialVariables(entry)),
+    ],
+    secretValues: servers.flatMap(({ entry }) => literalCredentials(entry)),
+  };
 }
 
 export function trustFileOf({ home, folders }: Pick<ConfigSources, 'home' | 'folders'>): TrustFile {

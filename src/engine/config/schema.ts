@@ -2,6 +2,7 @@
 // settings and the reference page from it.
 import * as z from 'zod';
 import { PROVIDER_IDS } from '../models/providers.ts';
+import { serverSchema } from './server-schema.ts';
 
 function lowerCase(value: unknown): unknown {
   return typeof value === 'string' ? value.trim().toLowerCase() : value;
@@ -20,7 +21,8 @@ const hostName = z
   .regex(/^(?!-)[^\s,]+$/, 'expected a host, such as web-1, web-* or deploy@10.0.0.5:2222');
 const hostNames = z.array(hostName).max(1000);
 
-export const configSchema = z.object({
+/** All but the servers, which are checked one by one. */
+export const settingsSchema = z.object({
   provider: z
     .preprocess(lowerCase, z.enum(PROVIDER_IDS))
     .optional()
@@ -104,7 +106,14 @@ export const configSchema = z.object({
     ),
 });
 
-export type Config = z.output<typeof configSchema>;
+export const configSchema = settingsSchema.extend({
+  mcpServers: z
+    .record(z.string(), serverSchema)
+    .optional()
+    .describe('MCP servers by name, each with a `command` or a `url`.'),
+});
+
+export type Config = z.output<typeof settingsSchema>;
 
 /** These say where keys and conversations are sent. In VS Code, only the user's settings have them. */
 export const CONNECTION_KEYS = ['provider', 'baseUrl', 'apiKey'] as const;

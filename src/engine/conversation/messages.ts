@@ -39,6 +39,7 @@ const PROBLEMS = {
   'server-down': ['The MCP server {name} is down, so its tools cannot be used.', 'log'],
   'server-starting': ['The MCP server {name} is still starting, so its tools come later.', 'log'],
   'no-images': ['{model} did not take the images, so it goes on without them.', 'model'],
+  'bad-mention': ['A resource or a prompt that the message names cannot be had.', undefined],
   'no-such-host': ['"{name}" is no host or group, and matches none in {file}.', undefined],
   'too-many-hosts': ['At most {limit} hosts can be picked at once.', undefined],
   'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],

@@ -25,8 +25,9 @@ export function declare(tool: Tool): ToolDeclaration {
   return { name: tool.name, description: tool.description, inputSchema: inputSchema(tool) };
 }
 
-function parseJson(json: string): unknown {
+function parseJson(json: string, keepsNulls: boolean): unknown {
   try {
+    if (keepsNulls) return JSON.parse(json.trim() || '{}');
     // Models write null for an argument that they mean to leave out.
     return JSON.parse(json.trim() || '{}', (_, value: unknown) => value ?? undefined);
   } catch (error) {
@@ -52,7 +53,9 @@ export function signatureOf(tool: Tool): string {
 
 /** Throws advice for the model. */
 export function parseArguments(tool: Tool, json: string): unknown {
-  const { data, error } = tool.parameters.safeParse(parseJson(json), {
+  // To a tool with a schema of its own, null may be a value.
+  const given = parseJson(json, tool.inputSchema !== undefined);
+  const { data, error } = tool.parameters.safeParse(given, {
     error: ({ input }) => (input === undefined ? 'is missing' : undefined),
   });
   if (!error) return data;

@@ -53,7 +53,7 @@ function kindAfter(before: string, name: string): Name['kind'] | undefined {
   return name === 'PASS' ? undefined : kindOf(name);
 }
 
-function kindOf(name: string): Name['kind'] | undefined {
+export function kindOf(name: string): Name['kind'] | undefined {
   const snake = name
     .replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, '_')
     .toLowerCase()

@@ -1,0 +1,98 @@
+// The process of a stdio server. It needs no SDK, so it starts while that is still being loaded.
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { spawn } from 'cross-spawn';
+import type { ServerEntry } from '../../engine/config/server-schema.ts';
+import { forwardText } from '../../engine/sources/shell/plain-text.ts';
+import { ProcessTree } from '../../engine/sources/shell/process-tree.ts';
+import { SetupError } from './parts.ts';
+
+/** How long a server gets to end by itself once its input has closed. */
+const GRACE_MS = 500;
+/** How long its last words are awaited, when a process that it started holds its output open. */
+const DRAIN_MS = 100;
+/** Built, this file is a chunk in a folder beside `cli.js`. */
+const OWN_CLI = import.meta.filename.endsWith('.ts') ? '../../cli/main.ts' : '../cli.js';
+
+function ownProgram({ args = [], env, ...rest }: ServerEntry): ServerEntry {
+  return {
+    ...rest,
+    command: process.execPath,
+    args: [resolve(import.meta.dirname, OWN_CLI), ...args],
+    env: process.versions.electron ? { ...env, ELECTRON_RUN_AS_NODE: '1' } : env,
+  };
+}
+
+/** Windows ignores the case of names, and of `Path` and `PATH` would pick either. */
+function environmentOf(inherited: NodeJS.ProcessEnv, own: ServerEntry['env']): NodeJS.ProcessEnv {
+  const fold = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name);
+  const all = [...Object.entries(inherited), ...Object.entries(own ?? {})];
+  return Object.fromEntries(all.map(([name, value]) => [fold(name), value ?? undefined]));
+}
+
+function startFault(error: NodeJS.ErrnoException, command: string): SetupError {
+  if (error.code !== 'ENOENT') return new SetupError(`"${command}" cannot be run (${error.code}).`);
+  const advice = /\s/.test(command)
+    ? 'Its arguments belong in "args".'
+    : 'Install it, or give its full path.';
+  return new SetupError(`The command "${command}" was not found. ${advice}`);
+}
+
+export class Child {
+  readonly process: ChildProcessWithoutNullStreams;
+  /** Resolves to why it ended. */
+  readonly ended: Promise<Error>;
+  readonly #tree = new ProcessTree();
+  #closed?: Promise<void>;
+
+  constructor(entry: ServerEntry, inherited: NodeJS.ProcessEnv, stderr: (text: string) => void) {
+    const {
+      command = '',
+      args = [],
+      env,
+      cwd = '',
+    } = entry.command === 'belay' ? ownProgram(entry) : entry;
+    if (!existsSync(cwd)) throw new SetupError(`Its folder ${cwd} does not exist.`);
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...environmentOf(inherited, env), ...this.#tree.variables, PWD: cwd },
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    this.process = child;
+    if (child.pid) this.#tree.watch(child.pid);
+    child.stdin.on('error', () => {});
+    const flush = forwardText(child.stderr, stderr);
+    this.ended = new Promise((done) => {
+      function end(code: number | null, signal: string | null): void {
+        flush();
+        done(new Error(signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`));
+      }
+      child.on('error', (error) => done(startFault(error, command)));
+      child.once('exit', (...how) => setTimeout(end, DRAIN_MS, ...how).unref());
+      child.once('close', end);
+    });
+  }
+
+  /** Ends it with all that it started. */
+  close(): Promise<void> {
+    return (this.#closed ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
+    const child = this.process;
+    const endedWithin = (ms: number): Promise<unknown> =>
+      Promise.race([this.ended, sleep(ms, undefined, { ref: false })]);
+    if (!child.pid) return;
+    child.stdin.end();
+    // Windows finds a process's children only while it lives.
+    if (process.platform !== 'win32') await endedWithin(GRACE_MS);
+    this.#tree.end();
+    this.#tree.release(() => false);
+    await endedWithin(GRACE_MS);
+    child.unref();
+    for (const stream of child.stdio) stream?.destroy();
+  }
+}

@@ -1,0 +1,65 @@
+// What the SDK's errors mean for the user and the model.
+import {
+  InsufficientScopeError,
+  ProtocolError,
+  SdkHttpError,
+  SseError,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
+import { errorText } from '../../engine/conversation/messages.ts';
+import { SetupError, SignInError } from './parts.ts';
+
+const MAX_CHARACTERS = 300;
+/** With these, the request never got there. */
+const UNREACHED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)$|CERT|SIGNATURE/;
+
+export function statusOf(error: unknown): number | undefined {
+  if (error instanceof SseError) return error.code;
+  return error instanceof SdkHttpError ? error.status : undefined;
+}
+
+function rootOf(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootOf(error.cause) : error;
+}
+
+function isUnreached(error: unknown): boolean {
+  return UNREACHED.test(String((rootOf(error) as NodeJS.ErrnoException | undefined)?.code));
+}
+
+export function needsSignIn(error: unknown): boolean {
+  const kinds = [SignInError, UnauthorizedError, InsufficientScopeError];
+  return kinds.some((kind) => error instanceof kind) || statusOf(error) === 401;
+}
+
+export function explain(error: unknown): Error {
+  if (error instanceof SetupError) return error;
+  if (error instanceof InsufficientScopeError) {
+    return new SignInError(`It wants more permissions (${error.requiredScope ?? 'unnamed'}).`);
+  }
+  if (needsSignIn(error)) return new SignInError('It wants you to sign in.');
+  const status = statusOf(error);
+  const root = rootOf(error);
+  // The error for a host with several addresses has no message.
+  const words = (errorText(root) || String((root as NodeJS.ErrnoException).code)).slice(
+    0,
+    MAX_CHARACTERS,
+  );
+  if (status && status >= 300) return new Error(`It answered with HTTP ${status}: ${words}`);
+  return new Error(isUnreached(error) ? `It cannot be reached (${words}).` : words);
+}
+
+/** For the model, which must not repeat a call that may have had its effect. */
+export function callFault(server: string, error: unknown): string {
+  if (error instanceof ProtocolError) return error.message;
+  const status = statusOf(error) ?? 0;
+  const { message } = explain(error);
+  if (
+    needsSignIn(error) ||
+    error instanceof SetupError ||
+    isUnreached(error) ||
+    (status >= 300 && status < 500)
+  ) {
+    return `The MCP server ${server} did not take the call, so nothing was done. ${message}`;
+  }
+  return `The MCP server ${server} gave no result, so the outcome is unknown. Check before you repeat the call. ${message}`;
+}

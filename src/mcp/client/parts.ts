@@ -1,0 +1,41 @@
+import type { LoadedConfig } from '../../engine/config/load.ts';
+import type { Ports } from '../../engine/ports.ts';
+import type { Secrets } from '../../engine/safety/secrets/secrets.ts';
+
+/** What the client needs of the rest of Belay. */
+export interface Parts {
+  home: string;
+  ports: Ports;
+  secrets: Secrets;
+  config(): LoadedConfig;
+  /** What a server inherits. */
+  environment(config: LoadedConfig): Promise<NodeJS.ProcessEnv>;
+  /** The patterns that the user chose to always allow in this workspace. */
+  standingRules(): Promise<string[]>;
+}
+
+export interface ServerState {
+  name: string;
+  /** The file or the settings that it stands in. */
+  source: string;
+  state: 'starting' | 'ready' | 'down';
+  /** Masked. */
+  fault?: string;
+  /** `signIn` would mend it. */
+  needsSignIn: boolean;
+  tools: number;
+}
+
+/** Something that a message can name. */
+export interface Offer {
+  /** `@server:URI` or `/server:prompt`. */
+  text: string;
+  title: string;
+  description?: string;
+  arguments?: { name: string; description?: string; required?: boolean }[];
+}
+
+/** A fault that only the user can mend, so that trying again at once is of no use. */
+export class SetupError extends Error {}
+
+export class SignInError extends SetupError {}
