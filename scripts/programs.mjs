@@ -100,11 +100,14 @@ export function postgres() {
   );
 }
 
-/** conda-forge has no MariaDB server. Debian's core package starts no service. */
+/** conda-forge has no MariaDB server. Debian's core packages start no service. */
 export function mariadb() {
   const find = () => which('mariadbd') ?? ['/usr/sbin/mariadbd'].find((path) => existsSync(path));
-  if (!find()) aptInstall('--no-install-recommends', 'mariadb-server-core');
-  return find() ?? giveUp('Install MariaDB (on Debian: sudo apt-get install mariadb-server-core).');
+  const packages = ['mariadb-server-core', 'mariadb-client-core'];
+  if (!find()) aptInstall('--no-install-recommends', ...packages);
+  return (
+    find() ?? giveUp(`Install MariaDB (on Debian: sudo apt-get install ${packages.join(' ')}).`)
+  );
 }
 
 export function mongod() {

@@ -29,6 +29,11 @@ function createServer(file: ToolboxFile, toolbox: Toolbox): McpServer {
 export async function serveToolbox(path: string, options: ServeOptions): Promise<void> {
   const file = loadToolbox(path);
   const toolbox = new Toolbox(dirname(resolve(path)));
+  // A driver may throw outside any call, on a value of a gigabyte, say. That call then ends at its
+  // time limit. The message is not logged, since it could hold a credential.
+  process.on('uncaughtException', (error: NodeJS.ErrnoException) => {
+    console.error(`A driver failed: ${error.code ?? error.name}`);
+  });
   try {
     await serve(() => createServer(file, toolbox), options);
   } finally {

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { Source } from './file/schema.ts';
 import { leavesOf, mapLeaves } from './template.ts';
 
@@ -44,11 +45,15 @@ function spellingsOf(value: string): string[] {
   const inUrl = /:\/\/[^:/]*:(.+)@/.exec(value)?.[1] ?? '';
   const inQuery = [...value.matchAll(/[?&][^=]+=([^&]+)/g)].map((match) => match[1] ?? '');
   const afterScheme = value.trim().split(' ').at(-1) ?? '';
-  const { unescape } = process.getBuiltinModule('node:querystring');
   return [value, afterScheme, inUrl, ...inQuery]
     .map((each) => each.trim())
     .flatMap((each) => [each, unescape(each)])
-    .flatMap((each) => [each, encodeURIComponent(each), JSON.stringify(each).slice(1, -1)]);
+    .flatMap((each) => [
+      each,
+      encodeURIComponent(each),
+      JSON.stringify(each).slice(1, -1),
+      each.replaceAll('/', '\\/'),
+    ]);
 }
 
 /** Puts the names of the source's variables in place of their values. */

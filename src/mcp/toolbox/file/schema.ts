@@ -63,7 +63,13 @@ const parameterName = z
 const tool = z.strictObject({
   description: about('What the tool gives, and when to use it. The model chooses by this.'),
   source: about('A name under `sources`.'),
-  parameters: z.record(parameterName, parameter).default({}).describe('Used as `:name`.'),
+  parameters: z
+    .record(
+      parameterName,
+      z.preprocess((value) => value ?? {}, parameter),
+    )
+    .default({})
+    .describe('Used as `:name`.'),
   writes: z.boolean().optional().describe('Lets the tool change data.'),
   fields: z.array(z.string()).min(1).optional().describe('The only fields that are returned.'),
   paged: z.boolean().optional().describe('Adds the parameters `page` and `size`, and a total.'),

@@ -66,7 +66,10 @@ export async function requestJson(url: URL, request: JsonRequest): Promise<unkno
   const answered = `The API answered ${response.status}`;
   // A refusal may quote the credential in a form that would not be recognised.
   if (response.status === 401) throw new Error(`${answered}: it does not accept the credentials.`);
-  if (!response.ok) throw new Error(`${answered}.${waitAdvice(response)} ${text}`.trim());
+  if (!response.ok) {
+    const quoted = text.replace(/\bBasic [\w+/=]{8,}/g, 'Basic …');
+    throw new Error(`${answered}.${waitAdvice(response)} ${quoted}`.trim());
+  }
   try {
     return text.trim() ? parseExactJson(text) : undefined;
   } catch {

@@ -42,7 +42,7 @@ function checkUse({ name, path }: Use, tool: MongoTool): void {
   if (operator) {
     throw new Mistake(path, `${operator} takes no parameter. To search, write '%:${name}%'`);
   }
-  const filters = path[0] === 'find' || path.includes('$match');
+  const filters = path[0] === 'find' || path.includes('$match') || path.includes('$pull');
   if (tool.writes && filters && mayBeAbsent(tool.parameters[name])) {
     throw new Mistake(path, `Without :${name} this would change more, so it cannot be optional`);
   }

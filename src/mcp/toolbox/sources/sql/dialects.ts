@@ -5,6 +5,8 @@ export interface Dialect {
   /** Strings and quoted names, in which a colon is text. */
   quoted: RegExp[];
   comments: RegExp[];
+  /** Markers that nothing would fill, or the wrong value. */
+  ownMarkers: RegExp;
   /** How the `number`th bound value is written. */
   marker(type: Parameter['type'], value: Scalar | null, number: number): string;
   /** The same, for a value that is only tested with IS NULL. */
@@ -30,6 +32,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
   sqlite: {
     quoted: [STRING, NAME, BACKTICKS, /\[[^\]]*\]/],
     comments: [LINE_COMMENT, BLOCK_COMMENT],
+    ownMarkers: /\?|(?<!\w)[$@]\w+/,
     marker: (type) => (type === 'datetime' ? 'datetime(?)' : '?'),
     testedMarker: () => '?',
     utc: 'Z',
@@ -43,6 +46,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
     ],
     // Its comments nest.
     comments: [LINE_COMMENT, /\/\*(?:\/\*(?:(?!\*\/)[^])*\*\/|(?!\/\*|\*\/)[^])*\*\//],
+    ownMarkers: /(?<!\w)\$\d+/,
     marker: (type, value, number) => `$${number}${postgresCast(type, value)}`,
     testedMarker: (number) => `$${number}::text`,
     utc: 'Z',
@@ -51,6 +55,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
     quoted: [/'(?:[^'\\]|\\[^])*'/, /"(?:[^"\\]|\\[^])*"/, BACKTICKS],
     // What stands in /*! */ is run.
     comments: [/(?:--(?=\s|$)|#).*/, /\/\*(?!M?!)[^]*?\*\//],
+    ownMarkers: /\?/,
     marker: (type) =>
       type === 'datetime'
         ? "CONVERT_TZ(CAST(? AS DATETIME(3)), '+00:00', @@session.time_zone)"

@@ -31,3 +31,17 @@ export function checkColumns(names: string[], { fields }: Limits): void {
   );
   if (twice) throw new Error(`The query has two columns "${twice}". Rename one with AS.`);
 }
+
+/** A listener that throws would end the process. This one fails the query instead. */
+export function guarded<T>(
+  listener: (value: T) => unknown,
+  fail: (error: unknown) => void,
+): (value: T) => void {
+  return (value) => {
+    try {
+      listener(value);
+    } catch (error) {
+      fail(error);
+    }
+  };
+}

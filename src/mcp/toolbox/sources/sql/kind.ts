@@ -49,7 +49,7 @@ export const sql: Kind<SqlSource, SqlTool> = {
       throw new Mistake(['writes'], 'A database that scripts build in memory keeps no change');
     }
     const statement = parseStatement(tool.sql, DIALECTS[source.type]);
-    checkStatement(statement, tool);
+    checkStatement(statement, tool, DIALECTS[source.type]);
     return statement.slots.map(({ name }) => ({ name, path: ['sql'] }));
   },
 

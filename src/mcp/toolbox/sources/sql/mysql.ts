@@ -65,13 +65,7 @@ function execute(
     connection
       .execute({ sql: text, rowsAsArray: true }, values.map(toMysql))
       .on('fields', (fields?: FieldPacket[]) => (columns = fields ?? columns))
-      .on('result', (result: unknown[] | mysql.ResultSetHeader) => {
-        try {
-          take(result);
-        } catch (error) {
-          reject(error);
-        }
-      })
+      .on('result', guarded(take, reject))
       .on('error', reject)
       .on('end', () => {
         connection.off('error', reject);

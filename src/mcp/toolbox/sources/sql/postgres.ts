@@ -1,11 +1,12 @@
 import pg from 'pg';
-import { type Outcome, Rows } from '../../rows.ts';
+import { type Outcome, type Row, Rows } from '../../rows.ts';
 import { stoppable } from '../../stopping.ts';
 import { exactInteger, parseExactJson } from '../../values.ts';
 import {
   checkColumns,
   CONNECT_MS,
   type Driver,
+  guarded,
   IDLE_MS,
   MOST_CONNECTIONS,
   type Query,
@@ -68,7 +69,10 @@ function execute(client: pg.PoolClient, { text, values, writes, limits }: Query)
   return new Promise<pg.ResultBuilder>((resolve, reject) => {
     const query = client.query(new pg.Query(config));
     query
-      .on('row', (row) => rows.add(row))
+      .on(
+        'row',
+        guarded((row: Row) => rows.add(row), reject),
+      )
       .on('error', reject)
       .on('end', resolve);
   }).then(({ fields, rowCount }) => {

@@ -60,13 +60,15 @@ export function parseStatement(sql: string, dialect: Dialect): Statement {
  * The database is what refuses a write. This keeps out what could get round it, such as a second
  * statement, SET or ATTACH, and what it does not count as one, such as COPY or INTO OUTFILE.
  */
-export function checkStatement({ code, slots }: Statement, tool: SqlTool): void {
+export function checkStatement({ code, slots }: Statement, tool: SqlTool, dialect: Dialect): void {
   const refuse = (message: string, near?: string): never => {
     throw new Mistake(['sql'], message, near);
   };
   if (code.includes(';')) refuse('A tool runs one statement', ';');
+  const [marker] = dialect.ownMarkers.exec(code) ?? [];
+  if (marker) refuse(`Write a parameter as :name, not as ${marker}`, marker);
   const isQuery = /^[\s(]*(SELECT|WITH|VALUES|TABLE|SHOW)\b/i.test(code);
-  if (!tool.writes && (!isQuery || /(?<![:.\w])INTO\b/i.test(code))) {
+  if (!tool.writes && (!isQuery || /(?<![a-z_:])INTO\b/i.test(code))) {
     refuse('This is not a plain query. If it is meant to change data, add "writes: true"');
   }
   if (tool.paged && /(?<![:.\w])(LIMIT|OFFSET|FETCH)\b[^()]*$/i.test(code)) {
