@@ -41,38 +41,68 @@ export function matchesClosely(pattern: Word[], words: Words): boolean {
     const word = words[index];
     // `scripts/*` must not reach out of `scripts`.
     return (
-      typeof word === 'string' && wordMatches(each, word) && !(each.wild && word.includes('../'))
+      typeof word === 'string' && wordMatches(each, word) && !(each.wild && /\.\.(\/|$)/.test(word))
     );
   });
 }
 
 /**
  * For a rule that asks or denies: the program by any path, then the pattern's words in order with
- * any others between. `maybe` means that it turns on a word that is not known before the run.
+ * any others between, and its flags anywhere. `maybe` means that it turns on a word that is not
+ * known before the run.
  */
 export function matchLoosely(pattern: Word[], words: Words): 'yes' | 'maybe' | undefined {
   const [program, ...wanted] = pattern.filter((word, index) => index === 0 || word.text !== '*');
   const [name, ...rest] = words;
   if (!program) return undefined;
   if (typeof name !== 'string') return 'maybe';
-  const names = [name, name.slice(name.lastIndexOf('/') + 1)];
+  const base = name.slice(name.lastIndexOf('/') + 1);
+  const names = [name, base, base.toLowerCase().replace(/\.exe$/, '')];
   if (!names.some((each) => wordMatches(program, each))) return undefined;
-  for (const word of rest) {
-    if (wanted[0] && word !== null && wordMatches(wanted[0], word)) wanted.shift();
-  }
-  if (wanted.length === 0) return 'yes';
+
+  const given = rest.flatMap((word) => (word === null ? [] : spellings(word)));
+  const hasFlags = wanted.filter(isFlag).every((flag) => hasFlag(given, flag));
+  const missing = wanted.filter((word) => !isFlag(word));
+  for (const word of given) if (missing[0] && wordMatches(missing[0], word)) missing.shift();
+  if (hasFlags && missing.length === 0) return 'yes';
   return rest.includes(null) ? 'maybe' : undefined;
+}
+
+function isFlag({ text }: Word): boolean {
+  return text.startsWith('-');
+}
+
+function hasFlag(given: string[], flag: Word): boolean {
+  const has = (text: string): boolean => given.some((word) => wordMatches({ ...flag, text }, word));
+  // A long one such as `-delete` is a word, and no bundle of letters.
+  const pieces = /^-[a-z]{4}/i.test(flag.text) ? undefined : piecesOf(flag.text);
+  return has(flag.text) || (pieces?.every(has) ?? false);
+}
+
+function spellings(word: string): string[] {
+  return [word, ...(piecesOf(word) ?? [])];
+}
+
+/** `-rf` is also `-r -f`, and `--name=x` is also `--name x`. */
+function piecesOf(word: string): string[] | undefined {
+  if (/^-[a-z]{2,}$/i.test(word)) return Array.from(word.slice(1), (letter) => `-${letter}`);
+  return /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1);
 }
 
 function quoted(word: string | null): string | undefined {
   if (word === null || /['"].*['"]|[\p{C}]/u.test(word)) return undefined;
-  if (/^[^\s'"*]+$/.test(word)) return word;
-  return word.includes("'") ? `"${word}"` : `'${word}'`;
+  // A pattern also allows the command that has its very text, so it must mean the same to bash.
+  if (/^[\p{L}\w@%+=:,./-]+$/u.test(word)) return word;
+  if (!word.includes("'")) return `'${word}'`;
+  return /[$`\\"]/.test(word) ? undefined : `"${word}"`;
 }
 
 /** The pattern that "always allow" offers for a part, if one can be written. */
-export function patternFor({ words, stem }: CommandPart): string | undefined {
+export function patternFor({ words, stem, reason }: CommandPart): string | undefined {
   const literal = words?.slice(0, stem).map(quoted);
   if (!literal || literal.includes(undefined)) return undefined;
+  // Without quotes, a program named `run_command` would stand for the tool.
+  const mayBeTool = reason.code === 'unknown-program' && /^[\w.-]*[_@]/.test(literal[0] ?? '');
+  if (mayBeTool) literal[0] = `'${literal[0]}'`;
   return [...literal, ...(stem === undefined ? [] : ['*'])].join(' ');
 }

@@ -47,9 +47,24 @@ function joined(words: Word[]): string {
   return words.map(({ text }) => text).join(' ');
 }
 
-function matchesPath(subject: string, { paths = [] }: RatedCall, nocase: boolean): boolean {
+/** Loosely, a folder means all that is in it, and a bare name is found at any depth. */
+function matchesPath(subject: string, { paths = [] }: RatedCall, loosely: boolean): boolean {
   const glob = joined(parsePattern(subject));
-  return glob === '*' || paths.some((path) => picomatch.isMatch(path, glob, { dot: true, nocase }));
+  const name = glob.replace(/(?<=.)\/$/, '');
+  const anywhere = name.includes('/') ? name : `**/${name}`;
+  const globs = loosely ? [glob, anywhere, `${name}/**`] : [glob];
+  const options = { dot: true, nocase: loosely };
+  return glob === '*' || paths.some((path) => picomatch.isMatch(path, globs, options));
+}
+
+/** A program that runs code may run the command that its later words spell, as `uv run` does. */
+function mayPassOn(subject: Word[], { words = [], reason }: CommandPart): 'maybe' | undefined {
+  const [program] = subject;
+  const start = words.findIndex(
+    (word, at) => at > 0 && program && word && wordMatches(program, word),
+  );
+  const isOpen = reason.code === 'runs-code' || reason.code === 'unknown-program';
+  return isOpen && start > 0 && matchLoosely(subject, words.slice(start)) ? 'maybe' : undefined;
 }
 
 /** For a rule that asks or denies. It holds on every machine, unless it names hosts. */
@@ -62,7 +77,9 @@ export function restricts(pattern: string, call: RatedCall): 'yes' | 'maybe' | u
 
   const subject = parsePattern(rule.subject);
   if (['*', command.text.trim()].includes(joined(subject))) return 'yes';
-  const matches = command.parts.map(({ words }) => words && matchLoosely(subject, words));
+  const matches = command.parts.map(
+    (part) => part.words && (matchLoosely(subject, part.words) ?? mayPassOn(subject, part)),
+  );
   return matches.find((match) => match === 'yes') ?? matches.find(Boolean);
 }
 
@@ -71,14 +88,17 @@ function allowsMachine({ hosts }: Rule, { host }: RatedCall): boolean {
   return host === undefined ? !hosts : (hosts ?? []).some((each) => hostMatches(each, host));
 }
 
-/** A high risk is allowed only by a rule that spells it out, with no wildcard. */
-function reaches({ subject }: Rule, level: RiskLevel): boolean {
-  return !isAbove(level, parsePattern(subject).some(({ wild }) => wild) ? 'medium' : 'high');
+/** A high risk is allowed only by a rule that spells it out, and not in some other folder. */
+function reaches({ subject }: Rule, level: RiskLevel, away = false): boolean {
+  const isExact = !away && !parsePattern(subject).some(({ wild }) => wild);
+  return !isAbove(level, isExact ? 'high' : 'medium');
 }
 
-function allowsPart(rule: Rule, { level, words, elsewhere }: CommandPart): boolean {
-  if (!reaches(rule, level)) return false;
+function allowsPart(rule: Rule, { level, reason, words, elsewhere, away }: CommandPart): boolean {
+  if (!reaches(rule, level, away)) return false;
   if (rule.subject === '*') return true;
+  // To allow `cp *` is not to hand over the files that are hidden or personal.
+  if (reason.code === 'shows-private' && rule.subject.endsWith(' *')) return false;
   return !elsewhere && !!words && matchesClosely(parsePattern(rule.subject), words);
 }
 
@@ -99,7 +119,8 @@ export function allowing(
     .filter((rule) => allowsMachine(rule, call));
   const matchesWhole = ({ subject }: Rule): boolean =>
     command ? subject === command.text.trim() : matchesPath(subject, call, false);
-  const whole = rules.find((rule) => reaches(rule, level) && matchesWhole(rule));
+  const startsAway = command?.parts.find(({ words }) => words)?.away;
+  const whole = rules.find((rule) => reaches(rule, level, startsAway) && matchesWhole(rule));
   if (whole || !command) return whole && [whole.pattern];
 
   const used = partsToAllow(command.parts, strict).map(

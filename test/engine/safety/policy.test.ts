@@ -1,6 +1,7 @@
 // Commands here are only rated. Nothing in this file can run one.
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../../src/engine/config/schema.ts';
+import { restricts } from '../../../src/engine/safety/rules.ts';
 import { localSurroundings } from '../../../src/engine/sources/files/surroundings.ts';
 import { assessCommand } from '../../../src/engine/sources/shell/assess.ts';
 import { Gate } from '../../../src/engine/tools/gate.ts';
@@ -74,6 +75,12 @@ describe('a rule that allows', () => {
   test.each([
     ['rm -rf build', 'rm -rf build', 'run'],
     ['rm -rf build', 'rm -rf build && make', 'ask'],
+    ['rm -rf build', 'cd app && rm -rf build', 'run'],
+    ['rm -rf build', 'cd /srv && rm -rf build', 'ask'],
+    ['chmod 777 a/*', 'chmod 777 a/..', 'ask'],
+    ['cp *', 'cp a b', 'run'],
+    ['cp *', 'cp ~/notes.txt b', 'ask'],
+    ["'run_command'", 'make', 'ask'],
     ['sudo systemctl restart nginx', 'sudo systemctl restart nginx', 'run'],
     ['git *', 'git commit -m x', 'run'],
     ['git *', 'git reset --hard', 'ask'],
@@ -97,13 +104,42 @@ describe('a rule that denies', () => {
     'ls && env A=1 /usr/bin/git push',
     'sh -c "git  pu\'sh\'"',
     'echo $(git push)',
+    'Git.exe push',
   ])('refuses %j, whatever allows it', async (command) =>
     expect(await judge(command, settings)).toMatchObject({ decision: 'refuse', rule: 'git push' }),
   );
 
   test('asks where the words are not known yet, and leaves others alone', async () => {
     expect(await decision('git $(cat verb)', settings)).toBe('ask');
+    expect(await decision('uv run git push', settings)).toBe('ask');
     expect(await decision('git status', settings)).toBe('run');
+    expect(await decision('echo git push', settings)).toBe('run');
+  });
+
+  test.each([
+    ['rm -rf', 'rm -fr a', 'refuse'],
+    ['rm -rf', 'rm -r a -f', 'refuse'],
+    ['rm -rf', 'rm -f a', 'ask'],
+    ['kubectl get --namespace prod', 'kubectl get pods --namespace=prod', 'refuse'],
+    ['git push --force origin', 'git push origin --force', 'refuse'],
+    ['find -delete', 'find . -maxdepth 1 -ls', 'run'],
+  ])('%j, however its flags are spelled, makes %j %s', async (pattern, command, expected) => {
+    expect(await decision(command, { permissions: { deny: [pattern] } })).toBe(expected);
+  });
+
+  test.each([
+    ['edit_file *.lock', 'yes'],
+    ['edit_file app/', 'yes'],
+    ['edit_file app/web', 'yes'],
+    ['edit_file web/*.lock', undefined],
+    ['edit_file srv', undefined],
+  ])('%j is held against app/web/yarn.lock: %s', (pattern, expected) => {
+    const call = {
+      tool: 'write_file',
+      level: 'low',
+      paths: ['/srv/app/web/yarn.lock', 'app/web/yarn.lock'],
+    };
+    expect(restricts(pattern, call)).toBe(expected);
   });
 });
 
@@ -120,6 +156,9 @@ test.each([
   ['npm test -- --watch=false | tail', ['npm test *']],
   ['node "my script.js" $(date)', undefined],
   ['node "my script.js" "*"', ["node 'my script.js' '*'"]],
+  ['node "a;make"', ["node 'a;make'"]],
+  ['run_command', ["'run_command'"]],
+  ['sort --new a', ['sort --new a']],
   ['npm test > out.txt', undefined],
   ['rm -rf build', undefined],
   ['reboot', undefined],

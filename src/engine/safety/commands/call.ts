@@ -1,5 +1,6 @@
 // One run of one program: what a rule's own code can ask and report.
 import { ELSEWHERE } from '../elsewhere.ts';
+import { isAbove } from '../levels.ts';
 import type { Finding } from './effects.ts';
 import {
   absolute,
@@ -25,6 +26,8 @@ export class Call {
   readonly place: Place;
   flags: Flag[] = [];
   operands: Value[] = [];
+  /** The values of flags that follow an operand. */
+  trailing: Value[] = [];
   finding: Finding = 'only-reads';
   /** What it prints, where the form of that is known. */
   output?: Value;
@@ -121,6 +124,15 @@ export class Call {
     if (command.length === 0) return undefined;
     this.wraps = true;
     return this.#rateProgram(command, deeper(this.place, changes));
+  }
+
+  /** For words that may be a command. They count only where they are worse than running code. */
+  mayRun(command: Value[]): void {
+    if (command.length === 0) return;
+    const { parts } = this.place.line;
+    const start = parts.length;
+    this.#rateProgram(command, deeper(this.place));
+    parts.push(...parts.splice(start).filter(({ level }) => isAbove(level, 'medium')));
   }
 
   /** Runs words as shell code, joined with spaces. */

@@ -65,6 +65,10 @@ export function levelOf(finding: Finding): RiskLevel {
   return typeof finding === 'string' ? LEVELS[finding] : finding.level;
 }
 
+export function effectOf(finding: Finding): Effect {
+  return typeof finding === 'string' ? finding : finding.effect;
+}
+
 export function toRating(finding: Finding, source: string): Rating {
   const { effect, path } = typeof finding === 'string' ? { effect: finding, path: '' } : finding;
   const args = { part: quote(source), ...(path && { path }) };

@@ -3,8 +3,9 @@
 import { posix } from 'node:path';
 import type { Rating } from '../../conversation/events.ts';
 import { isAbove } from '../levels.ts';
+import { below } from '../paths.ts';
 import type { PathTarget } from '../surroundings.ts';
-import { type Effect, type Finding, levelOf } from './effects.ts';
+import { type Effect, effectOf, type Finding, levelOf } from './effects.ts';
 import { rateNamedFiles } from './named-files.ts';
 import { type Place, spend } from './shell/place.ts';
 import {
@@ -55,8 +56,20 @@ export type Reach = 'root' | 'home' | 'system' | 'unsure';
 
 export function worst(findings: Finding[]): Finding {
   let result: Finding = 'only-reads';
-  for (const each of findings) if (isAbove(levelOf(each), levelOf(result))) result = each;
+  for (const each of findings) {
+    // Among equals, that a private file is read is what the user would least expect.
+    const isTelling = levelOf(each) === levelOf(result) && effectOf(each) === 'shows-private';
+    if (isTelling || isAbove(levelOf(each), levelOf(result))) result = each;
+  }
   return result;
+}
+
+/** Whether the shell has left the workspace or, on another machine, the folder it starts in. */
+export function isAway({ scope: { cwd }, surroundings }: Place): boolean {
+  if (cwd === undefined) return true;
+  if (surroundings.folders.length === 0) return cwd !== surroundings.home;
+  const real = surroundings.resolve(cwd);
+  return surroundings.folders.every((folder) => below(real, folder) === undefined);
 }
 
 /** The same file, whatever the current folder becomes. */

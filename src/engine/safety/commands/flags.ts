@@ -27,6 +27,8 @@ export interface Arguments {
   exposed: Value[];
   /** The same, if the `--` or the flag in front of them is itself the value of another flag. */
   shielded: Value[];
+  /** The values of flags that follow an operand. To BSD's programs, they are operands. */
+  trailing: Value[];
 }
 
 export type FlagTable = Map<string, FlagRule>;
@@ -60,9 +62,20 @@ function add(table: FlagTable, flags: string, effect?: Effect): void {
   }
 }
 
+export function allowsAll(from: FlagTable[]): boolean {
+  return from.some((table) => table.has('*'));
+}
+
 /** Stops at the operand after the first `limit`. The first table that has a flag decides. */
 export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity): Arguments {
-  const sorted: Arguments = { flags: [], operands: [], rest: [], exposed: [], shielded: [] };
+  const sorted: Arguments = {
+    flags: [],
+    operands: [],
+    rest: [],
+    exposed: [],
+    shielded: [],
+    trailing: [],
+  };
   let hasFlags = true;
   // The flag before may take this word as its value.
   let mayBeTaken = false;
@@ -74,8 +87,9 @@ export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity
       const flags = readFlags(arg, from);
       for (const flag of flags) sorted.flags.push(flag);
       const isUnlisted = flags.some((flag) => flag.unlisted) && !arg.text.includes('=');
-      const taken = takeValues(flags.at(-1), args, index + 1);
+      const taken = takeValues(flags.at(-1), args, index + 1, from);
       index += taken.length;
+      if (sorted.operands.length > 0) sorted.trailing.push(...taken);
       if (mayBeTaken || isUnlisted) sorted.shielded.push(...taken);
       // A value that is several words runs over into the operands.
       const spilling = [arg.loose ? [after(arg, 1)] : [], taken.filter(({ many }) => many)].flat();
@@ -107,10 +121,18 @@ export function withDashes(args: Value[], table: FlagTable): Value[] {
 }
 
 /** Gives the flag its value from the words at `start`, and returns those that it took. */
-function takeValues(flag: Flag | undefined, args: Value[], start: number): Value[] {
+function takeValues(
+  flag: Flag | undefined,
+  args: Value[],
+  start: number,
+  from: FlagTable[],
+): Value[] {
   if (!flag?.takes || flag.takes === 'attached' || flag.value) return [];
   const taken = args.slice(start, start + (flag.takes === 'pair' ? 2 : 1));
   flag.value = taken.at(-1);
+  // A letter takes a value in one subcommand or version and none in the next.
+  const mayHideFlag = flag.name.length === 2 && /^--?[a-z]/i.test(flag.value?.text ?? '');
+  if (mayHideFlag && !allowsAll(from)) flag.unsure = true;
   return taken;
 }
 
@@ -149,7 +171,7 @@ function unlisted(name: string, arg: Value): Flag {
  * makes the rating stricter, or where every flag is harmless and no further word is at stake.
  */
 function abbreviated(name: string, value: Value | undefined, from: FlagTable[]): Flag | undefined {
-  const isOpen = from.some((table) => table.has('*'));
+  const isOpen = allowsAll(from);
   for (const table of from) {
     for (const rule of table.values()) {
       if (!rule.name.startsWith(name) || name.length < 3) continue;

@@ -1,8 +1,11 @@
 // Rates a read of only those files under a folder that have certain names, as `--include` asks for.
+import { posix } from 'node:path';
 import type { Rating } from '../../conversation/events.ts';
 import { riskiest } from '../levels.ts';
 import { hasWildcard, literal } from '../path-patterns.ts';
+import { below } from '../paths.ts';
 import type { Surroundings } from '../surroundings.ts';
+import type { Place } from './shell/place.ts';
 import { escapePattern } from './shell/values.ts';
 
 /** Such a name means the same to every program. */
@@ -45,4 +48,17 @@ export function matches(pattern: string, surroundings: Surroundings): string[] |
   const paths = surroundings.expand(pattern);
   // A pattern that matches nothing comes back as it is.
   return paths?.length === 1 && paths[0] === literal(pattern) ? [] : paths;
+}
+
+export function upFrom(folder: string): string[] {
+  const parent = posix.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
+}
+
+/** Whether a file of the workspace may match `pattern`, in the current folder or one above. */
+export function isInProject(pattern: string, { scope: { cwd }, surroundings }: Place): boolean {
+  if (cwd === undefined) return true;
+  return upFrom(surroundings.resolve(cwd))
+    .filter((folder) => surroundings.folders.some((root) => below(folder, root) !== undefined))
+    .some((folder) => matches(`${escapePattern(folder)}/${pattern}`, surroundings)?.length !== 0);
 }

@@ -1,8 +1,12 @@
 // Rates one program and its arguments by its rule.
 import { Call } from './call.ts';
-import { type Effect, type Finding, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
+import { type Effect, effectOf, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
+import { isAway } from './files.ts';
+import { guessPastFlag, rateUnknown } from './guesses.ts';
+import { isInProject } from './named-files.ts';
 import { passLines } from './programs/lines.ts';
 import {
+  allowsAll,
   type Arguments,
   type FlagRule,
   type FlagTable,
@@ -18,8 +22,9 @@ import { hasMarks, isOpen, known, type Value } from './shell/values.ts';
 import type { CommandPart } from './verdict.ts';
 
 const SYSTEM_PROGRAM = /^(\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/)?[^/]+$/;
-/** With these, a further word can make a program do anything, so no start of it can be allowed. */
-const OPEN_ENDED: Finding[] = ['runs-code', 'unknown-program', 'unknown-use', 'hides-code'];
+/** With these, a further word can do or show anything, so no start of the command is allowed. */
+const OPEN_ENDED = list(`runs-code hides-code unknown-program unknown-use unknown-flag shows-private
+  shows-unchecked`);
 
 export function rateProgram(words: Value[], place: Place): Outcome {
   const [program = { text: '' }, ...args] = words;
@@ -35,16 +40,18 @@ export function rateProgram(words: Value[], place: Place): Outcome {
   const rule = exact ?? findRule(name.toLowerCase().replace(/\.exe$/, ''));
   if (known(program) === undefined) call.does('hides-code');
   else if (!SYSTEM_PROGRAM.test(program.text)) call.does('runs-code');
-  else if (!exact) call.does('unknown-program');
+  else if (!exact) rateUnknown('unknown-program', call, rule ? [] : args);
   else if (/[$`]/.test(program.source ?? '')) call.does('unknown-word');
   const spelled = rule?.bareFlags ? withDashes(args, flagTable(rule)) : args;
-  const stem = rule && !isAbout(rule, args) ? 1 + apply(rule, call, spelled, [], rule) : 1;
+  const stem = rule && !isAbout(rule, call) ? 1 + apply(rule, call, spelled, [], rule) : 1;
   // A builtin that is given by a path is a program, which cannot change this shell.
   const outcome = name === program.text ? call.outcome : undefined;
 
   Object.assign(part, toRating(call.finding, sourceOf(words)));
   part.words = words.map((word) => (hasMarks(word.text) ? null : word.text));
-  if (!call.wraps && !OPEN_ENDED.includes(call.finding) && stem <= words.length) part.stem = stem;
+  if (!call.wraps && !OPEN_ENDED.includes(effectOf(call.finding)) && stem <= words.length)
+    part.stem = stem;
+  if (isAway(place)) part.away = true;
   return outcome ?? staying(place.scope, call.output);
 }
 
@@ -60,8 +67,9 @@ function findRule(name: string): Rule | undefined {
   return ruleFor(PROGRAMS, family?.[1] ?? family?.[2] ?? name);
 }
 
-function isAbout(rule: Rule, args: Value[]): boolean {
-  return args.length === 1 && list(rule.about ?? '--version --help').includes(known(args[0]) ?? '');
+function isAbout({ about = '--version --help', obeys }: Rule, { args, place }: Call): boolean {
+  const asks = args.length === 1 && list(about).includes(known(args[0]) ?? '');
+  return asks && !(obeys && isInProject(obeys, place));
 }
 
 /** Returns how many of the arguments say what the program does. */
@@ -81,19 +89,22 @@ function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root:
   const subcommand = rule.subcommands && next && findSubcommand(rule, next);
   call.flags = shared.length > 0 ? [...call.flags, ...sorted.flags] : sorted.flags;
   call.operands = sorted.operands;
+  call.trailing = sorted.trailing;
   if (rule.does && !subcommand) call.does(rule.does);
   rateFlags(sorted, call);
   rateOperands(sorted.operands, rule.operands ?? ['text'], call);
+  if (rule.operands?.at(-1) === 'read') call.use('read', ...sorted.trailing);
   for (const [pattern, effect] of rule.words ?? []) rateWords(pattern, effect, call);
   if (!rule.does || subcommand) rateDoubts(rule, sorted, tables, call);
   rule.check?.(call);
+  if (next && sorted.flags.at(-1)?.unlisted && mayBeValue(rule, next)) guessPastFlag(call, next);
 
   if (subcommand) {
     const inner = apply(subcommand, call, rest, rule.shares ? tables : shared, root);
     return args.length - rest.length + inner;
   }
   if (rule.subcommands && next) {
-    if (!rule.does) call.does('unknown-use');
+    if (!rule.does) rateUnknown('unknown-use', call, sorted.rest);
     // The flags that follow can still make it worse.
     rateFlags(sortArguments(rest, tables), call);
     return rule.does ? args.length - rest.length : Infinity;
@@ -108,9 +119,15 @@ function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root:
   return named ? args.indexOf(named) + 1 : 0;
 }
 
-function findSubcommand({ subcommands = {} }: Rule, word: Value): Rule | undefined {
+function findSubcommand({ subcommands = {}, anyCase }: Rule, word: Value): Rule | undefined {
   const name = known(word);
-  return name === undefined ? undefined : (ruleFor(subcommands, name) ?? ruleFor(subcommands, '*'));
+  if (name === undefined) return undefined;
+  return ruleFor(subcommands, anyCase ? name.toLowerCase() : name) ?? ruleFor(subcommands, '*');
+}
+
+/** Whether a word in the place of a subcommand or a command is none that is known. */
+function mayBeValue({ subcommands, wraps, does }: Rule, { text }: Value): boolean {
+  return subcommands ? !ruleFor(subcommands, text) : wraps === 0 && !does && !isKnownProgram(text);
 }
 
 function findMode(
@@ -160,11 +177,10 @@ function rateWords(pattern: RegExp, effect: Effect, call: Call): void {
 /** What keeps a program that only reads from being proven to. */
 function rateDoubts(rule: Rule, sorted: Arguments, tables: FlagTable[], call: Call): void {
   const hasCommand = rule.subcommands !== undefined || rule.wraps !== undefined;
-  const allowsAll = tables.some((table) => table.has('*'));
-  if (allowsAll && !hasCommand && isIndifferent(rule, tables)) return;
-
   // In front of a command, an unlisted flag could take the command's name as its value.
-  const takesAny = allowsAll && !hasCommand;
+  const takesAny = allowsAll(tables) && !hasCommand;
+  if (takesAny && isIndifferent(rule, tables)) return;
+
   if (sorted.flags.some((flag) => flag.unsure || (flag.unlisted && !takesAny))) {
     call.does('unknown-flag');
   }

@@ -42,6 +42,8 @@ export interface Rule {
   words?: [pattern: RegExp, effect: Effect][];
   /** By the first operand. `*` is for any other. */
   subcommands?: Rules;
+  /** The subcommands are the same in any letter case. */
+  anyCase?: boolean;
   /** The subcommands take its flags too. */
   shares?: boolean;
   /** Flags that turn it into something else, as `-l` does `crontab`. All flags must fit the mode. */
@@ -52,6 +54,8 @@ export interface Rule {
   launch?(call: Call, command: Value[]): void;
   /** The words that, alone, make it print its version or help. By default `--version --help`. */
   about?: string;
+  /** A pattern for a project's files that make it run code before it prints even that. */
+  obeys?: string;
   /** `--help` is also safe after each subcommand. */
   helps?: boolean;
   /** So many operands belong to the name of what it does, as one does in `npm run build`. */

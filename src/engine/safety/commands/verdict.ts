@@ -14,6 +14,8 @@ export interface CommandPart extends Rating {
   stem?: number;
   /** It runs in a container or on another host. */
   elsewhere?: boolean;
+  /** It runs in a folder outside the workspace, where its words mean other files. */
+  away?: boolean;
 }
 
 /** The rating of the riskiest part, and all the parts for the user's rules to match. */

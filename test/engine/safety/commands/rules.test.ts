@@ -7,11 +7,25 @@ import { CASES } from './cases.ts';
 import { project, rateElsewhere } from './rig.ts';
 
 const { rate } = project();
+const configured = project(['.yarnrc.yml', '.mvn/jvm.config', 'composer.json']);
 
 test.each(CASES)('$name: $level', ({ name, level, commands }) => {
   const rateOne = name === 'elsewhere.txt' ? rateElsewhere : rate;
   const others = commands.map((command) => [rateOne(command).level, command]);
   expect(others.filter(([actual]) => actual !== level)).toEqual([]);
+});
+
+test('the quotes of a default protect nothing in a here-document', () => {
+  expect(rate("cat <<E\n${x:-'$(touch y)'}\nE").level).toBe('high');
+});
+
+test.each([
+  ['yarn --version', '.yarnrc.yml'],
+  ['cd src && mvn -v', '.mvn/jvm.config'],
+  ['composer --version', 'composer.json'],
+])('%j runs code only in a project that has %s', (command, file) => {
+  expect(rate(command).level).toBe('safe');
+  expect(configured.rate(command).level, file).toBe('medium');
 });
 
 test('over 200 programs have a rule, and none has two', () => {

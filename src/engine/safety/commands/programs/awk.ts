@@ -9,6 +9,8 @@ const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|(?!\[:)[^\]\\\n])*\]|[^/\\[\n])
 const KEYWORD = /^(print|printf|return|case|in|else|do|exit)$/;
 /** After these, versions differ on whether a slash divides or begins a pattern. */
 const UNCLEAR = /^(\+\+|--|length|getline|\$|condition\))$/;
+/** To gawk, such a file is a connection. */
+const SOCKET = /^\/inet[46]?\//;
 const OWN_OUTPUT = /^"\/dev\/std(err|out)"$/;
 
 export function awk(call: Call): void {
@@ -18,7 +20,10 @@ export function awk(call: Call): void {
   const tokens = text === undefined ? undefined : tokensOf(text);
   call.does(tokens ? effectOf(tokens) : 'hides-code');
   if (program && tokens?.includes('system')) rateCode(call, program);
-  call.use('read', ...files.filter((file) => !/^\w+=/.test(file.text)));
+  // Its flags end at the program.
+  const inputs = [...files, ...call.trailing].filter((file) => !/^[a-z_]\w*=/i.test(file.text));
+  call.use('read', ...inputs);
+  if (inputs.some((file) => SOCKET.test(file.text))) call.does('connects');
 }
 
 function isOperand(token = ''): boolean {

@@ -106,8 +106,30 @@ export function tar(call: Call): void {
   }
 }
 
+/** For a program that writes files of its own choice under the current folder. */
+export function writesHere(call: Call): void {
+  call.use('write', HERE);
+}
+
+export function unzip(call: Call, words: Value[]): void {
+  const at = words.findIndex(({ text }) => text.startsWith('-d'));
+  const flag = words[at];
+  if (flag) call.use('write', flag.text === '-d' ? (words[at + 1] ?? HERE) : after(flag, 2));
+  else if (!call.has('-d')) writesHere(call);
+}
+
+export function shred(call: Call): void {
+  call.use('wipe', ...call.operands.filter((file) => file.found));
+}
+
+export function sendsDelete(call: Call): void {
+  const methods = call.values('-X --request --method');
+  if (methods.some(({ text }) => /^delete$/i.test(text))) call.does('deletes');
+}
+
 /** `@file` sends a file, and a `file:` address shows one. */
 export function curl(call: Call): void {
+  sendsDelete(call);
   for (const arg of call.args) {
     const path = /(?:^(?:-\w)?|=)[@<]([^;]+)|^file:\/*(\/.*)/i.exec(arg.text);
     if (path) call.use('read', { text: path[1] ?? path[2] ?? '' });

@@ -21,6 +21,15 @@ export function inspect(call: Call): void {
   if (/^\{\{ ?\.State\.Pid ?\}\}$/.test(formats.join())) call.output = A_NUMBER;
 }
 
+/** `docker cp` and `kubectl cp`, where a name with a colon is in the container. */
+export function copyAcross(call: Call): void {
+  const [source, target] = call.operands.map((file) =>
+    file.text.includes(':') ? undefined : file,
+  );
+  if (source) call.use('search', source);
+  call.use(target ? 'write' : 'controls-services', ...call.operands.slice(1));
+}
+
 /** Without a `--` in front of the command, kubectl takes the command's flags for its own. */
 export function execInPod(call: Call, command: Value[]): void {
   if (call.args.at(-command.length - 1)?.text !== '--') call.does('unknown-use');

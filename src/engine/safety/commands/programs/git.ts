@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { below } from '../../paths.ts';
 import type { Call } from '../call.ts';
 import { foldersOf } from '../files.ts';
-import { matches } from '../named-files.ts';
+import { matches, upFrom } from '../named-files.ts';
 import {
   A_NAME,
   after,
@@ -23,6 +23,7 @@ const DISPLAY =
 export function gitOptions(call: Call): void {
   if (!call.values('-c').every((setting) => DISPLAY.test(known(setting) ?? '')))
     call.does('runs-code');
+  if (call.values('-c').some(({ text }) => /^alias\./i.test(text))) call.does('hides-code');
   const moves = call.values('-C');
   const last = moves.pop() ?? HERE;
   for (const folder of moves) call.enter(folder);
@@ -39,11 +40,6 @@ function isInBareRepository(folder: string, call: Call): boolean {
   if (folders.length === 0 || folders.includes(posix.resolve(folder))) return false;
   const real = call.place.surroundings.resolve(folder);
   return upFrom(real).some((each) => isInner(each) && holds(each, 'HEA[D]', call) !== false);
-}
-
-function upFrom(folder: string): string[] {
-  const parent = posix.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
 }
 
 /** Undefined if that cannot be seen. */
@@ -78,7 +74,7 @@ export function gitGrep(call: Call): void {
 export function revision(call: Call): Value | undefined {
   if (call.hasOnly('--short --abbrev-ref --verify -q') && call.operands.length === 1) {
     // What it cannot resolve, it prints as it is.
-    return /^[\w@{}~^-]+$/.test(call.operands[0]?.text ?? '') ? A_NAME : undefined;
+    return /^[\w@][\w@{}~^-]*$/.test(call.operands[0]?.text ?? '') ? A_NAME : undefined;
   }
   if (!call.hasOnly('--show-toplevel') || call.operands.length > 0) return undefined;
   const { cwd } = call.place.scope;
@@ -88,9 +84,12 @@ export function revision(call: Call): Value | undefined {
 
 export function gitConfig(call: Call): void {
   const [first, ...others] = call.operands;
+  if (/^(get|list)$/.test(first?.text ?? '')) return;
+  // After the key, what looks like a flag is the value to set.
+  const following = first ? call.args.slice(call.args.indexOf(first) + 1) : [];
   const asks =
-    call.has('-l --list --get --get-all --get-regexp') || /^(get|list)$/.test(first?.text ?? '');
-  const isOneKey = others.length === 0 && known(first)?.includes('.');
+    call.has('-l --list --get --get-all --get-regexp') && following.length === others.length;
+  const isOneKey = following.length === 0 && known(first)?.includes('.');
   // A setting can name a program that later commands run.
   if (!asks && !isOneKey)
     call.does({ effect: 'writes-guarded', level: 'high', path: '.git/config' });
@@ -98,8 +97,17 @@ export function gitConfig(call: Call): void {
 
 /** `git checkout` overwrites files where it is given paths. */
 export function checkout(call: Call): void {
-  const hasPaths = call.mentions(/^(--|\.)$/) || (call.operands.length > 1 && !call.has('-b -B'));
-  if (hasPaths) call.does('discards-work');
+  if (call.has('-b')) return;
+  const hasPaths = call.mentions(/^(--|\.)$/) || call.operands.length > 1;
+  if (hasPaths || call.operands.some((word) => isFile(word, call))) call.does('discards-work');
+}
+
+function isFile({ text, pattern, found }: Value, call: Call): boolean {
+  const { cwd } = call.place.scope;
+  if (pattern !== undefined || found) return true;
+  // Only a pattern is looked for on the disk.
+  const own = escapePattern(text).replace(/\w(?=\W*$)/, '[$&]');
+  return cwd !== undefined && holds(cwd, own, call) === true;
 }
 
 export function tracked(call: Call): Value | undefined {

@@ -4,10 +4,12 @@ import { filesUnder } from '../files.ts';
 import {
   A_NUMBER,
   ANY,
+  isOpen,
   known,
   NAME,
   NUMBER,
   NUMBERS,
+  PATH,
   type Value,
   withSamples,
 } from '../shell/values.ts';
@@ -67,6 +69,13 @@ export function listed(call: Call): Value | undefined {
   // Of a folder it prints the bare names, so what is matched must look like files.
   const isNames = call.has('-d') || call.operands.length === 0 || /\.\w+\*?$/.test(only.text);
   return isNames ? only : undefined;
+}
+
+/** The file need not exist, so a space in its name could bring in any word. */
+export function resolved(call: Call): Value | undefined {
+  const isPlain = ({ text }: Value): boolean => !/\s/.test(text) && !isOpen(text);
+  const isPaths = call.hasOnly('-f -e -m') && call.operands.every(isPlain);
+  return isPaths ? { text: PATH, many: true } : undefined;
 }
 
 /** Files under the current folder, by names that could begin with a dash. */

@@ -121,7 +121,9 @@ export function fd(call: Call): void {
 
 /** Rates the command after `-x`, which takes all the words that follow. */
 export function fdWithCommand(call: Call): void {
-  const start = call.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(known(arg) ?? ''));
+  const start = call.args.findIndex((arg) =>
+    /^(-[a-zA-Z]*[xX]|--exec(-batch)?)$/.test(known(arg) ?? ''),
+  );
   if (start >= 0)
     call.run(substitute([...call.args.slice(start + 1), { text: '{}' }], '{}', { text: PATH }));
   fd(call);

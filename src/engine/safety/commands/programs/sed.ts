@@ -13,7 +13,9 @@ const SUBSTITUTION_FLAGS = /[gpiImM\d]*(?=[ \t]*([;\n}]|$))/y;
 export function sed(call: Call): void {
   const given = call.values('-e --expression');
   const hasScript = given.length > 0 || call.has('-f --file');
-  const scripts = hasScript ? given : call.operands.slice(0, 1);
+  // To BSD's sed, an operand in front of every `-e` is the script.
+  const isFirstScript = !hasScript || given.every((script) => call.trailing.includes(script));
+  const scripts = [...given, ...call.operands.slice(0, isFirstScript ? 1 : 0)];
   const files = call.operands.slice(hasScript ? 0 : 1);
   call.use('read', ...files);
   if (call.has('-i -I --in-place')) call.use('write', ...files);

@@ -8,10 +8,12 @@ const QUERY = /^(select|show|explain|describe|desc|with)\b/;
 const CHANGES =
   /\b(insert|update|delete|merge|into|lock|share|create|alter|drop|truncate|grant|execute|call|copy|analy[sz]e|nextval|procedure)\b|:=/;
 const SECRETS =
-  /passw|secret|token|credential|api_?key|authentication|_hash|pg_(shadow|authid|user_mapping|subscription|hba)|conninfo|mysql\W+(user|global_priv|servers|slave_)|\*\s+from\s+\W?(users?|accounts?)\b/;
+  /passw|secret|token|credential|api_?key|authentication|_hash|\\deu|fsdir|zipfile|pg_(shadow|authid|user_mapping|subscription|hba)|conninfo|mysql\W+(user|global_priv|servers|slave_)|\*\s+from\s+\W?(users?|accounts?)\b/;
 /** The client's own commands that only describe. */
 const DESCRIBES =
   /^(\\(l|d[a-zA-Z]{0,2}|conninfo)\+?( [\w.*]+)?|\.(tables|schema|indexes|databases)( \w+)?|status|pragma (table_info|index_list|foreign_key_list)\(\w+\)|pragma (integrity_check|journal_mode|user_version));?$/;
+/** PostgreSQL also calls `f(x)` when it is written as `(x).f` or `x.f`. */
+const DOTTED_CALL = /\)\s*\.|(?<!(from|join)\s{1,9}pg_catalog)\.\s*(u&|"?(pg_|lo_))/;
 /** What may come before a bracket: keywords, and functions that change nothing. */
 const CALLABLE =
   list(`select from where and or not in exists as on using join by over filter any all
@@ -39,9 +41,10 @@ export function rateSql(call: Call, scripts: Value[]): void {
 }
 
 function effectOf(sql: string): Effect {
-  if (DESCRIBES.test(sql)) return 'only-reads';
-  if (/\bdrop\s+(database|schema|table)\b|\btruncate\s+["`\w]/.test(sql)) return 'drops-data';
-  if (/(^|;)\s*(delete|drop)\b/.test(sql)) return 'deletes';
+  if (DESCRIBES.test(sql) && !sql.startsWith('\\deu')) return 'only-reads';
+  if (/\bdrop\W+(database|schema|table)\b|\btruncate\s+["`\w]/.test(sql)) return 'drops-data';
+  if (/(^|;)\s*(delete|drop)\b|\bdelete\s+from\b|\bdrop\s+(column|partition)\b/.test(sql))
+    return 'deletes';
   if (/\\!|^\s*(system|\.shell|\.system)\b/m.test(sql)) return 'hides-code';
   if (SECRETS.test(sql)) return 'reads-secrets';
   // Dialects end a string or a comment in different places, so what is quoted counts as code too.
@@ -68,6 +71,7 @@ function isQuery(statement: string): boolean {
   return (
     QUERY.test(body) &&
     !CHANGES.test(body) &&
+    !DOTTED_CALL.test(body) &&
     callees.every((name) => !name || CALLABLE.includes(name))
   );
 }
@@ -86,6 +90,17 @@ export function sqlClient(flags: string): (call: Call) => void {
 export function rateHost(call: Call): void {
   const isHere = (host: Value): boolean => /^(localhost|127\.0\.0\.1|::1)$/.test(host.text);
   if (!call.values('-h --host').every(isHere)) call.does('connects');
+}
+
+export function mongo(call: Call): void {
+  if (call.mentions(/\.drop(Database)?\(/)) call.does('drops-data');
+  if (call.mentions(/\.(delete(One|Many)|remove)\(/)) call.does('deletes');
+}
+
+/** Without a command, it takes them from its input. */
+export function redis(call: Call): void {
+  rateHost(call);
+  if (/\bflush(all|db)\b/i.test(call.place.stdin?.text ?? '')) call.does('drops-data');
 }
 
 export function sqlite(call: Call): void {

@@ -1,6 +1,7 @@
 // Programs of the system whose arguments take code to read.
 import type { Call } from '../call.ts';
-import { known, NUMBERS, type Value } from '../shell/values.ts';
+import type { Flag } from '../flags.ts';
+import { isOpen, known, NUMBERS, type Value } from '../shell/values.ts';
 
 /** Among letters without a dash, `e` shows the environment of each process. */
 export function ps(call: Call): void {
@@ -8,8 +9,14 @@ export function ps(call: Call): void {
   // In `ps axo user`, the second word is the value of `o`.
   const options = operands.filter((_, at) => !/^[a-z]*[oOkU]$/.test(operands[at - 1]?.text ?? ''));
   if (options.some(({ text }) => /^[^ok=,]*e/.test(text))) call.does('reads-secrets');
-  // With an `x`, letters after a dash are read in the same way.
-  if (call.mentions(/\benv(iron)?\b|^-[auwf]*(x[auwf]*e|e[auwf]*x)/)) call.does('reads-secrets');
+  if (call.mentions(/\benv(iron)?\b/)) call.does('reads-secrets');
+  const hasE = call.has('-e') || call.values('-u').some(({ text }) => text.includes('e'));
+  if (hasE && call.flags.some(isBsdOnly)) call.does('reads-secrets');
+}
+
+/** One such flag, and `ps` reads all letters as if they had no dash. */
+function isBsdOnly({ name, value }: Flag): boolean {
+  return /^-[hrvxSX]$/.test(name) || (name === '-u' && /^[aefwx]*$/.test(value?.text ?? ''));
 }
 
 export function kill(call: Call, args: Value[]): void {
@@ -69,4 +76,17 @@ export function getent(call: Call): void {
   } else if (!isLocal) {
     call.does('reads-secrets');
   }
+}
+
+/** For a program that takes an address wherever it takes a file. */
+export function takesAddresses(call: Call, files = call.args): void {
+  const mayBeAddress = ({ text }: Value): boolean =>
+    /:\/|^[\w.-]+@[\w.-]+:|^github\.com\//.test(text) || isOpen(text);
+  if (files.some(mayBeAddress)) call.does('connects');
+}
+
+/** The script that starts it splits its arguments again, so a value could hold further flags. */
+export function apache(call: Call): void {
+  const isOneWord = (arg: Value): boolean => /^[\w./=-]+$/.test(arg.text);
+  if (!call.args.every(isOneWord)) call.does('unknown-word');
 }

@@ -46,6 +46,7 @@ export function shell(call: Call, [first, ...rest]: Value[]): void {
     call.use('read', first);
   } else {
     call.does('runs-code');
+    if (first.text.startsWith('+')) call.mayRun([{ text: call.name }, ...rest]);
   }
 }
 

@@ -1,4 +1,4 @@
-import { tar } from '../programs/changes.ts';
+import { tar, unzip } from '../programs/changes.ts';
 import type { Rule, Rules } from '../rule.ts';
 
 const COMPRESSOR_FLAGS = '-# -d -f -k -q -v --decompress';
@@ -33,9 +33,9 @@ export const ARCHIVES: Rules = {
     does: 'changes-files',
     flags: '-d=write',
     modes: { '-l -t -v -Z': { flags: '-q -1' }, '-p': { flags: '-q', operands: ['read'] } },
-    // Once the archive is named, a flag is only the name of a member. Two dashes undo a flag.
+    // Once the archive is named, a flag other than `-d` is the name of a member. Two dashes undo a flag.
     wraps: 0,
-    launch() {},
+    launch: unzip,
   },
   zipinfo: 'only-reads',
   zip: { does: 'changes-files', flags: '-x=', operands: ['write', 'search'] },

@@ -1,11 +1,20 @@
 // The command lines of clouds and code hosts. They ask the service that the user has logged in to.
+import { VERBS } from '../guesses.ts';
+import { sendsDelete } from '../programs/changes.ts';
 import type { Rule, Rules } from '../rule.ts';
 
 const GITHUB_QUERY: Rule = {
-  flags: `-L= -s= -A= -a= -l= -b= -B= -S= -c --limit= --state= --author= --assignee= --label= --base=
+  // Each subcommand gives these letters a meaning of its own, so their values count as operands.
+  flags: `-L= -s -A -a -l -b -B -S -c -R= --repo= --required --limit= --state= --author= --assignee= --label= --base=
     --head= --branch= --search= --status= --workflow= --job= --json= --comments --log --log-failed
     --name-only`,
-  words: [[/:\/\/|\/.*\//, 'connects']],
+  words: [[/:\/\/|\/.*\/|@.*:/, 'connects']],
+  check(call) {
+    const isOnOwnHost = call
+      .values('-R --repo')
+      .every(({ text }) => /^[\w-]+\/[\w.-]+$/.test(text));
+    if (!isOnOwnHost) call.does('connects');
+  },
 };
 
 const AWS_QUERY: Rule = {
@@ -15,15 +24,17 @@ const AWS_QUERY: Rule = {
   check: (call) => call.mentions(/:\/\//) && call.does('connects'),
 };
 
+const QUERY: Rule = {
+  // To `az`, a value that begins with `@` is a file to send.
+  check: (call) => call.mentions(/(^|=|^-\w)@/) && call.does('connects'),
+  flags: '--format= --filter= --project= --zone= --region= -o= --output= --query= -g= -n=',
+};
+
 /** `gcloud` and `az` name a group of things, then a verb. */
 function groups(names: string): Rule {
-  const query = {
-    flags: '--format= --filter= --project= --zone= --region= -o= --output= --query= -g= -n=',
-  };
   return {
     subcommands: {
-      'list describe show': query,
-      delete: 'deletes',
+      'list describe show': QUERY,
       ...(names && { [names]: groups('') }),
     },
   };
@@ -45,7 +56,7 @@ export const CLOUDS: Rules = {
         subcommands: { status: { when: { '-t --show-token': 'reads-secrets' } } },
       },
       secret: 'changes-access',
-      api: 'connects',
+      api: { does: 'connects', flags: '-X= --method=', check: sendsDelete },
     },
   },
   aws: {
@@ -65,6 +76,7 @@ export const CLOUDS: Rules = {
         subcommands: {
           'describe-instances describe-instance-status describe-volumes describe-security-groups':
             AWS_QUERY,
+          'describe-vpcs describe-subnets describe-route-tables describe-regions': AWS_QUERY,
           'terminate-instances delete-volume': 'drops-data',
           '*': 'controls-services',
         },
@@ -72,24 +84,25 @@ export const CLOUDS: Rules = {
       'configure secretsmanager ssm kms iam ecr': 'reads-secrets',
       '*': {
         does: 'connects',
-        words: [[/^(delete|terminate|destroy|purge)-/, 'deletes']],
+        words: VERBS,
         named: 1,
       },
     },
   },
   'gcloud az': {
     subcommands: {
-      'compute container projects config account group vm aks': groups('instances clusters disks'),
+      'compute projects config account group vm aks': groups('instances disks'),
+      // A cluster's description holds its client key.
+      container: {
+        subcommands: { clusters: { subcommands: { list: QUERY, describe: 'reads-secrets' } } },
+      },
       'auth secrets keyvault': 'reads-secrets',
-      '*': { does: 'connects', words: [[/^delete$/, 'deletes']] },
+      '*': { does: 'connects', words: VERBS },
     },
   },
   'aliyun tccli ossutil gsutil doctl glab heroku vercel netlify flyctl wrangler rclone': {
     does: 'connects',
-    words: [
-      [/^(delete|destroy|purge|rm$)/i, 'deletes'],
-      [/^(deploy|publish)$/, 'publishes'],
-    ],
+    words: [...VERBS, [/^(Delete|Terminate)[A-Z]/, 'deletes'], [/^(deploy|publish)$/, 'publishes']],
   },
   'terraform tofu terragrunt pulumi': {
     flags: '-chdir=',

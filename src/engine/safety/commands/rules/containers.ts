@@ -1,4 +1,5 @@
-import { inspect, names } from '../programs/containers.ts';
+import { copyAcross, inspect, names } from '../programs/containers.ts';
+import { takesAddresses } from '../programs/system.ts';
 import { execInside } from '../programs/wrappers.ts';
 import type { Rule, Rules } from '../rule.ts';
 
@@ -22,6 +23,7 @@ const EXECUTES: Rule = {
   wraps: 1,
   launch: execInside,
 };
+const SAVES: Rule = { does: 'changes-state', flags: '-o=write --output=write' };
 /** What follows the container is given to `ps`. */
 const TOP: Rule = {
   wraps: 1,
@@ -42,24 +44,27 @@ const ON_CONTAINERS: Rules = {
     does: 'runs-code',
     when: { '--privileged --pid= -v= --volume= --mount=': 'changes-access' },
   },
-  'cp commit export rename': 'changes-state',
+  cp: { does: 'changes-state', check: copyAcross },
+  export: SAVES,
+  'commit rename': 'changes-state',
 };
 
-const OBJECT: Rule = {
-  subcommands: {
-    'ls list ps': LISTS,
-    'history logs show df info events services': SHOWS,
-    inspect: INSPECTS,
-    'rm remove': 'deletes',
-    prune: { does: 'deletes', when: { '--volumes': 'drops-data' } },
-    push: 'publishes',
-    'update scale rollback deploy': 'controls-services',
-    '*': 'changes-state',
-  },
+const ON_OBJECTS: Rules = {
+  'ls list ps': LISTS,
+  'history logs show df info events services version': SHOWS,
+  inspect: INSPECTS,
+  'rm remove': 'deletes',
+  prune: { does: 'deletes', when: { '--volumes': 'drops-data' } },
+  reset: 'drops-data',
+  push: 'publishes',
+  save: SAVES,
+  'update scale rollback deploy start stop restart kill': 'controls-services',
+  '*': 'changes-state',
 };
 
 const COMPOSE: Rule = {
-  flags: '-f= -p= --file= --project-name= --profile= --project-directory= --ansi=',
+  flags: '-f=read -p= --file=read --project-name= --profile= --project-directory= --ansi=',
+  check: (call) => takesAddresses(call, call.values('-f --file')),
   helps: true,
   subcommands: {
     'ps ls': LISTS,
@@ -87,7 +92,10 @@ export const CONTAINERS: Rules = {
     subcommands: {
       ...ON_CONTAINERS,
       container: { subcommands: ON_CONTAINERS },
-      'image volume network system context node service stack builder buildx pod': OBJECT,
+      'image volume network system context node service stack pod': { subcommands: ON_OBJECTS },
+      // Here `history` has subcommands of its own.
+      'builder buildx': { subcommands: { ...ON_OBJECTS, history: { subcommands: { ls: LISTS } } } },
+      'plugin secret config': { subcommands: { 'ls list': LISTS } },
       compose: COMPOSE,
       images: LISTS,
       'info version history events': SHOWS,
@@ -95,13 +103,14 @@ export const CONTAINERS: Rules = {
       build: 'runs-project',
       'pull search login': 'connects',
       push: 'publishes',
-      'tag load save logout': 'changes-state',
+      save: SAVES,
+      'tag load logout': 'changes-state',
     },
   },
   'docker-compose podman-compose': COMPOSE,
   crictl: {
     subcommands: {
-      'ps pods images logs stats info version imagefsinfo': {
+      'ps pods images logs stats info inspect version imagefsinfo': {
         flags: '-a -q -f -p -t -o= --name= --state= --namespace= --tail= --since=',
       },
       'rm rmi rmp': 'deletes',

@@ -1,4 +1,4 @@
-import { rateHost, sqlClient, sqlite } from '../programs/sql.ts';
+import { mongo, rateHost, redis, sqlClient, sqlite } from '../programs/sql.ts';
 import type { Rules } from '../rule.ts';
 
 const LOGIN = '-h= -P= -u= -p? -S= --host= --port= --user= --password? --socket=';
@@ -7,29 +7,24 @@ const REDIS: Rules = {
   'ping info dbsize role time lastsave type ttl pttl exists strlen llen hlen scard zcard xlen scan':
     {},
   'slowlog client cluster memory latency': {
-    subcommands: caseless({
+    anyCase: true,
+    subcommands: {
       'get len list info nodes slots usage stats doctor latest': {},
-      '*': 'changes-state',
-    }),
+      '*': 'controls-services',
+    },
   },
   config: {
-    subcommands: caseless({
+    anyCase: true,
+    subcommands: {
       get: { words: [[/pass|auth|^(?!maxmemory).*[*?[]/i, 'reads-secrets']] },
       '*': 'controls-services',
-    }),
+    },
   },
   'flushall flushdb': 'drops-data',
   'del unlink': 'deletes',
   'shutdown replicaof slaveof debug': 'controls-services',
   '*': 'changes-state',
 };
-
-function caseless(rules: Rules): Rules {
-  const entries = Object.entries(rules);
-  return Object.fromEntries(
-    entries.map(([names, rule]) => [`${names} ${names.toUpperCase()}`, rule]),
-  );
-}
 
 export const DATABASES: Rules = {
   'mysql mariadb': {
@@ -67,15 +62,15 @@ export const DATABASES: Rules = {
     modes: {
       '--scan --bigkeys --memkeys': { flags: '-p= -n= --pattern=', operands: ['changes-state'] },
     },
-    check: rateHost,
-    subcommands: caseless(REDIS),
+    check: redis,
+    anyCase: true,
+    subcommands: REDIS,
   },
-  'mongo mongosh': {
-    does: 'runs-code',
-    check: (call) => call.mentions(/\.drop(Database)?\(/) && call.does('drops-data'),
-  },
+  'mongo mongosh': { does: 'runs-code', check: mongo },
   'mysqldump pg_dump pg_dumpall mongodump': 'reads-secrets',
-  'createdb createuser pg_restore mongorestore vacuumdb': 'changes-state',
+  'createdb vacuumdb': 'changes-state',
+  'createuser dropuser': 'changes-access',
+  'pg_restore mongorestore': { does: 'changes-state', when: { '-c --clean --drop': 'deletes' } },
   'dropdb pg_dropcluster pg_resetwal': 'drops-data',
   'pg_ctl pg_ctlcluster postgres mysqld mongod redis-server': 'controls-services',
   rabbitmqctl: {

@@ -4,7 +4,8 @@ import type { Rule, Rules } from '../rule.ts';
 const FORMATS: Rule = { does: 'changes-disk', flags: '*', operands: ['format'] };
 
 export const DISKS: Rules = {
-  'df lsblk findmnt lsscsi xfs_info nfsstat nfsiostat filefrag quota duf': 'only-reads',
+  findmnt: { flags: '* -F=read --tab-file=read' },
+  'df lsblk lsscsi xfs_info nfsstat nfsiostat filefrag quota duf': 'only-reads',
   blkid: { flags: '-p -i -k -l -o= -s= -t= -L= -U=' },
   dumpe2fs: { flags: '-h -b' },
   mount: {

@@ -1,6 +1,15 @@
-import { changeAccess, copy, dd, move, remove, rsync } from '../programs/changes.ts';
+import {
+  changeAccess,
+  copy,
+  dd,
+  move,
+  remove,
+  rsync,
+  shred,
+  writesHere,
+} from '../programs/changes.ts';
 import { find } from '../programs/find.ts';
-import { listed } from '../programs/lines.ts';
+import { listed, resolved } from '../programs/lines.ts';
 import { fdWithCommand } from '../programs/search.ts';
 import type { Rules } from '../rule.ts';
 import { PATH } from '../shell/values.ts';
@@ -11,13 +20,15 @@ export const FILES: Rules = {
   'ls dir vdir': { flags: '*', output: listed },
   'stat basename dirname namei pathchk getfacl lsattr getcap mountpoint whereis': 'only-reads',
   'eza exa lsd locate plocate mlocate': 'only-reads',
-  'realpath readlink': { flags: '*', prints: [{ text: PATH, many: true }, '-f -e -m'] },
+  'realpath readlink': { flags: '*', output: resolved },
   which: { flags: '*', prints: [{ text: PATH, many: true }, '-a'] },
   du: { flags: '* --files0-from=read' },
   tree: {
     flags: `-a -d -l -f -x -i -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -n -C -A -S -J -X -L=
       -P= -I= -o=write --noreport --charset= --filelimit= --dirsfirst --filesfirst --prune --du
       --si --sort= --gitignore --matchdirs --ignore-case --timefmt= --inodes`,
+    // A letter's value is always the next word, so the letters after it are flags too.
+    check: (call) => call.mentions(/^-\w*[LPI]\d*[a-zA-Z]/) && call.does('unknown-flag'),
   },
   file: { flags: '-b -i -I -L -h -k -s -z -N -0 -F= --brief --mime --mime-type --mime-encoding' },
   find: { parse: find },
@@ -46,12 +57,24 @@ export const FILES: Rules = {
   rm: { does: 'deletes', flags: '* -r -R --recursive', check: remove },
   'rimraf srm': { does: 'deletes', operands: ['wipe'] },
   'rmdir unlink trash trash-put': 'deletes',
-  shred: { does: 'deletes', flags: '-n= -s= --iterations= --size=', operands: ['format'] },
+  shred: {
+    does: 'deletes',
+    flags: '-n= -s= --iterations= --size=',
+    operands: ['format'],
+    check: shred,
+  },
   dd: { parse: dd },
   chmod: { does: 'changes-files', flags: '* -R --recursive', check: changeAccess },
   'chown chgrp': { does: 'changes-access', flags: '* -R --recursive', check: changeAccess },
   'chattr setfacl setcap chcon restorecon': 'changes-access',
-  'mktemp patch rename split csplit mknod': 'changes-files',
+  'mktemp mknod': 'changes-files',
+  'rename split csplit': { does: 'changes-files', check: writesHere },
+  patch: {
+    does: 'changes-files',
+    flags: '-p= -i=read -d=write -o=write',
+    operands: ['write', 'read'],
+    check: writesHere,
+  },
   'dos2unix unix2dos': { does: 'changes-files', operands: ['write'] },
   'vi vim nvim nano emacs ed ex code open xdg-open': 'runs-code',
 };

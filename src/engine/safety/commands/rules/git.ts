@@ -91,6 +91,7 @@ const SUBCOMMANDS: Rules = {
     subcommands: {
       'status summary': { flags: '--recursive --cached' },
       foreach: 'hides-code',
+      deinit: 'discards-work',
       '*': 'changes-repository',
     },
   },
@@ -98,13 +99,24 @@ const SUBCOMMANDS: Rules = {
   bisect: { subcommands: { log: {}, run: 'runs-code', '*': 'changes-repository' } },
   lfs: { subcommands: { 'ls-files status version': 'only-reads' } },
 
-  'add commit merge cherry-pick revert init mv am apply pull fetch clone': 'changes-repository',
-  'gc repack update-index bundle maintenance format-patch archive': 'changes-repository',
-  rebase: { does: 'changes-repository', when: { '-x= --exec=': 'hides-code' } },
-  'checkout switch': {
+  'add commit merge cherry-pick revert init mv am apply pull fetch': 'changes-repository',
+  'repack update-index bundle maintenance': 'changes-repository',
+  clone: {
     does: 'changes-repository',
-    when: { '-f --force --discard-changes': 'discards-work' },
+    flags: '-b= --branch= --depth=',
+    operands: ['text', 'write'],
+  },
+  'format-patch archive': { does: 'changes-repository', flags: '-o=write --output=write' },
+  gc: { does: 'changes-repository', when: { '--prune?': 'discards-work' } },
+  rebase: { does: 'changes-repository', when: { '-x= --exec=': 'hides-code' } },
+  checkout: {
+    does: 'changes-repository',
+    when: { '-f -B --force': 'discards-work' },
     check: checkout,
+  },
+  switch: {
+    does: 'changes-repository',
+    when: { '-f -C --force --force-create --discard-changes': 'discards-work' },
   },
   reset: { does: 'changes-repository', when: { '--hard --merge': 'discards-work' } },
   restore: { does: 'discards-work', modes: { '--staged -S': { does: 'changes-repository' } } },

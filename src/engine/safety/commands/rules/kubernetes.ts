@@ -1,4 +1,4 @@
-import { execInPod, names, showResources } from '../programs/containers.ts';
+import { copyAcross, execInPod, names, showResources } from '../programs/containers.ts';
 import type { Rules } from '../rule.ts';
 
 const SELECTS = '-A -l= --all-namespaces --selector= --field-selector=';
@@ -19,9 +19,10 @@ export const KUBERNETES: Rules = {
       },
       logs: {
         flags: `-f -p -c= -l= --follow --previous --container= --selector= --tail= --since= --prefix
-          --since-time= --timestamps --all-containers --all-pods --limit-bytes= --max-log-requests=`,
+          --since-time= --timestamps --all-containers --all-pods --limit-bytes= --max-log-requests=
+          --ignore-errors`,
       },
-      'top events': { flags: `${SELECTS} ${PRINTS} --containers --sum --for= --types=` },
+      'top events': { flags: `${SELECTS} ${PRINTS} -w --watch --containers --sum --for= --types=` },
       'version explain api-resources api-versions': {
         flags: `${PRINTS} --client --short --recursive --namespaced --api-group= --verbs=`,
       },
@@ -29,7 +30,7 @@ export const KUBERNETES: Rules = {
       auth: { subcommands: { 'can-i whoami': { flags: '-A --list' }, '*': 'changes-access' } },
       config: {
         subcommands: {
-          'current-context get-contexts get-clusters': { flags: PRINTS },
+          'current-context get-contexts get-clusters get-users': { flags: PRINTS },
           view: {
             flags: '--minify -o=',
             when: { '--raw --flatten': 'reads-secrets' },
@@ -52,7 +53,8 @@ export const KUBERNETES: Rules = {
       },
       'apply create replace patch edit set scale autoscale expose run debug': 'controls-services',
       'label annotate taint cordon uncordon drain': 'controls-services',
-      'port-forward proxy cp attach': 'connects',
+      'port-forward proxy attach': 'connects',
+      cp: { does: 'connects', flags: '-c= --container=', check: copyAcross },
     },
   },
   helm: {
@@ -60,9 +62,11 @@ export const KUBERNETES: Rules = {
     shares: true,
     helps: true,
     subcommands: {
-      'list ls status history version': {
+      // As JSON or YAML, it holds the release's values and its secrets.
+      status: { flags: '--revision= --show-resources', when: { '-o= --output=': 'reads-secrets' } },
+      'list ls history version': {
         flags:
-          '-A -a -q -o= --all --all-namespaces --failed --pending --short --max= --filter= --output=',
+          '-A -a -q -o= --all --all-namespaces --deployed --failed --pending --short --max= --filter= --output=',
       },
       get: 'reads-secrets',
       repo: { subcommands: { 'list ls': {}, '*': 'changes-state' } },
@@ -72,7 +76,14 @@ export const KUBERNETES: Rules = {
       push: 'publishes',
     },
   },
-  'minikube kind k3d': { subcommands: { 'status version get': {}, delete: 'drops-data' } },
+  'minikube kind k3d': {
+    subcommands: {
+      'status version': {},
+      get: { words: [[/kubeconfig/, 'reads-secrets']] },
+      kubeconfig: 'reads-secrets',
+      delete: 'drops-data',
+    },
+  },
   kubeadm: { subcommands: { version: {}, reset: 'drops-data', '*': 'changes-system' } },
   etcdctl: {
     subcommands: {

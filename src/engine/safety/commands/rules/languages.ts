@@ -13,20 +13,28 @@ export const LANGUAGES: Rules = {
     about: '--version --help -v -V',
   },
   tsc: { does: 'runs-project', about: '--version --help -v' },
-  'make gmake just task rake ninja cmake ctest meson bazel ant sbt mix': {
+  'make gmake just task ninja cmake ctest meson ant': { does: 'runs-project', named: 1 },
+  // These load the project's own code before they print even their version or help.
+  'rake rails bazel sbt mix': {
     does: 'runs-project',
+    about: '',
     named: 1,
+    words: [[/^(db:|ecto\.)(drop|reset|purge)/, 'drops-data']],
+  },
+  'pytest tox mocha rspec flake8 pylint rubocop webpack turbo nx': {
+    does: 'runs-project',
+    about: '',
   },
   'mvn gradle': {
     does: 'runs-project',
     about: '--version -v -version',
+    obeys: '.mvn/*',
     named: 1,
     words: [[/^(deploy|publish)/, 'publishes']],
   },
-  'pytest tox nox jest vitest mocha playwright phpunit rspec rails flutter': 'runs-project',
-  'eslint prettier biome oxlint ruff black isort flake8 pylint mypy pyright rubocop':
-    'runs-project',
-  'vite webpack esbuild next turbo nx golangci-lint pre-commit': 'runs-project',
+  'nox jest vitest playwright phpunit flutter': 'runs-project',
+  'eslint prettier biome oxlint ruff black isort mypy pyright': 'runs-project',
+  'vite esbuild next golangci-lint pre-commit': 'runs-project',
   shellcheck: { flags: '-f= -s= -S= -e=', operands: ['read'] },
   gofmt: { flags: '-l -d -s -e', when: { '-w': 'changes-files' }, operands: ['search'] },
   go: {

@@ -1,22 +1,26 @@
 import { curl } from '../programs/changes.ts';
-import { ip, looksUpHosts } from '../programs/system.ts';
+import { ip, looksUpHosts, takesAddresses } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 
 const SHOWS_CERTIFICATE = `-in=measure -inform= -noout -text -subject -issuer -dates -enddate -startdate
   -serial -fingerprint -sha1 -sha256 -modulus -pubkey -hash -purpose -ext= -checkend= -nameopt=`;
 
+const FIREWALL_QUERIES = `--state --list-all --list-all-zones --list-ports --list-services
+  --list-rich-rules --get-active-zones --get-default-zone --get-zones --get-services --info-zone
+  --query-port --query-service`;
+
 export const NETWORK: Rules = {
   'netstat lnstat': 'only-reads',
   ss: {
     flags: `-t -u -l -n -p -a -s -x -w -e -i -m -o -r -4 -6 -0 -H -O -Z -f= -A= --tcp --udp --all
-      --listening --numeric --processes --summary --info --no-header`,
+      --listening --numeric --processes --summary --info --no-header --extended --memory --options --unix`,
     when: { '-K --kill': 'stops-processes', '-D=write --diag=write': 'changes-files' },
     check: looksUpHosts,
   },
   nstat: { flags: '-a -z -s -j' },
   ip: {
     flags: `-4 -6 -s -d -o -j -p -c -h -br -brief -stats -details -oneline -json -pretty -color?
-      -f= -n=`,
+      -f= -n= --brief --json --color?`,
     wholeFlags: true,
     wraps: 0,
     launch: ip,
@@ -93,14 +97,9 @@ export const NETWORK: Rules = {
     },
   },
   'firewall-cmd': {
-    flags: `--state --list-all --list-all-zones --list-ports --list-services --list-rich-rules
-      --get-active-zones --get-default-zone --get-zones --query-port= --query-service= --zone=
-      --permanent`,
-    when: {
-      '--reload --add-port= --add-service= --add-rich-rule= --remove-port= --remove-service=':
-        'changes-system',
-      '--panic-on': 'cuts-network',
-    },
+    does: 'changes-system',
+    when: { '--panic-on': 'cuts-network' },
+    modes: { [FIREWALL_QUERIES]: { flags: '--zone= --permanent' } },
   },
   'fail2ban-client': { subcommands: { 'status ping banned': {}, '*': 'controls-services' } },
 
@@ -111,7 +110,7 @@ export const NETWORK: Rules = {
   curl: {
     does: 'connects',
     about: '--version --help -V',
-    flags: `-o=write -D=write -c=write -T=read -K=read -X= -H= -d= -F= -u= -A= -m= -w= -x= -b= -e=
+    flags: `-o=write -D=write -c=write -T=read -K=read -X= --request= -H= -d= -F= -u= -A= -m= -w= -x= -b= -e=
       --output=write --dump-header=write --cookie-jar=write --upload-file=read --config=read`,
     check: curl,
   },
@@ -124,8 +123,8 @@ export const NETWORK: Rules = {
 
   openssl: {
     subcommands: {
-      'x509 crl': { flags: SHOWS_CERTIFICATE, wholeFlags: true },
-      verify: { flags: '-CAfile= -untrusted= -verbose', wholeFlags: true },
+      'x509 crl': { flags: SHOWS_CERTIFICATE, wholeFlags: true, check: takesAddresses },
+      verify: { flags: '-CAfile= -untrusted= -verbose', wholeFlags: true, check: takesAddresses },
       'version ciphers': { flags: '-a -v -d' },
       s_client: 'connects',
       'rsa ec pkey pkcs8 pkcs12 enc base64': 'reads-secrets',

@@ -1,10 +1,19 @@
+import { runner } from '../guesses.ts';
 import type { Rule, Rules } from '../rule.ts';
+
+const RUNNER: Rule = {
+  does: 'runs-code',
+  flags: '-n= -p= --name= --package= --python= --with=',
+  wraps: 0,
+  launch: runner,
+};
 
 const NODE_PACKAGES: Rules = {
   'install i ci add remove rm uninstall update up upgrade link dedupe prune': 'changes-packages',
   'test t start build lint': 'runs-project',
   'run run-script': { does: 'runs-project', named: 1 },
-  'exec x dlx create init': 'runs-code',
+  'exec x dlx': RUNNER,
+  'create init': 'runs-code',
   'view info show search outdated audit': 'connects',
   'publish unpublish deprecate': 'publishes',
   'token login adduser': 'reads-secrets',
@@ -56,7 +65,15 @@ export const PACKAGES: Rules = {
     },
   },
   'apt-mark': { subcommands: { 'showhold showmanual showauto': {}, '*': 'changes-system' } },
-  'apt-get aptitude add-apt-repository apt-key dpkg-reconfigure zypper emerge': 'changes-system',
+  'apt-get': {
+    does: 'changes-system',
+    modes: {
+      '-s --simulate --dry-run': {
+        words: [[/^(?!(dist-)?upgrade$|autoremove$)/, 'changes-system']],
+      },
+    },
+  },
+  'aptitude add-apt-repository apt-key dpkg-reconfigure zypper emerge': 'changes-system',
   dpkg: {
     does: 'changes-system',
     modes: {
@@ -118,19 +135,23 @@ export const PACKAGES: Rules = {
     },
   },
   // A project's own settings can give these a program to run first.
-  'yarn pnpm bun': { does: 'runs-project', about: '--version -v', subcommands: NODE_PACKAGES },
-  'npx pnpx bunx uvx pipx corepack': 'runs-code',
+  'yarn pnpm bun': {
+    does: 'runs-project',
+    about: '--version -v',
+    obeys: '.yarnrc*',
+    subcommands: NODE_PACKAGES,
+  },
+  'npx pnpx bunx uvx pipx corepack': RUNNER,
 
   pip: PIP,
-  uv: { subcommands: { run: 'runs-code', publish: 'publishes', '*': 'changes-packages' } },
-  'poetry pipenv pdm': {
-    subcommands: { run: 'runs-code', publish: 'publishes', '*': 'changes-packages' },
+  'uv poetry pipenv pdm': {
+    subcommands: { run: RUNNER, publish: 'publishes', '*': 'changes-packages' },
   },
   'conda mamba micromamba': {
     subcommands: {
       'list info': { flags: '-n= -e --name= --envs' },
       env: { subcommands: { list: {}, '*': 'changes-packages' } },
-      run: 'runs-code',
+      run: RUNNER,
       '*': 'changes-packages',
     },
   },
@@ -143,7 +164,10 @@ export const PACKAGES: Rules = {
       '*': 'changes-packages',
     },
   },
-  'bundle composer': { subcommands: { exec: 'runs-code', '*': 'runs-project' } },
+  'bundle composer': {
+    obeys: 'composer.jso[n]',
+    subcommands: { exec: RUNNER, '*': 'runs-project' },
+  },
   'pyenv rbenv nvm': { subcommands: { 'versions version ls list current which': {} } },
   rustup: {
     subcommands: {

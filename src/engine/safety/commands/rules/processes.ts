@@ -1,3 +1,4 @@
+import { runner } from '../guesses.ts';
 import { kill, looksUpHosts, processIds, ps } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 import { NUMBERS } from '../shell/values.ts';
@@ -11,8 +12,13 @@ export const PROCESSES: Rules = {
   },
   pgrep: { flags: '* -u= -U= -P= -g= -d=', output: processIds },
   pidof: { flags: '*', prints: [NUMBERS, '-s -x'] },
-  'pstree pmap pwdx pidstat lslocks lsns lsipc ipcs systemd-cgls systemd-cgtop': 'only-reads',
-  'top htop free uptime w vmstat iostat mpstat vm_stat slabtop numastat iotop tload': 'only-reads',
+  'pstree pwdx lslocks lsns lsipc ipcs systemd-cgls systemd-cgtop': 'only-reads',
+  'top free uptime w vmstat iostat mpstat vm_stat slabtop numastat iotop': 'only-reads',
+  pmap: { flags: '-x -X -d -q -p -A= --extended --device --quiet --show-path' },
+  pidstat: {
+    flags: '-d -H -h -I -l -R -r -s -t -U -u -v -w -C -G -p -T --human',
+    when: { '-e': 'runs-code' },
+  },
   lsof: {
     flags: `-a -b -n -P -l -t -w -R -U -V -N -X -i? -s? -F? -L? -K? -T? -g? -r? -p= -u= -c= -d=`,
     words: [[/^\+(?![Ddc]$|L\d*$)/, 'unknown-flag']],
@@ -24,7 +30,7 @@ export const PROCESSES: Rules = {
     flags: '-A -B -b -d -H -h -p -q -R -r -S -t -u -v -W -w -y -F -# -I -n -P -s -e -f -i --human',
     when: { '-o': 'changes-files' },
   },
-  prlimit: { flags: '-p= --pid= --noheadings', operands: ['runs-code'] },
+  prlimit: { flags: '-p= --pid= --noheadings', wraps: 0 },
   'jps jstat': {
     flags: '-l -m -v -gc -gcutil -gccause -gccapacity -class -t',
     words: [[/[.@]|^[a-z]/i, 'connects']],
@@ -40,7 +46,15 @@ export const PROCESSES: Rules = {
     about: '-V',
     subcommands: {
       'ls list-sessions list-windows list-panes': { flags: '-a', operands: ['runs-code'] },
+      'new new-session new-window send send-keys run run-shell': 'hides-code',
     },
   },
-  screen: { does: 'runs-code', modes: { '-ls -list': {} } },
+  screen: {
+    does: 'runs-code',
+    flags: '-S=',
+    when: { '-X': 'hides-code' },
+    modes: { '-ls -list': {} },
+    wraps: 0,
+    launch: runner,
+  },
 };

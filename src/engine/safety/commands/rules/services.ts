@@ -1,5 +1,5 @@
 // Services, their logs, and web servers.
-import { mainProcess, service, showUnit } from '../programs/system.ts';
+import { apache, mainProcess, service, showUnit } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 
 const POWER = /^(reboot|poweroff|halt|shutdown|kexec|rescue|emergency)(\.target)?$/;
@@ -14,6 +14,7 @@ export const SERVICES: Rules = {
     subcommands: {
       'status cat is-active is-enabled is-failed is-system-running get-default': {},
       'list-units list-unit-files list-timers list-sockets list-jobs list-dependencies': {},
+      'list-automounts list-paths list-machines': {},
       show: { check: showUnit, output: mainProcess },
       'show-environment': 'reads-secrets',
       'reboot poweroff halt kexec soft-reboot suspend hibernate rescue emergency': 'powers-off',
@@ -83,7 +84,13 @@ export const SERVICES: Rules = {
   },
   'apachectl apache2ctl httpd apache2': {
     does: 'controls-services',
-    modes: { '-t -S -M -v -V -l': { flags: '-D= -f=settings', operands: ['controls-services'] } },
+    modes: {
+      '-t -S -M -v -V -l': {
+        flags: '-D= -f=settings',
+        operands: ['controls-services'],
+        check: apache,
+      },
+    },
     subcommands: { configtest: { operands: ['controls-services'] } },
   },
   'a2enmod a2dismod a2ensite a2dissite a2enconf': 'controls-services',

@@ -25,8 +25,9 @@ export const SYSTEM: Rules = {
   lshw: { flags: '-short -json -businfo -sanitize -class= -C= -c=' },
   dmidecode: { flags: '-q -t= -s= --type= --string=' },
   sensors: { flags: '-A -f -j -u' },
-  numactl: { flags: '-H -s --hardware --show', operands: ['runs-code'] },
+  numactl: { flags: '-H -s --hardware --show', wraps: 0 },
   'nvidia-smi': {
+    wholeFlags: true,
     flags: `-q -L -x -d= -i= -l -m --query --list-gpus --query-gpu= --query-compute-apps= --format=
       --display= --id=`,
     when: { '-pl= -pm= -ac= -lgc= -lmc= -r -c= --gpu-reset': 'changes-system' },
@@ -59,11 +60,16 @@ export const SYSTEM: Rules = {
     flags: '-n -c',
     subcommands: {
       'tracking sources sourcestats activity': { flags: '-v -a', operands: ['unknown-use'] },
+      '*': 'changes-system',
     },
   },
   ntpq: { does: 'unknown-use', modes: { '-p': { flags: '-n', operands: ['connects'] } } },
   ntpstat: 'only-reads',
-  hwclock: { flags: '-r --show --verbose' },
+  hwclock: {
+    flags: '-r --show --verbose',
+    when: { '-w -s --systohc --hctosys --set': 'changes-system' },
+  },
+  'needs-restarting': { flags: '-r -s' },
   ldconfig: { does: 'changes-system', modes: { '-p --print-cache': {} } },
   'update-alternatives alternatives': {
     does: 'changes-system',

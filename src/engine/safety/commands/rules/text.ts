@@ -29,7 +29,11 @@ export const TEXT: Rules = {
   column: shows('-s= -o= -c= -N='),
   'hexdump hd': shows('-n= -s= -e= -f=read'),
   'base64 base32': { flags: '-d -D -i -w= --decode --wrap=', operands: ['read'] },
-  xxd: { flags: '-a -b -i -p -r -u -e -ps -c= -g= -l= -s=', operands: ['read', 'write'] },
+  xxd: {
+    flags: '-a -b -i -p -r -u -e -ps -c= -g= -l= -s=',
+    wholeFlags: true,
+    operands: ['read', 'write'],
+  },
   iconv: { flags: '-c -l -s -f= -t= -o=write --from-code= --to-code=', operands: ['read'] },
   'less more': {
     flags: '-N -S -R -r -F -X -n -i',
@@ -43,7 +47,7 @@ export const TEXT: Rules = {
   },
   wc: { flags: '* --files0-from=read', operands: ['measure'], output: counted },
   sort: {
-    flags: `-b -d -f -g -i -M -h -n -R -r -V -c -C -m -s -u -z -k= -t= -S= -o=write --output=write
+    flags: `-b -d -f -g -i -M -h -n -R -r -V -c -C -m -s -u -z -k= -t= -S= -T= -o=write --output=write
       --check --reverse --unique --stable --numeric-sort --human-numeric-sort --general-numeric-sort
       --version-sort --ignore-case --zero-terminated --key= --field-separator= --parallel= --sort=`,
     when: { '--compress-program=': 'hides-code' },
@@ -62,7 +66,7 @@ export const TEXT: Rules = {
   },
 
   'grep egrep fgrep rgrep': {
-    flags: `* ${CONTEXT} ${PATTERNS} -r -R -d= -D= --recursive --dereference-recursive
+    flags: `* ${CONTEXT} ${PATTERNS} -r -R -d= -D= -X= --recursive --dereference-recursive
       --directories= --devices= --include= --exclude= --exclude-dir= --exclude-from= --label=
       --binary --binary-files= --group-separator= --files-with-matches --files-without-match`,
     check: grep,
@@ -108,7 +112,7 @@ export const TEXT: Rules = {
   xmllint: {
     flags: '--noout --format --nonet --xpath=',
     operands: ['read'],
-    words: [[/:\/\//, 'connects']],
+    words: [[/:\//, 'connects']],
   },
   envsubst: 'reads-secrets',
   man: { flags: '-k -f -w -a', words: [[/\//, 'unknown-use']] },

@@ -22,7 +22,7 @@ export const WRAPPERS: Rules = {
 
   'sudo doas pkexec run0': {
     does: 'elevates',
-    flags: `-n -E -H -S -k -b -i -s -e -l -v -u= -g= -p= -D= --user= --group= --chdir= --login
+    flags: `-n -E -H -S -k -b -i -s -e -l -v -u= -g= -p= -C= -T= -D= --user= --group= --chdir= --login
       --shell --edit --non-interactive --preserve-env? --set-home --stdin`,
     wraps: 0,
     launch: sudo,
@@ -86,6 +86,7 @@ export const WRAPPERS: Rules = {
   },
   'strace ltrace': { does: 'runs-code', flags: '-e= -p= -s= -u= -E= -P= -o=write', wraps: 0 },
   parallel: { does: 'hides-code', flags: '-j= --jobs=', wraps: 0, launch: runInShell },
+  'gosu su-exec': { does: 'changes-access', wraps: 1 },
   chroot: { does: 'changes-system', wraps: 1 },
   'nsenter unshare systemd-run setpriv': {
     does: 'changes-system',

@@ -1,5 +1,5 @@
 // `${name...}` in all its forms.
-import type { ParameterExpansionPart, Word } from 'unbash';
+import type { ParameterExpansionPart, Word, WordPart } from 'unbash';
 import { isPlainNumber } from './arithmetic.ts';
 import { note, type Place } from './place.ts';
 import { isOpen, NUMBER, UNKNOWN, UNKNOWN_WORDS, UNSET, type Value } from './values.ts';
@@ -30,6 +30,7 @@ export function expandParameter(
       return value;
     case 'Default': {
       const operand = evaluate(operation.operand, place);
+      if (operation.operand.parts?.some(mayExpandAgain)) note(place, 'hides-code', text);
       if (operation.operator.endsWith('=')) assign(parameter, UNKNOWN, text, place);
       if (operation.operator.endsWith('+')) return unknown;
       if (value.text === UNSET && operation.operator === ':-' && !operation.operand.parts) {
@@ -53,4 +54,9 @@ export function expandParameter(
       note(place, 'hides-code', text);
       return unknown;
   }
+}
+
+/** Within double quotes or a here-document, the single quotes of a default protect nothing. */
+function mayExpandAgain(part: WordPart): boolean {
+  return (part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted') && /[$`]/.test(part.value);
 }

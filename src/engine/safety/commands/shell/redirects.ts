@@ -4,6 +4,9 @@ import { note, type Place } from './place.ts';
 import { known, type Value } from './values.ts';
 import { evaluate, evaluateParts, expand } from './words.ts';
 
+/** A file that is opened for reading as one of these can be written as /dev/stdout or its like. */
+const OUTPUTS = [1, 2, 63];
+
 /** Rates them, and sets `place.stdin`. Returns whether the command's output is still its own. */
 export function redirect(redirections: readonly Redirection[], place: Place): boolean {
   let keepsOutput = true;
@@ -11,13 +14,13 @@ export function redirect(redirections: readonly Redirection[], place: Place): bo
     const { descriptor, operator } = each;
     const number = descriptor?.type === 'FileDescriptor' ? descriptor.value : undefined;
     const isInput = operator.startsWith('<');
-    // What is opened for reading as 1 can be opened again, for writing, as /dev/stdout.
-    if (descriptor && (number === undefined || (isInput && (number === 1 || number === 2)))) {
+    if (descriptor && (number === undefined || (isInput && OUTPUTS.includes(number)))) {
       note(place, 'changes-shell', `${number ?? '{…}'}${operator}`);
     }
     const text = textOf(each, place);
     if (isInput) Object.assign(place, { stdin: number ? undefined : text, piped: false });
-    else keepsOutput &&= number === 2 && each.type === 'Redirect' && operator !== '>&';
+    else
+      keepsOutput &&= number === 2 && each.type === 'Redirect' && each.target?.text === '/dev/null';
     if (each.type === 'Redirect') rateFile(each, `${number ?? ''}${operator}`, place);
   }
   return keepsOutput;
@@ -25,7 +28,11 @@ export function redirect(redirections: readonly Redirection[], place: Place): bo
 
 /** A file that cannot be opened keeps the command from running at all. */
 export function mayFail(redirections: readonly Redirection[]): boolean {
-  return redirections.some(({ operator }) => operator === '<' || operator === '<&');
+  return redirections.some(
+    (each) =>
+      each.type === 'Redirect' &&
+      !/^(>&[12]|&?>\/dev\/null)$/.test(each.operator + each.target?.text),
+  );
 }
 
 function textOf(redirection: Redirection, place: Place): Value | undefined {
@@ -44,7 +51,8 @@ function rateFile({ operator, target }: Redirect, sign: string, place: Place): v
   for (const file of expand(target, place)) {
     const descriptor = /^(\d+-?|-)$/.exec(known(file) ?? '')?.[0];
     if (operator === '<&' || (operator === '>&' && descriptor)) {
-      if (!/^[12-]$/.test(descriptor ?? '')) note(place, 'changes-shell', source);
+      // The number of one that is closed goes to the next file that is opened.
+      if (!/^[12]$/.test(descriptor ?? '')) note(place, 'changes-shell', source);
     } else if (operator === '<') {
       note(place, rateReading(file, place), source);
     } else {

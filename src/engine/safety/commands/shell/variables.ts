@@ -26,7 +26,7 @@ const POWERFUL =
   /^(PATH|IFS|HOME|CDPATH|ENV|PWD|OLDPWD|SHELL|SHELLOPTS|GLOB[A-Z]+|EXECIGNORE|POSIXLY_CORRECT|PS\d|PROMPT_COMMAND|S?RANDOM|SECONDS|OPTIND|HIST[A-Z]+|MAILCHECK|TMPDIR|TEXTDOMAIN\w*|EDITOR|VISUAL|KUBECONFIG|_|\w*PAGER|\w+_(proxy|PROXY)|(BASH|LD_|DYLD_|GIT_|SSH_|XDG_|DOCKER_|NODE_|PYTHON|PERL|RUBY|JAVA_|LESS|npm_)\w*)$/;
 
 const NUMERIC = /^([?$#!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS)$/;
-/** Bash sets these itself, whatever the environment holds. */
+/** Bash sets these itself, whatever they held before. */
 const OWN = /^([_0@*-]|BASH\w*|OLDPWD|REPLY|OPTARG|MAPFILE|DIRSTACK|FUNCNAME|IFS)$/;
 
 const MAX_VALUE_LENGTH = 131_072;
@@ -43,6 +43,7 @@ export function lookUp(name: string, place: Place): Value {
   const { scope, surroundings } = place;
   if (NUMERIC.test(name)) return { text: NUMBER };
   if (/^[1-9]\d*$/.test(name)) return scope.args?.[Number(name) - 1] ?? UNKNOWN;
+  if (OWN.test(name)) return UNKNOWN;
   const set = scope.variables.get(name);
   if (set) return set;
   if (name === 'HOME') return { text: surroundings.home };
@@ -51,7 +52,7 @@ export function lookUp(name: string, place: Place): Value {
     note(place, 'reads-secrets', `$${name}`);
     return UNKNOWN;
   }
-  const inherited = scope.opaque || OWN.test(name) ? undefined : surroundings.variable(name);
+  const inherited = scope.opaque ? undefined : surroundings.variable(name);
   if (!inherited && /^(USER|LOGNAME|HOSTNAME)$/.test(name) && !scope.opaque) return { text: NAME };
   return { text: inherited === undefined ? ANY : withoutMarks(inherited) || UNSET };
 }
@@ -60,7 +61,8 @@ export function lookUp(name: string, place: Place): Value {
 export function assign(name: string, value: Variable, source: string, place: Place): void {
   const old = place.scope.variables.get(name);
   const exported = value.exported || old?.exported;
-  const matters = exported || POWERFUL.test(name) || place.surroundings.variable(name);
+  const matters =
+    exported || POWERFUL.test(name) || NUMERIC.test(name) || place.surroundings.variable(name);
   if (matters && !isHarmless(name, value)) note(place, 'sets-variable', source);
   const kept = value.text.length > MAX_VALUE_LENGTH ? UNKNOWN : value;
   remember(name, { ...kept, exported, local: value.local || old?.local }, place);

@@ -166,6 +166,8 @@ function evaluatePart(part: WordPart, place: Place): Value {
     case 'CommandExpansion':
       return outputOf(part, place);
     case 'ProcessSubstitution':
+      // What it prints mixes with the command's own output, which is then no longer as it seems.
+      if (part.operator === '>') note(place, 'changes-shell', part.text);
       outputOf(part, part.operator === '>' ? { ...place, stdin: undefined } : place);
       return { text: '/dev/fd/63' };
     default:
