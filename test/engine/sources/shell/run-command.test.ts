@@ -39,11 +39,11 @@ async function started({ text }, count) {
 
 const allEnd = (pids) => expect.poll(() => pids.filter(isAlive), PATIENCE).toEqual([]);
 
-test('output comes in order, with the exit code, and the command asks first', async () => {
+test('output comes in order, with the exit code, and the command is rated', async () => {
   const { prepare, root } = workspace();
   const command = 'echo 1; echo 2 >&2; echo 3; echo 4 > /dev/stderr; exit 7';
   const action = await prepare('run_command', { command });
-  expect(action).toMatchObject({ rating: { level: 'medium' }, proposal: { command, cwd: root } });
+  expect(action).toMatchObject({ rating: { level: 'safe' }, proposal: { command, cwd: root } });
   const result = await action.run();
   expect(result).toMatchObject({
     success: false,
