@@ -52,7 +52,12 @@ function isCredential(names: string[], value: string): boolean {
     return /\/\/[^/@]*:[^/@]+@/.test(value) || parameters.some(namesSecret);
   }
   if (isAbsolute(value) && existsSync(value)) return false;
-  return names.some(namesSecret) || RANDOM.test(value.slice(0, 200));
+  // A masked id, or the column in `SORT_KEY`, could no longer be passed to any tool.
+  const isSure = (name: string): boolean =>
+    ['password', 'token'].includes(kindOf(name) ?? '') || /^bearer$|_pat$/i.test(name);
+  if (names.some(isSure)) return true;
+  if (names.some(namesSecret)) return /\d/.test(value);
+  return !names.some((name) => /id$/i.test(name)) && RANDOM.test(value.slice(0, 200));
 }
 
 /** The environment's variables that an entry uses as credentials. */

@@ -112,11 +112,11 @@ export function readServers(own: Origin[], folder: string | undefined): ServerCo
   ];
 }
 
-/** A disabled server does nothing, unless it takes the place of one of the user's. */
+/** A disabled server does nothing, unless it replaces one of the user's or an entry enables it. */
 export function needsTrust(server: ServerConfig, all: ServerConfig[]): boolean {
   if (!server.fromProject || server.mistake) return false;
-  const replaces = all.some(({ name, fromProject }) => name === server.name && !fromProject);
-  return replaces || !server.entry.disabled;
+  const namesakes = all.filter(({ name }) => name === server.name);
+  return namesakes.some(({ fromProject, entry }) => !fromProject || !entry.disabled);
 }
 
 export function trustEntryOf({ name, source, entry, inputs }: ServerConfig): TrustEntry {
@@ -132,7 +132,9 @@ export function serversInEffect(all: ServerConfig[]): ServerConfig[] {
   const amendments = sound.filter(amends).sort((a, b) => +b.fromProject - +a.fromProject);
   for (const { name, entry } of amendments) {
     const server = byName.get(name);
-    if (server) byName.set(name, { ...server, entry: { ...server.entry, ...entry } });
+    if (!server) continue;
+    const disabledTools = [server.entry, entry].flatMap((each) => each.disabledTools ?? []);
+    byName.set(name, { ...server, entry: { ...server.entry, ...entry, disabledTools } });
   }
   for (const server of all.filter(({ mistake }) => mistake)) {
     const name = byName.has(server.name) ? `${server.name} (${server.source})` : server.name;

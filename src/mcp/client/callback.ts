@@ -42,7 +42,7 @@ export async function openCallback(
       const code = query.get('code');
       if (code) return { authorizationCode: code, iss: query.get('iss') ?? undefined };
       const why = query.get('error_description') ?? query.get('error') ?? 'no reason given';
-      throw new Error(`The sign-in was refused: ${why}`);
+      throw new Error(`It was refused: ${why}`);
     },
     close() {
       clearTimeout(timer);

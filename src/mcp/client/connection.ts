@@ -11,13 +11,13 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { Run } from '../../engine/tools/tool.ts';
 import { Calls } from './calls.ts';
 import { explain, needsSignIn } from './faults.ts';
 import { FOR_EVER_MS, timeoutMs } from './launch.ts';
+import { type ListedTool, listTools } from './listing.ts';
 import { StdioTransport } from './stdio.ts';
 import { unlessAborted } from './waiting.ts';
 
@@ -30,29 +30,12 @@ export interface Events {
   lost(error: unknown): void;
 }
 
-/** The SDK's own check would refuse a whole list for one tool. */
-const listedTool = z.object({
-  name: z.string().min(1),
-  description: z.string().optional().catch(undefined),
-  inputSchema: z.unknown().optional(),
-  annotations: z.object({ readOnlyHint: z.boolean() }).optional().catch(undefined),
-  // Belay does not speak the extension for tasks, without which such a tool cannot be called.
-  execution: z
-    .object({
-      taskSupport: z
-        .string()
-        .refine((need) => need !== 'required')
-        .optional(),
-    })
-    .nullish(),
-});
-const toolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+/** How long to wait for what is nice to have. */
+const MOMENT_MS = 500;
 
-export type ListedTool = z.output<typeof listedTool>;
-
-const MAX_TOOLS = 10_000;
-const MAX_PAGES = 1000;
-const GOODBYE_MS = 500;
+function atMostAMoment(work: Promise<unknown>): Promise<unknown> {
+  return Promise.race([work, sleep(MOMENT_MS, undefined, { ref: false })]);
+}
 
 export class Connection {
   readonly client: Client;
@@ -60,8 +43,8 @@ export class Connection {
   readonly #events: Events;
   readonly #calls: Calls;
   readonly #timeout: number;
-  #resources?: Promise<Resource[]>;
-  #prompts?: Promise<Prompt[]>;
+  #resources?: Resource[];
+  #prompts?: Prompt[];
   #listing: Promise<unknown> = Promise.resolve();
   #isRelistDue = false;
   #isChecking = false;
@@ -111,20 +94,16 @@ export class Connection {
     return { signal, timeout: this.#timeout };
   }
 
-  resources(): Promise<Resource[]> {
-    if (!this.client.getServerCapabilities()?.resources) return Promise.resolve([]);
-    return (this.#resources ??= this.client.listResources(undefined, this.options()).then(
-      ({ resources }) => resources,
-      (error) => ((this.#resources = undefined), Promise.reject(error)),
-    ));
+  async resources(): Promise<Resource[]> {
+    const { client } = this;
+    if (!client.getServerCapabilities()?.resources) return [];
+    return (this.#resources ??= (await client.listResources({}, this.options())).resources);
   }
 
-  prompts(): Promise<Prompt[]> {
-    if (!this.client.getServerCapabilities()?.prompts) return Promise.resolve([]);
-    return (this.#prompts ??= this.client.listPrompts(undefined, this.options()).then(
-      ({ prompts }) => prompts,
-      (error) => ((this.#prompts = undefined), Promise.reject(error)),
-    ));
+  async prompts(): Promise<Prompt[]> {
+    const { client } = this;
+    if (!client.getServerCapabilities()?.prompts) return [];
+    return (this.#prompts ??= (await client.listPrompts({}, this.options())).prompts);
   }
 
   async call(
@@ -140,7 +119,7 @@ export class Connection {
         this.client.callTool({ name: tool.name, arguments: args }, { ...options, toolDefinition }),
       );
       // A call that adds tools should find them there in the next round.
-      await Promise.race([this.#listing, sleep(GOODBYE_MS, undefined, { ref: false })]);
+      await atMostAMoment(this.#listing);
       return result;
     } catch (error) {
       throw this.#cause(error);
@@ -150,8 +129,7 @@ export class Connection {
   async close(): Promise<void> {
     const transport = this.#transport;
     if (transport instanceof StreamableHTTPClientTransport) {
-      const goodbye = transport.terminateSession().catch(() => {});
-      await Promise.race([goodbye, sleep(GOODBYE_MS, undefined, { ref: false })]);
+      await atMostAMoment(transport.terminateSession().catch(() => {}));
     }
     await this.client.close();
   }
@@ -173,22 +151,7 @@ export class Connection {
   }
 
   async #listTools(): Promise<void> {
-    if (!this.client.getServerCapabilities()?.tools) return;
-    const tools = new Map<string, ListedTool>();
-    const cursors = new Set<string | undefined>();
-    for (let cursor: string | undefined; !cursors.has(cursor);) {
-      cursors.add(cursor);
-      const request = { method: 'tools/list', params: cursor ? { cursor } : {} };
-      const page = await this.client.request(request, toolPage, this.options());
-      for (const tool of page.tools.flatMap((each) => listedTool.safeParse(each).data ?? [])) {
-        tools.set(tool.name, tool);
-      }
-      if (tools.size > MAX_TOOLS || cursors.size > MAX_PAGES) {
-        throw new Error(`It lists more than ${MAX_TOOLS} tools or ${MAX_PAGES} pages of them.`);
-      }
-      cursor = page.nextCursor || undefined;
-    }
-    this.tools = [...tools.values()];
+    this.tools = await listTools(this.client, this.options());
   }
 
   /** One at a time, and one for a whole burst of changes. If it fails, the old list stands. */

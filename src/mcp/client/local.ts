@@ -1,5 +1,5 @@
 // Connects to a server over stdio.
-import { ProtocolError } from '@modelcontextprotocol/client';
+import { INTERNAL_ERROR, ProtocolError } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { Child } from './child.ts';
 import { Connection, type Events } from './connection.ts';
@@ -18,7 +18,7 @@ export async function connectLocal(
   try {
     return await Connection.open(new StdioTransport(child), 'legacy', entry, events);
   } catch (error) {
-    if (!(error instanceof ProtocolError)) throw error;
+    if (!(error instanceof ProtocolError) || error.code === INTERNAL_ERROR) throw error;
     await child.close();
     events.signal.throwIfAborted();
     return Connection.open(new StdioTransport(respawn()), 'auto', entry, events);

@@ -6,6 +6,7 @@ import {
   createPrivateKeyJwtAuth,
   extractWWWAuthenticateParams,
   type FetchLike,
+  IssuerMismatchError,
   type OAuthClientProvider,
   OAuthError,
   type OAuthDiscoveryState,
@@ -18,6 +19,7 @@ import { openCallback } from './callback.ts';
 import type { Parts } from './parts.ts';
 
 type Settings = NonNullable<ServerEntry['oauth']>;
+type AuthOptions = Parameters<typeof auth>[1];
 
 /** As it is kept in the vault. */
 interface Grant {
@@ -86,8 +88,8 @@ export class Account implements AuthProvider {
         await browser.open(url.href);
       });
       const options = this.#options(wantedScope && computeScopeUnion(tokens?.scope, wantedScope));
-      await auth(provider, options);
-      await auth(provider, { ...options, ...(await callback.answer()) });
+      await this.#auth(provider, options);
+      await this.#auth(provider, { ...options, ...(await callback.answer()) });
       await this.#save(grant);
     } finally {
       callback.close();
@@ -101,13 +103,25 @@ export class Account implements AuthProvider {
     if (grant.tokens && grant.tokens.access_token !== refused) return;
     if (!this.isMachine && !grant.tokens?.refresh_token) throw new UnauthorizedError();
     const provider = this.#provider(grant, '', () => Promise.reject(new UnauthorizedError()));
-    await auth(provider, this.#options()).catch((error) => {
+    await this.#auth(provider, this.#options()).catch((error) => {
       throw error instanceof OAuthError && !this.isMachine ? new UnauthorizedError() : error;
     });
     await this.#save(grant);
   }
 
-  #options(moreScope?: string): Parameters<typeof auth>[1] {
+  /** A server of March 2025 is its own issuer, and may give a path of its origin as the name. */
+  async #auth(provider: OAuthClientProvider, options: AuthOptions): Promise<void> {
+    try {
+      await auth(provider, options);
+    } catch (error) {
+      if (!(error instanceof IssuerMismatchError) || error.kind !== 'metadata') throw error;
+      const isOwn = (url = ''): boolean => URL.parse(url)?.origin === this.#url.origin;
+      if (!isOwn(error.expected) || !isOwn(error.received)) throw error;
+      await auth(provider, { ...options, skipIssuerMetadataValidation: true });
+    }
+  }
+
+  #options(moreScope?: string): AuthOptions {
     const { resourceMetadataUrl, scope: asked } = this.#challenge;
     const scope = computeScopeUnion(...[this.#settings.scopes ?? asked].flat(), moreScope);
     return { serverUrl: this.#url, resourceMetadataUrl, scope, fetchFn: this.#send };

@@ -98,11 +98,8 @@ function itemsOf({ items, prefixItems }: JsonSchema): unknown {
 
 /** At the top, services take a plain object only. So the branches' properties are laid together. */
 function flatten(schema: JsonSchema): JsonSchema {
-  const [always, others] = [['allOf'], ['anyOf', 'oneOf']].map((keys) =>
-    branchesOf(schema, keys).map(flatten),
-  ) as [JsonSchema[], JsonSchema[]];
-  const binding = [schema, ...always];
-  const all = [...binding, ...others];
+  const binding = [schema, ...branchesOf(schema, ['allOf']).map(flatten)];
+  const all = [...binding, ...branchesOf(schema, ['anyOf', 'oneOf']).map(flatten)];
   const properties = new Map<string, JsonSchema>();
   for (const [name, property] of all.flatMap((each) => Object.entries(propertiesOf(each)))) {
     const other = properties.get(name);

@@ -3,11 +3,13 @@ import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../../engine/config/load.ts';
+import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { ServerConfig } from '../../engine/config/servers.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
 import { Child } from './child.ts';
-import type { Connection, ListedTool } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { resolveEntry, type StoredValue, storedValues } from './launch.ts';
+import type { ListedTool } from './listing.ts';
 import type { Account } from './oauth.ts';
 import { type Parts, type ServerState, SetupError, SignInError } from './parts.ts';
 import { unlessAborted } from './waiting.ts';
@@ -37,6 +39,8 @@ export class Server {
   #needsSignIn = false;
   #tools: ListedTool[] = [];
   #stderr = '';
+  /** The end of what its current process has written there. */
+  #lastWords = '';
   #connection?: Connection;
   #children: Child[] = [];
   /** Aborts when the current start, or the connection that it made, is given up. */
@@ -185,7 +189,7 @@ export class Server {
       this.account = accountFor(entry, this.#parts);
       return connectRemote(entry, this.account, events);
     }
-    const spawn = (): Child => this.#spawn((stderr) => new Child(entry, inherited, stderr));
+    const spawn = (): Child => this.#spawn(entry, inherited);
     const child = spawn();
     const { connectLocal } = await import('./local.ts');
     return connectLocal(entry, child, spawn, events);
@@ -197,11 +201,13 @@ export class Server {
     this.#isOutdated = () => isOutdated() || modifiedAt(envFile) !== readAt;
   }
 
-  #spawn(start: (stderr: (text: string) => void) => Child): Child {
+  #spawn(entry: ServerEntry, inherited: NodeJS.ProcessEnv): Child {
     const masking = this.#parts.secrets.stream((text) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_CHARACTERS);
+      if (this.#children.includes(child))
+        this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_CHARACTERS);
     });
-    const child = start((text) => masking.write(text));
+    const child: Child = new Child(entry, inherited, (text) => masking.write(text));
     void child.ended.then(() => masking.end());
     this.#children.push(child);
     return child;
@@ -222,8 +228,7 @@ export class Server {
 
   #fail(error: unknown, signal: AbortSignal): void {
     if (signal.aborted) return;
-    const hasRun = this.#children.some((child) => child.process.pid);
-    const lastWords = hasRun && this.#stderr.trim().slice(-LAST_WORDS_CHARACTERS);
+    const lastWords = this.#lastWords.trim();
     if (this.#connection && Date.now() - this.#triedAt > REST_MS) this.#failures = 0;
     this.#stop();
     const delay = error instanceof SetupError ? undefined : BACK_OFF_MS[this.#failures++];
@@ -248,6 +253,7 @@ export class Server {
     );
     this.#connection = undefined;
     this.#attempt = undefined;
+    this.#lastWords = '';
   }
 
   #become(state: ServerState['state'], fault?: string, needsSignIn = false): void {

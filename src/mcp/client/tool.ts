@@ -4,8 +4,8 @@ import { wordMatches } from '../../engine/safety/patterns.ts';
 import { failed, type Outcome } from '../../engine/tools/outcome.ts';
 import type { Run, Tool } from '../../engine/tools/tool.ts';
 import { parametersOf } from './arguments.ts';
-import type { ListedTool } from './connection.ts';
 import { resultOf } from './content.ts';
+import type { ListedTool } from './listing.ts';
 import { repairSchema } from './schema.ts';
 import { type Server, signInAdvice } from './server.ts';
 

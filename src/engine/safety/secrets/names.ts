@@ -46,8 +46,8 @@ export function nameAround(text: string, clue: RegExpExecArray): Name | undefine
 }
 
 function kindAfter(before: string, name: string): Name['kind'] | undefined {
-  // The word in a mask is no label, and neither is a file such as /etc/passwd.
-  if (name === 'secret' && before.endsWith('[')) return undefined;
+  // The word in a mask or in `${secret:NAME}` is no label, and neither is /etc/passwd.
+  if (name === 'secret' && /(?:\[|\$\{)$/.test(before)) return undefined;
   if (name === 'passwd' && before.endsWith('/')) return undefined;
   if (name === 'key') return /[?&]$|api $/i.test(before) ? 'key' : undefined;
   return name === 'PASS' ? undefined : kindOf(name);
