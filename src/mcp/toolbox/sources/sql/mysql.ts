@@ -4,7 +4,14 @@ import type { Scalar } from '../../parameters.ts';
 import { type Outcome, type Row, Rows } from '../../rows.ts';
 import { exactInteger, parseExactJson } from '../../values.ts';
 import { stoppable } from '../../stopping.ts';
-import { checkColumns, CONNECT_MS, type Driver, MOST_CONNECTIONS, type Query } from './driver.ts';
+import {
+  checkColumns,
+  CONNECT_MS,
+  type Driver,
+  guarded,
+  MOST_CONNECTIONS,
+  type Query,
+} from './driver.ts';
 
 /** From the driver's value to the one that the database's own client would show. */
 function exact(value: unknown, column: FieldPacket): unknown {
