@@ -9,8 +9,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { onTestFinished } from 'vitest';
 import { tempFolder } from './folders.ts';
 
-/** `BELAY_TEST_CLI=src/cli/main.ts` tries the source, without a build. */
-export const CLI = resolve(process.env.BELAY_TEST_CLI ?? 'dist/cli.js');
+/** `TEST_CLI=src/cli/main.ts` tries the source, without a build. */
+export const CLI = resolve(process.env.TEST_CLI ?? 'dist/cli.js');
 
 const CONFORMANCE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 

@@ -1,74 +1,106 @@
-import { hasUnspaced, stems, words } from './terms.ts';
+import { Lists } from './lists.ts';
+import { Table } from './table.ts';
+import { hasUnspaced, scan, stems } from './terms.ts';
 
-/** A posting is one number: the slot of a text, and below it the term's count there, in halves. */
-const COUNTS = 256;
+/** A posting is one number: a slot, and in the low byte the term's count there, in halves. */
+const MAX_HALVES = 255;
+const toPosting = (slot: number, halves: number): number =>
+  (slot << 8) | Math.min(halves, MAX_HALVES);
+const halvesOf = (posting: number): number => posting & MAX_HALVES;
+export const slotOf = (posting: number): number => posting >>> 8;
+export const countOf = (posting: number): number => halvesOf(posting) / 2;
 
-export const slotOf = (posting: number): number => (posting - (posting & 255)) / COUNTS;
-export const countOf = (posting: number): number => (posting & 255) / 2;
-
-function tally(list: number[], slot: number, halves: number): void {
-  const last = list.length - 1;
-  const first = slot * COUNTS;
-  if (last >= 0 && list[last]! >= first) list[last] = Math.min(list[last]! + halves, first + 255);
-  else list.push(first + Math.min(halves, 255));
+/** Two of these, with different factors, stand for a word, so that it needs no string. */
+function hash(text: string, start: number, end: number, factor: number): number {
+  let value = factor;
+  for (let at = start; at < end; at++) {
+    value = Math.imul(value ^ text.charCodeAt(at), factor);
+    value ^= value >>> 15;
+  }
+  return value;
 }
+const FIRST = 0x2c1b3c6d;
+const SECOND = 0x297a2d39;
 
-/** Chinese terms are kept by their character codes, which spares a string for each pair. */
-const codeOf = (run: string, at: number, length: number): number =>
-  length === 1 ? run.charCodeAt(at) : (run.charCodeAt(at) << 16) | run.charCodeAt(at + 1);
+/** A Chinese term's character codes, the second being 0 for a lone one, or a stem's hashes. */
+function keyOf(term: string): [number, number] {
+  if (hasUnspaced(term)) return [term.charCodeAt(0), term.charCodeAt(1) || 0];
+  return [hash(term, 0, term.length, FIRST), hash(term, 0, term.length, SECOND)];
+}
 
 /** For each term, the numbered slots that hold it, in rising order. */
 export class Postings {
-  readonly #lists = new Map<string | number, number[]>();
-  /** The lists of each word as it was written, since stemming is most of the work. */
-  readonly #listsOfWord = new Map<string, number[][]>();
+  readonly #lists = new Lists();
+  readonly #listOfTerm = new Table();
+  /** Each word is stemmed once. It leads into `#stemLists`: a count, then that many lists. */
+  readonly #stemsOfWord = new Table();
+  readonly #stemLists: number[] = [];
 
-  of(term: string): readonly number[] {
-    return this.#lists.get(hasUnspaced(term) ? codeOf(term, 0, term.length) : term) ?? [];
+  of(term: string): Uint32Array {
+    const list = this.#listOfTerm.get(...keyOf(term));
+    return list < 0 ? new Uint32Array() : this.#lists.read(list);
   }
 
-  /** Counts `text` into `slot`, which is the highest so far, and gives its length in words. */
+  /** Counts `text` into `slot`, which is the highest so far, and gives its length in terms. */
   add(slot: number, text: string, weight: number): number {
-    const halves = Math.ceil(weight * 2);
+    const posting = toPosting(slot, Math.ceil(weight * 2));
     let length = 0;
-    for (const word of words(text)) {
-      const lists = this.#listsOfWord.get(word) ?? this.#learn(word);
-      if (lists) for (const list of lists) tally(list, slot, halves);
-      else this.#addRun(slot, word, halves);
-      length += lists ? lists.length : word.length;
-    }
+    scan(text, (start, end, isRun) => {
+      if (isRun) length += this.#addRun(text, start, end, posting);
+      else length += this.#addWord(text, start, end, posting);
+    });
     return length;
   }
 
-  /** Moves each slot to `slots[slot]`, or drops it where that is -1. */
-  renumber(slots: number[]): void {
-    this.#listsOfWord.clear();
-    for (const [term, list] of this.#lists) {
-      const kept = list
-        .filter((posting) => slots[slotOf(posting)]! >= 0)
-        .map((posting) => slots[slotOf(posting)]! * COUNTS + (posting & 255));
-      if (kept.length > 0) this.#lists.set(term, kept);
-      else this.#lists.delete(term);
+  /** A copy with each slot moved to `slots[slot]`, or dropped where that is negative. */
+  renumbered(slots: Int32Array): Postings {
+    const copy = new Postings();
+    this.#listOfTerm.forEach((a, b, list) => {
+      let into;
+      for (const posting of this.#lists.read(list)) {
+        const slot = slots[slotOf(posting)]!;
+        if (slot < 0) continue;
+        into ??= copy.#list(a, b);
+        copy.#lists.push(into, toPosting(slot, halvesOf(posting)));
+      }
+    });
+    return copy;
+  }
+
+  #addWord(text: string, start: number, end: number, posting: number): number {
+    const a = hash(text, start, end, FIRST);
+    const b = hash(text, start, end, SECOND);
+    let place = this.#stemsOfWord.get(a, b);
+    if (place < 0) {
+      const lists = stems(text.slice(start, end)).map((term) => this.#list(...keyOf(term)));
+      place = this.#stemLists.length;
+      this.#stemLists.push(lists.length, ...lists);
+      this.#stemsOfWord.add(a, b, place);
     }
+    const count = this.#stemLists[place]!;
+    for (let at = 1; at <= count; at++) this.#tally(this.#stemLists[place + at]!, posting);
+    return count;
   }
 
-  #learn(word: string): number[][] | undefined {
-    if (hasUnspaced(word)) return undefined;
-    const lists = stems(word).map((term) => this.#list(term));
-    this.#listsOfWord.set(word, lists);
-    return lists;
-  }
-
-  #addRun(slot: number, run: string, halves: number): void {
-    for (let at = 0; at < run.length; at++) {
-      tally(this.#list(codeOf(run, at, 1)), slot, halves);
-      if (at > 0) tally(this.#list(codeOf(run, at - 1, 2)), slot, halves);
+  #addRun(text: string, start: number, end: number, posting: number): number {
+    for (let at = start; at < end; at++) {
+      const code = text.charCodeAt(at);
+      this.#tally(this.#list(code, 0), posting);
+      if (at > start) this.#tally(this.#list(text.charCodeAt(at - 1), code), posting);
     }
+    return end - start;
   }
 
-  #list(term: string | number): number[] {
-    let list = this.#lists.get(term);
-    if (!list) this.#lists.set(term, (list = []));
+  #tally(list: number, posting: number): void {
+    const last = this.#lists.last(list);
+    const slot = slotOf(posting);
+    if (last === 0 || slotOf(last) !== slot) this.#lists.push(list, posting);
+    else this.#lists.replaceLast(list, toPosting(slot, halvesOf(last) + halvesOf(posting)));
+  }
+
+  #list(a: number, b: number): number {
+    let list = this.#listOfTerm.get(a, b);
+    if (list < 0) this.#listOfTerm.add(a, b, (list = this.#lists.create()));
     return list;
   }
 }

@@ -1,10 +1,9 @@
-import { type FSWatcher, watch, type WatchListener } from 'node:fs';
-import { lstat, readdir, readFile, realpath } from 'node:fs/promises';
+import * as fs from 'node:fs';
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { errorText } from '../../engine/conversation/messages.ts';
 import { encodingOf, toText } from '../../engine/sources/files/encoding.ts';
+import { paced } from './pace.ts';
 
 export const MARKDOWN = /\.(md|markdown|mdx)$/i;
 
@@ -23,6 +22,31 @@ function warn(path: string, error: unknown): void {
   if (code !== 'ENOENT' && code !== 'ENOTDIR') console.error(`${path}: ${errorText(error)}`);
 }
 
+function entriesOf(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    warn(folder, error);
+    return [];
+  }
+}
+
+/** Small files are read several times faster without the thread pool. */
+async function readPage(file: string): Promise<string | undefined> {
+  try {
+    const stats = fs.lstatSync(file);
+    if (!stats.isFile()) return undefined;
+    if (stats.size > MAX_PAGE_BYTES) throw new Error('Left out, as it is larger than 5 MB.');
+    const bytes = fs.readFileSync(file);
+    const encoding = await encodingOf(bytes);
+    if (!encoding) throw new Error('Left out, as it is not text.');
+    return toText(bytes, encoding).replace(/\r\n?/g, '\n');
+  } catch (error) {
+    warn(file, error);
+    return undefined;
+  }
+}
+
 /**
  * The Markdown files of a folder, in memory and kept up to date. This is all that touches the disk:
  * it follows no link and reads nothing hidden, so no path from a client or a page can lead outside.
@@ -32,19 +56,18 @@ export class MarkdownFolder {
   readonly texts = new Map<string, string>();
   readonly #root: string;
   readonly #onChange: (paths: Set<string>) => Promise<void>;
-  readonly #watchers = new Map<string, FSWatcher>();
-  readonly #parentWatcher: FSWatcher | undefined;
-  readonly #limit = pLimit(32);
+  readonly #watchers = new Map<string, fs.FSWatcher>();
+  readonly #signal: AbortSignal;
   #stale = new Set<string>();
   #work = Promise.resolve();
-  #closed = false;
 
   /** `root` is a real path. `onChange` gets the files that came, changed or went. */
-  constructor(root: string, onChange: (paths: Set<string>) => Promise<void>) {
+  constructor(root: string, signal: AbortSignal, onChange: (paths: Set<string>) => Promise<void>) {
     this.#root = root;
+    this.#signal = signal;
     this.#onChange = onChange;
     // Generators delete their whole output folder and write it anew.
-    this.#parentWatcher = this.#watch(dirname(root), false, (event, name) => {
+    this.#watch(dirname(root), false, (event, name) => {
       if (event === 'rename' && name === basename(root)) this.#touch('');
     });
     this.#touch('');
@@ -55,12 +78,6 @@ export class MarkdownFolder {
     return this.#work;
   }
 
-  close(): void {
-    this.#closed = true;
-    this.#parentWatcher?.close();
-    for (const watcher of this.#watchers.values()) watcher.close();
-  }
-
   #touch(path: string): void {
     if (path.split('/').some(isLeftOut)) return;
     if (this.#stale.size === 0) this.#work = this.#work.then(() => this.#refresh());
@@ -69,11 +86,15 @@ export class MarkdownFolder {
 
   async #refresh(): Promise<void> {
     await sleep(SETTLE_MS);
+    if (this.#signal.aborted) return;
     const stale = [...this.#stale];
     this.#stale = new Set();
     const before = new Map(stale.flatMap((path) => this.#forget(path)));
     const found = new Map<string, string>();
-    await Promise.all(stale.map((path) => this.#visit(path, found)));
+    for await (const path of paced(this.#filesAt(stale), this.#signal)) {
+      const text = await readPage(join(this.#root, path));
+      if (text !== undefined) found.set(path, text);
+    }
 
     const changed = new Set<string>();
     for (const path of [...before.keys(), ...found.keys()].sort()) {
@@ -98,36 +119,28 @@ export class MarkdownFolder {
     return [...this.texts].filter(([each]) => isWithin(each, path));
   }
 
-  async #visit(path: string, found: Map<string, string>): Promise<void> {
-    if (this.#closed) return;
-    const full = join(this.#root, path);
-    try {
-      if ((await realpath(full)) !== full) return;
-      const stats = await lstat(full);
-      if (stats.isDirectory()) return await this.#list(path, found);
-      if (!stats.isFile() || !MARKDOWN.test(path)) return;
-      if (stats.size > MAX_PAGE_BYTES) throw new Error('Left out, as it is larger than 5 MB.');
-      const bytes = await this.#limit(() => (this.#closed ? Buffer.alloc(0) : readFile(full)));
-      const encoding = await encodingOf(bytes);
-      if (!encoding) throw new Error('Left out, as it is not text.');
-      found.set(path, toText(bytes, encoding).replace(/\r\n?/g, '\n'));
-    } catch (error) {
-      warn(full, error);
+  *#filesAt(paths: string[]): Generator<string> {
+    for (const path of paths) {
+      const full = join(this.#root, path);
+      try {
+        if (fs.realpathSync.native(full) === full) yield* this.#files(path, fs.lstatSync(full));
+      } catch (error) {
+        warn(full, error);
+      }
     }
   }
 
-  async #list(folder: string, found: Map<string, string>): Promise<void> {
-    this.#watchFolder(folder);
-    const entries = await readdir(join(this.#root, folder), { withFileTypes: true });
-    const paths = entries
-      .filter((entry) => !isLeftOut(entry.name))
-      .filter((entry) => entry.isDirectory() || MARKDOWN.test(entry.name))
-      .map(({ name }) => posix.join(folder, name));
-    await Promise.all(paths.map((path) => this.#visit(path, found)));
+  *#files(path: string, kind: fs.Stats | fs.Dirent): Generator<string> {
+    if (kind.isFile() && MARKDOWN.test(path)) yield path;
+    if (!kind.isDirectory()) return;
+    this.#watchFolder(path);
+    for (const entry of entriesOf(join(this.#root, path))) {
+      if (!isLeftOut(entry.name)) yield* this.#files(posix.join(path, entry.name), entry);
+    }
   }
 
   #watchFolder(folder: string): void {
-    if (this.#closed || this.#watchers.has(folder) || (WATCHES_TREE && folder !== '')) return;
+    if (this.#watchers.has(folder) || (WATCHES_TREE && folder !== '')) return;
     const watcher = this.#watch(join(this.#root, folder), WATCHES_TREE, (event, name) => {
       // With no name, the system has lost track of what changed.
       if (name === null) this.#touch(folder);
@@ -138,10 +151,14 @@ export class MarkdownFolder {
     if (watcher) this.#watchers.set(folder, watcher);
   }
 
-  #watch(full: string, recursive: boolean, listener: WatchListener<string>): FSWatcher | undefined {
+  #watch(
+    full: string,
+    recursive: boolean,
+    listener: fs.WatchListener<string>,
+  ): fs.FSWatcher | undefined {
     const warnUnwatched = (error: unknown): void => warn(`Not watching ${full}`, error);
     try {
-      return watch(full, { recursive }, listener).on('error', warnUnwatched);
+      return fs.watch(full, { recursive }, listener).on('error', warnUnwatched).unref();
     } catch (error) {
       warnUnwatched(error);
       return undefined;

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Ranking } from '../../engine/ranking/ranking.ts';
 import { hasUnspaced } from '../../engine/ranking/terms.ts';
 import { excerpt } from './excerpt.ts';
 import { MARKDOWN, MarkdownFolder } from './folder.ts';
 import { expandIncludes, hasIncludes } from './includes.ts';
+import { paced } from './pace.ts';
 import { type Page, parsePage, type Section, withoutTargets } from './page.ts';
 import { foldTranslations } from './translations.ts';
 
@@ -12,8 +12,6 @@ const WEIGHTS = { title: 3, name: 1, summary: 4, heading: 3, parents: 1, prose: 
 const FENCED = /^(`{3,}|~{3,})[^]*?(?:^\1|(?![^]))/gm;
 /** Enough to hold the translations of the best pages too. */
 const CANDIDATES = 200;
-/** How long indexing may keep a handshake waiting. */
-const SLICE_MS = 15;
 
 export interface Entry extends Page {
   path: string;
@@ -65,11 +63,11 @@ export class Library {
   readonly #pages = new Map<string, Entry>();
   readonly #includers = new Set<string>();
   readonly #ranking = new Ranking<Entry, keyof typeof WEIGHTS>(WEIGHTS);
-  #closed = false;
+  readonly #closing = new AbortController();
 
   /** Returns at once, and indexes in the background. `root` is a real path. */
   constructor(root: string) {
-    this.#folder = new MarkdownFolder(root, (paths) => this.#update(paths));
+    this.#folder = new MarkdownFolder(root, this.#closing.signal, (paths) => this.#update(paths));
   }
 
   /** By their path. */
@@ -93,20 +91,13 @@ export class Library {
   }
 
   close(): void {
-    this.#closed = true;
-    this.#folder.close();
+    this.#closing.abort();
   }
 
   async #update(paths: Set<string>): Promise<void> {
     if (paths.size === 0) return;
-    let sliceEnd = performance.now() + SLICE_MS;
-    for (const path of new Set([...paths, ...this.#includers])) {
-      if (this.#closed) return;
-      this.#index(path);
-      if (performance.now() < sliceEnd) continue;
-      await nextTurn();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+    const affected = new Set([...paths, ...this.#includers]);
+    for await (const path of paced(affected, this.#closing.signal)) this.#index(path);
   }
 
   #index(path: string): void {

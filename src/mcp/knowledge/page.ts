@@ -23,15 +23,25 @@ export interface Page {
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([^]{0,50000}?\n)??---[ \t]*(?:\n|$)/;
 const CUSTOM_ANCHOR = /\{#([^\s{}]+)[^{}]*\}\s*$/;
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){100}/m;
 const MAX_HEADING = 300;
 
-function readFrontMatter(yaml: string): Record<string, unknown> {
+function readYaml(yaml: string): unknown {
   try {
     // A mistake on one line leaves the others readable.
-    return parseDocument(yaml, { schema: 'failsafe' }).toJS() ?? {};
+    return parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' }).toJS();
   } catch {
     return {};
   }
+}
+
+function frontMatter(text: string): { block: string; data: Record<string, unknown> } {
+  const [block = '', yaml] = FRONT_MATTER.exec(text) ?? [];
+  const data = (yaml && readYaml(yaml)) || {};
+  // Anything but keys and values is text between two rules.
+  return typeof data === 'object' && !Array.isArray(data)
+    ? { block, data: { ...data } }
+    : { block: '', data: {} };
 }
 
 const strings = (...values: unknown[]): string[] =>
@@ -54,11 +64,11 @@ function slug(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
 }
 
+/** A page that is nested too deeply to parse is still searched, as one section. */
 function blocks(markdown: string): Token[] {
   try {
-    return new Lexer().blockTokens(markdown);
+    return TOO_DEEP.test(markdown) ? [] : new Lexer().blockTokens(markdown);
   } catch {
-    // Nested too deeply to parse. It is still searched, as one section.
     return [];
   }
 }
@@ -70,9 +80,10 @@ function splitAtHeadings(text: string, from: number): Section[] {
   const uses = new Map<string, number>();
   let at = from;
   for (const token of blocks(text.slice(from))) {
-    at = Math.max(at, text.startsWith(token.raw, at) ? at : text.indexOf(token.raw, at));
-    const start = at;
-    if (text.startsWith(token.raw, at)) at += token.raw.length;
+    // The lexer drops or rewrites a few blocks, so their lengths cannot just be added up.
+    const start = text.indexOf(token.raw, at);
+    if (start < 0) continue;
+    at = start + token.raw.length;
     if (token.type !== 'heading') continue;
 
     const markdown: string = token.text.slice(0, MAX_HEADING);
@@ -97,17 +108,17 @@ function splitAtHeadings(text: string, from: number): Section[] {
 }
 
 export function withoutFrontMatter(text: string): string {
-  return text.replace(FRONT_MATTER, '');
+  return text.slice(frontMatter(text).block.length);
 }
 
 export function parsePage(text: string): Page {
-  const [block = '', yaml] = FRONT_MATTER.exec(text) ?? [];
-  const { title, description, tags, keywords } = yaml ? readFrontMatter(yaml) : {};
+  const { block, data } = frontMatter(text);
+  const { title, description, tags, keywords } = data;
   const sections = splitAtHeadings(text, block.length);
   const [lead, first] = sections as [Section, Section?];
-  if (!text.slice(lead.body, lead.end).trim() && first) sections.shift();
   // A home page has all that it says in its front matter.
-  else if (/^(hero|features):/m.test(block)) lead.body = 0;
+  if (data.hero || data.features) lead.body = 0;
+  if (first && !text.slice(lead.body, lead.end).trim()) sections.shift();
   return {
     text,
     title: strings(title)[0]?.slice(0, MAX_HEADING) || first?.heading,

@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
+import { ProblemError } from '../../engine/conversation/messages.ts';
 import { serve, type ServeOptions } from '../serving/serve.ts';
 import { Library, type Result } from './library.ts';
 import { listPages, readPage } from './reading.ts';
@@ -83,7 +84,10 @@ function createServer(library: Library): McpServer {
 
 export async function serveKnowledge(folder: string, options: ServeOptions): Promise<void> {
   const stats = await stat(folder).catch(() => undefined);
-  if (!stats?.isDirectory()) throw new Error(`There is no folder "${folder}".`);
+  if (!stats?.isDirectory()) {
+    const args = { source: 'The command', mistake: `there is no folder "${folder}".` };
+    throw new ProblemError({ code: 'bad-config', args });
+  }
   const library = new Library(await realpath(folder));
   try {
     await serve(() => createServer(library), options);

@@ -14,12 +14,14 @@ const ORIGINAL = 1.3;
 type Found = Match<{ path: string; unspaced: boolean }>;
 
 /** What a page's path has in common with those of its translations. */
-export function withoutLocale(path: string): string {
+function withoutLocale(path: string): string {
   return path.replace(IN_PATH, '');
 }
 
+const isReadable = ({ key }: Found, query: string): boolean => key.unspaced === hasUnspaced(query);
+
 function inAskersLanguage<Each extends Found>(versions: Each[], query: string): Each {
-  const readable = versions.filter(({ key }) => key.unspaced === hasUnspaced(query));
+  const readable = versions.filter((each) => isReadable(each, query));
   const appeal = ({ key, score }: Found): number => {
     const [, folder, suffix] = IN_PATH.exec(key.path) ?? [];
     return (folder ?? suffix ?? 'en').toLowerCase() === 'en' ? score * ORIGINAL : score;
@@ -27,17 +29,20 @@ function inAskersLanguage<Each extends Found>(versions: Each[], query: string): 
   return (readable.length > 0 ? readable : versions).toSorted((a, b) => appeal(b) - appeal(a))[0]!;
 }
 
-/** Keeps one version of each page. `matches` and the result are best first. */
+/** Puts one version of each page in front. `matches` and the result are best first. */
 export function foldTranslations<Each extends Found>(matches: Each[], query: string): Each[] {
   const pages = [...Map.groupBy(matches, ({ key }) => withoutLocale(key.path)).values()];
   // A page with no translation is credited with a typical one, or it could never compete.
   const shares = pages.flatMap(([best, second]) => (second ? second.score / best!.score : []));
   const typical = shares.sort((a, b) => a - b)[shares.length >> 2] ?? 0;
-  return pages
+  const folded = pages
     .map((versions) => {
       const [{ score }, second] = versions as [Each, Each?];
       const total = score + SECOND_WORDING * (second?.score ?? score * typical);
       return { ...inAskersLanguage(versions, query), score: total };
     })
     .sort((a, b) => b.score - a.score);
+  // `cn/` and `de/` may be offices rather than languages, so what the asker can read is not lost.
+  const given = new Set(folded.map(({ key }) => key));
+  return [...folded, ...matches.filter((each) => !given.has(each.key) && isReadable(each, query))];
 }

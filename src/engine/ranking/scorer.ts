@@ -1,0 +1,175 @@
+import { countOf, type Postings, slotOf } from './postings.ts';
+import type { Concept } from './query.ts';
+
+/** BM25's k1. In a whole document repeats say what it is about; in a part they say little. */
+const DOCUMENT_SATURATION = 4;
+const PART_SATURATION = 1.2;
+/** BM25's b. */
+const LENGTH_EFFECT = 0.8;
+const FIELDS_LENGTH_EFFECT = 0.4;
+/** What a document's best part adds to its score as a whole. */
+const BEST_PART = 0.7;
+const SYNONYM = 0.7;
+/** What a second way of saying the same thing adds. */
+const REPHRASING = 0.2;
+const GONE = -1;
+
+export interface Match<Key> {
+  key: Key;
+  score: number;
+  /** The indexes of the parts that match, best first. */
+  parts: number[];
+}
+
+/** A document has a row of slots: `first` for its own fields, then one for each part. */
+export interface Row {
+  first: number;
+  lengths: number[];
+}
+
+/** What a term is worth to a document, and to a part. */
+interface Worth {
+  document: number;
+  part: number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const rarity = (holders: number, all: number): number =>
+  Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+const saturated = (count: number, limit: number): number => (count * (limit + 1)) / (count + limit);
+const scale = (length: number, average: number, effect: number): number =>
+  1 / (1 - effect + (effect * length) / (average || 1));
+
+/** BM25 for a set of documents that does not change. */
+export class Scorer<Key> {
+  readonly #keys: Key[];
+  readonly #firsts: number[];
+  readonly #parts: number;
+  /** By slot: the first slot of its document, and what a word there counts in each score. */
+  readonly #owners: Int32Array;
+  readonly #documentScales: Float32Array;
+  readonly #partScales: Float32Array;
+  /** By slot: the score so far, a document's own being in its first slot, and the best for the concept at hand. */
+  readonly #scores: Float32Array;
+  readonly #best: Float32Array;
+
+  constructor(documents: Map<Key, Row>, slots: number) {
+    const rows = [...documents.values()];
+    this.#keys = [...documents.keys()];
+    this.#firsts = rows.map(({ first }) => first);
+    this.#parts = sum(rows.map(({ lengths }) => lengths.length - 1));
+    this.#owners = new Int32Array(slots).fill(GONE);
+    this.#documentScales = new Float32Array(slots);
+    this.#partScales = new Float32Array(slots);
+    this.#scores = new Float32Array(slots);
+    this.#best = new Float32Array(slots);
+
+    const allFields = sum(rows.map(({ lengths }) => lengths[0]!));
+    const allParts = sum(rows.map(({ lengths }) => sum(lengths))) - allFields;
+    for (const { first, lengths } of rows) {
+      const own = lengths[0]!;
+      const whole = scale(sum(lengths) - own, allParts / rows.length, LENGTH_EFFECT);
+      for (const [at, length] of lengths.entries()) {
+        this.#owners[first + at] = first;
+        this.#documentScales[first + at] = whole;
+        this.#partScales[first + at] = scale(length, allParts / this.#parts, LENGTH_EFFECT);
+      }
+      this.#documentScales[first] = scale(own, allFields / rows.length, FIELDS_LENGTH_EFFECT);
+    }
+  }
+
+  best(concepts: Concept[], postings: Postings, limit: number): Match<Key>[] {
+    this.#scores.fill(0);
+    for (const concept of concepts) this.#scoreConcept(concept, postings);
+    const totals = new Float32Array(this.#firsts.length);
+    for (let at = 0; at < totals.length; at++) totals[at] = this.#total(this.#firsts[at]!);
+
+    // Plain numbers sort many times faster than matches do.
+    const least = totals.toSorted().at(-limit) || Number.MIN_VALUE;
+    const places: number[] = [];
+    for (let at = 0; at < totals.length; at++) if (totals[at]! >= least) places.push(at);
+    places.sort((a, b) => totals[b]! - totals[a]!);
+    return places.slice(0, limit).map((at) => ({
+      key: this.#keys[at]!,
+      score: totals[at]!,
+      parts: this.#matchingParts(this.#firsts[at]!),
+    }));
+  }
+
+  #total(first: number): number {
+    let best = 0;
+    for (let slot = first + 1; this.#owners[slot] === first; slot++) {
+      best = Math.max(best, this.#scores[slot]!);
+    }
+    return this.#scores[first]! + BEST_PART * best;
+  }
+
+  #matchingParts(first: number): number[] {
+    const score = (part: number): number => this.#scores[first + 1 + part]!;
+    const parts = [];
+    for (let part = 0; this.#owners[first + 1 + part] === first; part++) {
+      if (score(part) > 0) parts.push(part);
+    }
+    return parts.sort((a, b) => score(b) - score(a));
+  }
+
+  #scoreConcept({ term, weight, synonyms }: Concept, postings: Postings): void {
+    const own = postings.of(term);
+    const worth = this.#worth(own, weight);
+    this.#best.fill(0);
+    this.#score(own, worth);
+    for (const synonym of synonyms) {
+      const other = postings.of(synonym);
+      const { document, part } = this.#worth(other, weight);
+      // A rare synonym of a common word must not outweigh that word.
+      this.#score(other, {
+        document: SYNONYM * Math.min(document, worth.document),
+        part: SYNONYM * Math.min(part, worth.part),
+      });
+    }
+  }
+
+  #worth(postings: Uint32Array, weight: number): Worth {
+    const owners = this.#owners;
+    let documents = 0;
+    let parts = 0;
+    let previous = GONE;
+    for (let at = 0; at < postings.length; at++) {
+      const slot = slotOf(postings[at]!);
+      const owner = owners[slot]!;
+      if (owner === GONE) continue;
+      documents += Number(owner !== previous);
+      parts += Number(owner !== slot);
+      previous = owner;
+    }
+    return {
+      document: weight * rarity(documents, this.#keys.length),
+      part: weight * rarity(parts, this.#parts),
+    };
+  }
+
+  #score(postings: Uint32Array, { document, part }: Worth): void {
+    const owners = this.#owners;
+    let at = 0;
+    while (at < postings.length) {
+      const owner = owners[slotOf(postings[at]!)]!;
+      let inDocument = 0;
+      for (; at < postings.length && owners[slotOf(postings[at]!)] === owner; at++) {
+        const slot = slotOf(postings[at]!);
+        const count = countOf(postings[at]!);
+        inDocument += count * this.#documentScales[slot]!;
+        if (slot === owner) continue;
+        this.#award(slot, part * saturated(count * this.#partScales[slot]!, PART_SATURATION));
+      }
+      if (owner !== GONE) this.#award(owner, document * saturated(inDocument, DOCUMENT_SATURATION));
+    }
+  }
+
+  #award(slot: number, score: number): void {
+    const before = this.#best[slot]!;
+    if (score > before) {
+      this.#scores[slot]! += score - before + REPHRASING * before;
+      this.#best[slot] = score;
+    } else this.#scores[slot]! += REPHRASING * score;
+  }
+}
