@@ -11,17 +11,6 @@ const shared = {
   logLevel: 'warning',
 };
 
-// Importing one of Node's own modules loads all that its lazy properties lead to. This does not.
-const lazyBuiltins = {
-  name: 'lazy-builtins',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
-    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}')`,
-    }));
-  },
-};
-
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
@@ -30,7 +19,6 @@ await Promise.all([
     outdir: 'dist',
     platform: 'node',
     target: 'node22',
-    plugins: [lazyBuiltins],
     mainFields: ['module', 'main'],
     // The last two are add-ons that ssh2 does without.
     external: ['vscode', '@vscode/ripgrep', 'cpu-features', '*.node'],

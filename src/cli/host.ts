@@ -1,5 +1,3 @@
-import http from 'node:http';
-import https from 'node:https';
 import { type Belay, createBelay } from '../belay.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
@@ -21,6 +19,8 @@ function useProxyVariables(): void {
   if (!(env.HTTPS_PROXY ?? env.https_proxy ?? env.HTTP_PROXY ?? env.http_proxy)) return;
   const noProxy = [env.no_proxy ?? env.NO_PROXY, 'localhost', '127.0.0.1'].filter(Boolean).join();
   const options = { keepAlive: true, proxyEnv: { ...env, no_proxy: noProxy } };
+  const http = process.getBuiltinModule('node:http');
+  const https = process.getBuiltinModule('node:https');
   http.globalAgent = new http.Agent(options);
   https.globalAgent = new https.Agent(options);
 }

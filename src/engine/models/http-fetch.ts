@@ -1,8 +1,7 @@
 // Node's own `fetch` gives up on a model that takes over 300 s to begin, and VS Code's wrapper
 // around it drops the option that would lift that limit. VS Code applies its proxy and certificate
 // settings to `node:http` too, so requests go through that.
-import http from 'node:http';
-import https from 'node:https';
+import type http from 'node:http';
 
 export interface Patience {
   /** Until the body's first byte. */
@@ -56,10 +55,14 @@ function toResponse(response: http.IncomingMessage, patience: Patience): Respons
 }
 
 function send(url: string, init: RequestInit, timeout: number): Promise<http.IncomingMessage> {
+  // A local model needs no TLS, which is slow to load.
+  const client = process.getBuiltinModule(
+    url.startsWith('https:') ? 'node:https' : 'node:http',
+  ) as typeof http;
   return new Promise((resolve, reject) => {
     const { method, body, signal } = init;
     const headers = Object.fromEntries(new Headers(init.headers));
-    const request = (url.startsWith('https:') ? https : http).request(url, {
+    const request = client.request(url, {
       method,
       headers,
       timeout,
