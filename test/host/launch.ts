@@ -13,7 +13,8 @@ export async function bundleSuite() {
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
-    external: ['vscode'],
+    // The last two are add-ons that ssh2 does without.
+    external: ['vscode', 'cpu-features', '*.node'],
   });
   return outfile;
 }

@@ -110,18 +110,18 @@ class VsCode {
 
   /** "Developer: Reload Window". */
   async reload() {
-    const loaded = this.page.waitForEvent('load');
-    await this.command('Developer: Reload Window');
-    await loaded;
+    await this.#leavePage();
     await this.#ready();
+  }
+
+  async #leavePage() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
   }
 
   /** Ends the browser, kills the server and its extension hosts, and starts them all again. */
   async restart() {
     // As closing a desktop window does, this has VS Code save the window's state.
-    const left = this.page.waitForEvent('load');
-    await this.command('Developer: Reload Window');
-    await left;
+    await this.#leavePage();
     await this.#stop();
     await this.#launch(this.#server.port);
     await this.open(this.#query);
@@ -217,7 +217,20 @@ class VsCode {
 
   /** Runs a command by its whole title in the palette, such as "Belay: New Conversation". */
   async command(title) {
-    await this.#quickOpen(`>${title}`);
+    // After a restart VS Code draws Belay's icon from its cache, before it knows the commands.
+    // An open palette never learns of them.
+    for (let attempt = 1; attempt <= 10; attempt++) {
+      if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
+      await this.#quickOpen(`>${title}`);
+      const offered = this.#item(title).waitFor({ timeout: 3000 });
+      if (
+        await offered.then(
+          () => true,
+          () => false,
+        )
+      )
+        break;
+    }
     await this.pick(title);
   }
 
@@ -235,9 +248,13 @@ class VsCode {
 
   /** Chooses the quick pick's item with this label. */
   async pick(label) {
+    await this.#item(label).click();
+  }
+
+  #item(label) {
     const whole = new RegExp(`^${label.replace(/\W/g, '\\$&')}$`);
     const name = this.page.locator('.label-name', { hasText: whole });
-    await this.quickInput.locator('.monaco-list-row', { has: name }).first().click();
+    return this.quickInput.locator('.monaco-list-row', { has: name }).first();
   }
 
   /** Adds to the user's settings. VS Code notices a moment later, so wait for the effect. */
