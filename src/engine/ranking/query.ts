@@ -1,5 +1,5 @@
 import { hasUnspaced, pairs, stems, words } from './terms.ts';
-import { FILLERS, SYNONYMS } from './vocabulary.ts';
+import { FILLERS, SYNONYMS, VAGUE } from './vocabulary.ts';
 
 /** One thing that a query asks about. A document may have it by its term or by a synonym. */
 export interface Concept {
@@ -8,10 +8,10 @@ export interface Concept {
   synonyms: Set<string>;
 }
 
-const LONE_CHARACTER = 0.3;
+const LONE_CHARACTER = 0.5;
+const VAGUE_WORD = 0.5;
 /** A pair of characters across two words, which at best shows that they stand together. */
 const STRADDLING_PAIR = 0.3;
-const LONGEST_PHRASE = 3;
 const MAX_QUERY = 2000;
 
 const fillers = new Set(FILLERS.split(/\s+/));
@@ -22,6 +22,8 @@ const entry = (phrase: string): string =>
   hasUnspaced(phrase) ? phrase : stems(phrase.replaceAll(' ', '')).at(-1)!;
 /** The one term that stands for an entry. Of a long Chinese word, the end tells most. */
 const termFor = (key: string): string => (hasUnspaced(key) ? key.slice(-2) : key);
+
+const vague = new Set(VAGUE.trim().split(/\s+/).map(entry));
 
 function readThesaurus(): Map<string, string[]> {
   const synonyms = new Map<string, string[]>();
@@ -62,6 +64,18 @@ function* leadsOfRun(run: string, ignores: typeof isFiller): Generator<Lead> {
   }
 }
 
+/** "side bar" also finds "sidebar", "site info" `siteInfo`, and "state of charge" "SOC". */
+function compounds([first = '', second, third]: string[]): string[] {
+  if (!second || hasUnspaced(second)) return [];
+  const found = [first + second];
+  if (third && !hasUnspaced(third)) {
+    found.push(first + second + third);
+    const initials = first[0]! + second[0] + third[0];
+    if (!isFiller(third) && !isFiller(initials)) found.push(initials.toLowerCase());
+  }
+  return found.map(entry);
+}
+
 function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
   for (const [at, word] of all.entries()) {
     if (hasUnspaced(word)) {
@@ -70,11 +84,7 @@ function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
     }
     if (ignores(word)) continue;
     for (const term of stems(word)) yield [term, 1];
-    // "side bar" also finds "sidebar", and "site info" `siteInfo`.
-    for (let end = at + 2; end <= Math.min(at + LONGEST_PHRASE, all.length); end++) {
-      const phrase = all.slice(at, end).join('');
-      if (!hasUnspaced(phrase)) yield [entry(phrase), 1];
-    }
+    for (const key of compounds(all.slice(at, at + 3))) yield [key, 1];
   }
 }
 
@@ -88,8 +98,8 @@ export function conceptsOf(query: string): Concept[] {
   const asked = new Set(found.map(([key]) => termFor(key)));
   for (const [key, weight] of found) {
     const term = termFor(key);
-    const concept = concepts.get(term) ?? { term, weight, synonyms: new Set() };
-    concept.weight = Math.max(concept.weight, weight);
+    const concept = concepts.get(term) ?? { term, weight: 0, synonyms: new Set() };
+    concept.weight = Math.max(concept.weight, vague.has(term) ? weight * VAGUE_WORD : weight);
     for (const synonym of thesaurus.get(key) ?? []) {
       if (!asked.has(synonym)) concept.synonyms.add(synonym);
     }

@@ -6,12 +6,13 @@ const DOCUMENT_SATURATION = 4;
 const PART_SATURATION = 1.2;
 /** BM25's b. */
 const LENGTH_EFFECT = 0.8;
+const PART_LENGTH_EFFECT = 0.5;
 const FIELDS_LENGTH_EFFECT = 0.4;
 /** What a document's best part adds to its score as a whole. */
 const BEST_PART = 0.7;
 const SYNONYM = 0.7;
 /** What a second way of saying the same thing adds. */
-const REPHRASING = 0.2;
+const REPHRASING = 0.1;
 const GONE = -1;
 
 export interface Match<Key> {
@@ -72,7 +73,7 @@ export class Scorer<Key> {
       for (const [at, length] of lengths.entries()) {
         this.#owners[first + at] = first;
         this.#documentScales[first + at] = whole;
-        this.#partScales[first + at] = scale(length, allParts / this.#parts, LENGTH_EFFECT);
+        this.#partScales[first + at] = scale(length, allParts / this.#parts, PART_LENGTH_EFFECT);
       }
       this.#documentScales[first] = scale(own, allFields / rows.length, FIELDS_LENGTH_EFFECT);
     }

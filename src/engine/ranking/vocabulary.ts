@@ -2,7 +2,7 @@
 export const FILLERS = `
 a about after all also am an and any anything are as at be because been being but by can cannot could
 d did do does doesn doing don for from got had has have how i if in instead into is isn it its just
-let like ll m make me much my need no not of on or our please re s shall should so some someone something
+let like ll m make me much my no not of on or our please re s shall should so some someone something
 still such t than that the their them then there these they this those to us ve very want was way we
 were what when where whether which while who why will with without won would you your
 的 地 得 了 着 过 吗 呢 吧 啊 呀 么 是 在 有 和 与 或 及 把 被 让 给 对 从 到 向 就 都 也 还 又 才 很 太 能 会 要 想 该 可
@@ -10,6 +10,16 @@ were what when where whether which while who why will with without won would you
 怎么 怎样 怎么样 怎么办 如何 什么 为什么 为何 哪些 哪里 哪个 哪儿 多少 是否 能否 能不能 可不可以 是不是 有没有 会不会
 可以 能够 需要 应该 想要 希望 请问 不想 我们 你们 我的 这个 那个 这些 那些 这种 这样 这么 一个 一下 一些 一点 有些
 时候 之后 以后 里面 的话 然后 但是 或者 还是 以及 因为 所以 如果 已经 办法 进行 东西 干什么 是什么`;
+
+/** Words that say little of a question's subject, however rare they are in the documents. */
+export const VAGUE = `
+able actually add always another between big change come create different display each entire even every
+find first get give go good happen help here keep kind know little look many more need new now off one only
+other out over own point possible put really right same see set show small take thing through try turn
+two up use whole work write
+添加 增加 加上 修改 改成 更改 显示 展示 创建 使用 设置 配置 实现 提供 支持 处理 导致 出现 看到 找到 拿到 得到
+知道 觉得 发现 做成 变成 自己 自动 直接 同时 两个 几个 一种 一份 一块 一段 一套 一篇 每个 所有 全部 整个 其他
+别的 不同 一样 完全 比较 非常 现在 以前 原来 任何 内容 情况 方法 方式 功能 问题 出来 起来 过来`;
 
 /**
  * Words of software and its upkeep that people use for one another, a group to a line. A question
@@ -39,7 +49,7 @@ restart, reboot, 重启
 install, setup, installation, 安装, 装
 initialize, init, scaffold, bootstrap, 初始化, 搭建, 脚手架
 configure, config, setting, option, configuration, 配置, 设置, 设定, 选项, 配
-build, compile, bundle, 构建, 打包, 编译
+build, built, compile, bundle, 构建, 打包, 编译
 deploy, publish, host, release, go live, 部署, 发布, 上线, 托管
 distribute, publish, share, 分发, 发布, 分享, 共享
 upgrade, migrate, migration, move, 升级, 迁移, 搬
@@ -62,9 +72,9 @@ issue, bug, problem, ticket, 问题, 缺陷, 工单
 fix, repair, resolve, troubleshoot, 修复, 解决, 排查
 fast, speed, performance, slow, quick, latency, 性能, 速度, 快, 慢, 延迟
 limit, quota, maximum, max, 限制, 上限, 配额, 最多, 最大
-require, prerequisite, requirement, 要求, 前置, 前提
+require, need, prerequisite, requirement, 要求, 前置, 前提
 difference, compare, versus, vs, 区别, 对比, 比较, 差异
-use case, suitable, scenario, 场景, 适合, 适用, 用途
+use case, suitable, good for, scenario, 场景, 适合, 适用, 用途
 login, sign in, log in, authenticate, auth, 登录, 登陆, 认证, 鉴权
 password, credential, secret, token, 密码, 凭证, 密钥, 口令, 令牌
 permission, privilege, authorize, role, 权限, 授权, 角色
@@ -86,21 +96,22 @@ outline, table of contents, toc, 大纲, 目录
 menu, navigation, nav, navbar, 菜单, 导航
 top, header, 顶部, 顶栏, 页眉, 上方, 开头, 头部
 bottom, footer, 底部, 页脚, 底下, 下面, 末尾, 下方
-side, sidebar, left, aside, 侧边, 侧栏, 左侧, 左边
+side, sidebar, left, 侧边, 侧栏, 左侧, 左边
+aside, right side, 右侧, 右边
 previous, prev, back, 上一
 next, forward, 下一
 home, homepage, landing, front page, 首页, 主页
 button, 按钮
 dialog, modal, popup, 弹窗, 对话框, 模态
 box, container, callout, panel, 容器, 框, 面板
-color, colour, 颜色, 色调, 配色, 色
+color, colour, 颜色, 色调, 配色, 色彩, 主色, 色
 style, css, stylesheet, 样式
 theme, skin, appearance, look, 主题, 皮肤, 外观
 dark, night, 深色, 暗色, 暗黑, 夜间, 黑暗
 font, typeface, 字体
 animation, transition, 动画, 过渡, 动效
 text, wording, label, 文本, 文字, 文案
-language, locale, i18n, translate, multilingual, internationalization, 语言, 国际化, 翻译, 本地化
+language, locale, i18n, translate, translation, multilingual, internationalization, english, chinese, 语言, 国际化, 翻译, 本地化, 中文, 英文, 语种, 双语
 code, snippet, 代码, 片段
 example, sample, demo, 示例, 例子, 样例, 演示
 formula, equation, math, latex, 公式, 方程, 数学
@@ -147,4 +158,53 @@ disk, storage, 磁盘, 硬盘
 memory, ram, 内存
 device, equipment, 设备
 firmware, 固件
+getting started, quickstart, beginner, first time, tutorial, 入门, 上手, 新手, 开始, 第一次, 教程
+introduction, overview, 介绍, 简介, 概述, 概览
+step, procedure, workflow, process, 步骤, 流程
+output, result, artifact, dist, 输出, 产物, 结果
+source, origin, 来源, 源码, 源文件
+development, dev, debug, 开发, 调试
+production, prod, live, 生产, 线上, 正式
+preview, 预览
+upload, 上传
+download, 下载
+send, push, submit, commit, 发送, 推送, 提交
+refresh, reload, 刷新, 重载
+update, modified, 更新, 改动, 变更
+watch, listen, 监听, 监视
+register, sign up, 注册
+extend, inherit, 扩展, 继承
+compatible, compatibility, 兼容
+convert, transform, 转换, 转成, 转化
+merge, combine, 合并, 组合
+nest, level, depth, deep, hierarchy, 嵌套, 层级, 深度, 多级
+prefix, 前缀
+suffix, extension, ending, 后缀, 扩展名
+subpath, subdirectory, subfolder, base path, 子路径, 子目录
+domain, hostname, 域名
+template, 模板, 模版
+layout, 布局, 排版, 版式
+tab, 选项卡, 页签, 标签页
+dropdown, submenu, flyout, 下拉, 子菜单
+table, grid, 表格
+row, line, 行
+field, property, attribute, 字段, 属性
+note, tip, hint, notice, 提示, 注意, 备注
+comment, 注释, 评论
+description, summary, excerpt, 描述, 摘要, 简介
+avatar, profile, portrait, 头像
+copyright, license, legal, 版权, 许可, 备案
+dynamic, programmatic, 动态
+lazy, defer, 懒加载, 延迟
+hook, callback, 钩子, 回调
+function, method, helper, 函数, 方法
+type, typing, 类型
+data, 数据
+index, 索引
+render, 渲染
+mobile, phone, 手机, 移动端
+timeout, expire, 超时, 过期
+schedule, cron, periodic, 定时, 周期
+security, secure, encrypt, 安全, 加密
+proxy, gateway, 代理, 网关
 price, cost, billing, fee, 价格, 费用, 计费`;

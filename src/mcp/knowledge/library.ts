@@ -8,7 +8,7 @@ import { paced } from './pace.ts';
 import { type Page, parsePage, type Section, withoutTargets } from './page.ts';
 import { foldTranslations } from './translations.ts';
 
-const WEIGHTS = { title: 3, name: 1, summary: 4, heading: 3, parents: 1, prose: 1, code: 0.5 };
+const WEIGHTS = { title: 3, name: 1, summary: 6, heading: 2, parents: 1, prose: 1, code: 0.5 };
 const FENCED = /^(`{3,}|~{3,})[^]*?(?:^\1|(?![^]))/gm;
 /** Enough to hold the translations of the best pages too. */
 const CANDIDATES = 200;
@@ -42,9 +42,10 @@ function fieldsOf(text: string, { heading, parents, body, end }: Section): Recor
 }
 
 /** An English page may quote some Chinese, and a Chinese page is often mostly code. */
-function isUnspaced(text: string): boolean {
-  const lines = text.slice(0, 3000).split('\n').filter(Boolean);
-  return lines.filter(hasUnspaced).length > lines.length / 10;
+function isUnspaced(parts: Record<string, string>[]): boolean {
+  const prose = parts.map((part) => part.prose).join('\n');
+  const lines = prose.slice(0, 2000).split('\n').filter(Boolean);
+  return lines.filter(hasUnspaced).length > lines.length / 5;
 }
 
 function toResult({ path, title, text, summary }: Entry, section: Section, query: string): Result {
@@ -119,9 +120,10 @@ export class Library {
     const page = parsePage(text);
     const name = path.replace(MARKDOWN, '').replace(/\/(index|readme)$/i, '');
     const title = page.title || posix.basename(name);
-    const entry = { ...page, path, title, unspaced: isUnspaced(text) };
-    this.#pages.set(path, entry);
     const parts = page.sections.map((section) => fieldsOf(text, section));
+    const unspaced = hasUnspaced(title) || isUnspaced(parts);
+    const entry = { ...page, path, title, unspaced };
+    this.#pages.set(path, entry);
     this.#ranking.set(entry, { title, name, summary: page.summary }, parts);
   }
 }

@@ -7,7 +7,7 @@ const LOCALE = '(en|zh|cn|ja|ko|es|pt|ru|fr|de|fa|ar|vi|tr|pl|nl)(?:[-_](?:[a-z]
 const IN_PATH = new RegExp(`(?<=^|/)${LOCALE}/|[._-]${LOCALE}(?=\\.\\w+$)`, 'i');
 
 /** A translation is a second wording of a page, so that it matches too is evidence. */
-const SECOND_WORDING = 0.7;
+const SECOND_WORDING = 0.9;
 /** Keywords match all translations about alike, and then the original is wanted. */
 const ORIGINAL = 1.3;
 

@@ -18,6 +18,7 @@ test.each([
   ['parser', 'HTMLParser'],
   ['url', 'cleanUrls'],
   ['power flow', 'powerflow'],
+  ['state of charge', 'SOC'],
   ['abc123', 'Site ABC123.'],
   ['ＡＢＣ１２３', 'abc123'],
   ['cafe', 'Café'],

@@ -138,6 +138,12 @@ describe('search', () => {
     expect(await paths('modbus 怎么用')).toEqual([chinese]);
   });
 
+  test('a Chinese page that is mostly code still counts as Chinese', async () => {
+    const code = `~~~\n${'modbus.connect();\n'.repeat(300)}~~~\n`;
+    const { paths } = open({ 'en/a.md': `Modbus\n\n${code}`, 'zh/a.md': `示例\n\n${code}` });
+    expect(await paths('modbus 怎么用')).toEqual(['zh/a.md']);
+  });
+
   test('a page in the other language is given when it has no translation', async () => {
     const { paths } = open({ 'en/firmware.md': 'Firmware upgrades', 'zh/fans.md': '风扇' });
     expect(await paths('怎么升级固件')).toEqual(['en/firmware.md']);
