@@ -1,5 +1,4 @@
 // Keeps what the model can call, and what it has been told of that, up to date.
-import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../config/load.ts';
 import { systemPrompt } from '../context/system-prompt.ts';
 import type { SourceStatus } from '../conversation/events.ts';
@@ -41,10 +40,14 @@ export async function toolsOf(
 function ensurePrefix({ journal, tools, context }: Pipeline, targets: Target[]): boolean {
   const { folders, secrets } = context;
   const { prefix } = journal.request;
-  if (isDeepStrictEqual([prefix?.folders, prefix?.targets], [folders, targets])) return false;
+  if (isSame([prefix?.folders, prefix?.targets], [folders, targets])) return false;
   const system = secrets.mask(systemPrompt(folders));
   journal.append({ type: 'prefix', system, tools: declarationsOf(tools), folders, targets });
   return true;
+}
+
+function isSame(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 function statusOf({ name, state, tools }: ToolSource): SourceStatus {
@@ -59,7 +62,7 @@ function announce(
 ): void {
   const before = journal.progress.sources;
   const changed = sources.filter(
-    (source) => !before.some((each) => isDeepStrictEqual(each, statusOf(source))),
+    (source) => !before.some((each) => isSame(each, statusOf(source))),
   );
   const gone = before.filter(({ name }) => !sources.some((source) => source.name === name));
   if (changed.length + gone.length === 0) return;
