@@ -36,31 +36,42 @@ function readThesaurus(): Map<string, string[]> {
   return synonyms;
 }
 
-let thesaurus: Map<string, string[]> | undefined;
+const thesaurus = readThesaurus();
+const KNOWN_WORD = new RegExp(
+  `(${[...thesaurus.keys(), ...fillers, ...vague]
+    .filter((word) => word.length > 1 && hasUnspaced(word))
+    .sort((a, b) => b.length - a.length)
+    .join('|')})`,
+);
 let segmenter: Intl.Segmenter | undefined;
 
 /** An entry of the thesaurus or a term, and its weight. */
 type Lead = [string, number];
 
+/** The segmenter knows few technical words, so ours are cut out first. */
+function segments(run: string): string[] {
+  const cut = (segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' }));
+  return run
+    .split(KNOWN_WORD)
+    .flatMap((piece, at) =>
+      at % 2 ? piece : Array.from(cut.segment(piece), ({ segment }) => segment),
+    );
+}
+
 function* leadsOfRun(run: string, ignores: typeof isFiller): Generator<Lead> {
-  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
   let previous = '';
-  for (const { segment: word } of segmenter.segment(run)) {
+  for (const word of segments(run)) {
     if (ignores(word)) {
       previous = '';
       continue;
     }
     if (word.length === 1) yield [word, LONE_CHARACTER];
+    else if (thesaurus.has(word)) yield [word, 1];
     for (const pair of pairs(word)) yield [pair, 1];
-    // The segmenter knows few technical words, and cuts those into characters.
+    // Two lone characters are likely a word that neither of us knows.
     const unknown = previous.length === 1 && word.length === 1;
     if (previous) yield [previous.at(-1)! + word[0], unknown ? 1 : STRADDLING_PAIR];
     previous = word;
-  }
-  for (let at = 0; at < run.length - 1; at++) {
-    for (const word of [run.slice(at, at + 2), run.slice(at, at + 3)]) {
-      if (word.length > 1 && thesaurus!.has(word)) yield [word, 1];
-    }
   }
 }
 
@@ -89,7 +100,6 @@ function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
 }
 
 export function conceptsOf(query: string): Concept[] {
-  thesaurus ??= readThesaurus();
   const all = words(query.slice(0, MAX_QUERY));
   let found = [...leads(all, isFiller)];
   if (found.length === 0) found = [...leads(all, () => false)];

@@ -5,12 +5,12 @@ import type { Concept } from './query.ts';
 const DOCUMENT_SATURATION = 4;
 const PART_SATURATION = 1.2;
 /** BM25's b. */
-const LENGTH_EFFECT = 0.8;
+const LENGTH_EFFECT = 0.75;
 const PART_LENGTH_EFFECT = 0.5;
 const FIELDS_LENGTH_EFFECT = 0.4;
 /** What a document's best part adds to its score as a whole. */
 const BEST_PART = 0.7;
-const SYNONYM = 0.7;
+const SYNONYM = 0.8;
 /** What a second way of saying the same thing adds. */
 const REPHRASING = 0.1;
 const GONE = -1;

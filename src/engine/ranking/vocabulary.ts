@@ -6,10 +6,10 @@ let like ll m make me much my no not of on or our please re s shall should so so
 still such t than that the their them then there these they this those to us ve very want was way we
 were what when where whether which while who why will with without won would you your
 的 地 得 了 着 过 吗 呢 吧 啊 呀 么 是 在 有 和 与 或 及 把 被 让 给 对 从 到 向 就 都 也 还 又 才 很 太 能 会 要 想 该 可
-我 你 它 他 这 那 哪 些 个 一 里 上 下 中 时 后 不 没 做 用 来 去 成 为 啥 咋 请 样
+我 你 它 他 这 那 哪 些 个 一 里 上 下 中 时 后 不 没 做 用 来 去 成 为 啥 咋 请 样 只 说 带
 怎么 怎样 怎么样 怎么办 如何 什么 为什么 为何 哪些 哪里 哪个 哪儿 多少 是否 能否 能不能 可不可以 是不是 有没有 会不会
 可以 能够 需要 应该 想要 希望 请问 不想 我们 你们 我的 这个 那个 这些 那些 这种 这样 这么 一个 一下 一些 一点 有些
-时候 之后 以后 里面 的话 然后 但是 或者 还是 以及 因为 所以 如果 已经 办法 进行 东西 干什么 是什么`;
+它们 他们 只想 时候 之后 以后 里面 的话 然后 但是 或者 还是 以及 因为 所以 如果 已经 办法 进行 东西 干什么 干嘛`;
 
 /** Words that say little of a question's subject, however rare they are in the documents. */
 export const VAGUE = `
