@@ -48,8 +48,12 @@ async function startProxy() {
 
 test('the engine does not start before Belay is used', async () => {
   // This command activates the extension, and needs nothing more.
-  await vscode.command('Belay: Show Log');
-  await vscode.page.locator('.output-view').waitFor();
+  // A window that is still starting may not show the view at the first request.
+  const showsLog = async () => {
+    await vscode.command('Belay: Show Log');
+    return vscode.page.locator('.output-view').isVisible();
+  };
+  await expect.poll(showsLog, { interval: 1000 }).toBe(true);
   expect(existsSync(join(vscode.belayHome, 'belay.db'))).toBe(false);
   await vscode.openPanel();
   expect(existsSync(join(vscode.belayHome, 'belay.db'))).toBe(true);
