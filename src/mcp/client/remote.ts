@@ -43,7 +43,9 @@ function fetchFor(entry: ServerEntry): FetchLike {
     // A signal of its own, since the transport's would gather a listener for each request.
     const signal = init.signal && AbortSignal.any([init.signal]);
     const response = await send(url, { ...init, headers, signal, body: init.body?.toString() });
-    return new Response(response.body, response);
+    // The SDK leaves some refusals unread, whose socket would keep the command line from ending.
+    const body = response.ok || !response.body ? response.body : await response.blob();
+    return new Response(body, response);
   };
 }
 
