@@ -51,6 +51,7 @@ const MIGRATIONS: Migration[] = [
       .addColumn('conversation', 'varchar(64)', (column) =>
         column.references('conversations.id').onDelete('cascade'),
       )
+      .addColumn('tool', 'varchar(64)', (column) => column.notNull())
       .addColumn('pattern', 'text', (column) => column.notNull())
       .execute();
     await schema.createTable('installation').addColumn('salt', 'varchar(64)').execute();

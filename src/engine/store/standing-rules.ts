@@ -6,6 +6,8 @@ import type { Tables } from './tables.ts';
 export interface StandingRule {
   id: string;
   pattern: string;
+  /** The one tool that it holds for: a program and an MCP tool can have the same name. */
+  tool: string;
   /** The one conversation that it holds in, and its title. Null for the whole workspace. */
   conversation: string | null;
   title: string | null;
@@ -23,13 +25,19 @@ export class StandingRules {
     this.#owner = owner;
   }
 
-  async add(workspace: string, conversation: string | null, patterns: string[]): Promise<void> {
+  async add(
+    workspace: string,
+    conversation: string | null,
+    tool: string,
+    patterns: string[],
+  ): Promise<void> {
     const owner = this.#owner;
     const rows = patterns.map((pattern) => ({
       id: randomUUID().slice(0, 8),
       owner,
       workspace,
       conversation,
+      tool,
       pattern,
     }));
     await explained(this.#path, this.#db.insertInto('standing_rules').values(rows).execute());
@@ -39,7 +47,7 @@ export class StandingRules {
     const query = this.#db
       .selectFrom('standing_rules as rule')
       .leftJoin('conversations', 'conversations.id', 'rule.conversation')
-      .select(['rule.id', 'pattern', 'conversation', 'title'])
+      .select(['rule.id', 'tool', 'pattern', 'conversation', 'title'])
       .where('rule.owner', '=', this.#owner)
       .where('rule.workspace', '=', workspace)
       .orderBy('pattern');

@@ -19,6 +19,7 @@ export interface Tables {
     owner: string;
     workspace: string;
     conversation: string | null;
+    tool: string;
     pattern: string;
   };
   /** Input for a turn that another process runs. */

@@ -43,18 +43,19 @@ export class Gate {
     return { ruling, ...offersFor(given, ruling, widened) };
   }
 
-  allowAlways(patterns: string[], scope: Scope): Promise<void> {
+  allowAlways(tool: string, patterns: string[], scope: Scope): Promise<void> {
     const { rules, folders, conversation } = this.#parts;
     const only = scope === 'workspace' ? null : (conversation?.id ?? '');
-    return rules.add(workspaceOf(folders), only, patterns);
+    return rules.add(workspaceOf(folders), only, tool, patterns);
   }
 
   /** None for a high risk: the same words may have been harmless when they were allowed. */
-  async #standing({ rating }: Case): Promise<string[]> {
+  async #standing({ tool, rating }: Case): Promise<string[]> {
     if (rating.level !== 'safe' && rating.level !== 'medium') return [];
     const { rules, folders, conversation } = this.#parts;
     const all = await rules.list(workspaceOf(folders));
     return all
+      .filter((rule) => rule.tool === tool)
       .filter((rule) => rule.conversation === null || rule.conversation === conversation?.id)
       .map(({ pattern }) => pattern);
   }

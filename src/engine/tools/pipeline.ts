@@ -124,7 +124,7 @@ async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
   const { allow, edited } = verdict;
   const { proposal, patterns } = question;
   if (proposal.kind !== 'command' || edited === undefined || edited === proposal.command) {
-    if (allow && patterns) await pipeline.gate.allowAlways(patterns, allow);
+    if (allow && patterns) await pipeline.gate.allowAlways(call.name, patterns, allow);
     return execute(step, pipeline, edited);
   }
 

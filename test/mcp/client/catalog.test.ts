@@ -2,7 +2,7 @@
 import { getEncoding } from 'js-tiktoken';
 import { describe, expect, test } from 'vitest';
 import { cliProject } from '../../rigs/cli.ts';
-import { lastMessage, toolMessages } from '../../rigs/engine.ts';
+import { command, lastMessage, toolMessages } from '../../rigs/engine.ts';
 import { failure } from '../../rigs/scripted-model.ts';
 import { node, offering, peer, reference, startClient } from './rig.ts';
 
@@ -58,6 +58,16 @@ test('of 200 tools none is declared, and the last is found, asked about and call
   await expect
     .poll(() => conversations.audit({ level: 'medium' }))
     .toMatchObject([{ tool: 'comment_webhook', decidedBy: 'user' }]);
+});
+
+test('"always allow" for a program does not cover a tool of its name', async () => {
+  const { chat, model } = await started({ s: offering(['mkdir']) });
+  model.script({ calls: [command('mkdir a'), ['mkdir', {}]] }, DONE);
+  await chat.send('go');
+  const first = await chat.next('approval');
+  expect(first.patterns).toEqual(['mkdir *']);
+  await chat.answer(first, { approved: true, allow: 'conversation' });
+  expect((await chat.next('approval')).proposal.tool).toBe('mkdir');
 });
 
 test('"always allow" covers that one tool', async () => {
