@@ -1,4 +1,4 @@
-// The files that are made from the schemas of the config and of a toolbox. A test fails when one is out of date.
+// The files that are made from the zod schemas. A test fails when one is out of date.
 import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
@@ -16,7 +16,8 @@ function leavesOf({ properties: children }, prefix = '') {
   );
 }
 
-function setting([key, { description, format: _, ...rest }], order) {
+function setting([key, { description, ...rest }], order) {
+  delete rest.format;
   // A default of null stands for "not set", which VS Code would otherwise show as '' or 0.
   const optional = !['string', 'array'].includes(rest.type) && rest.default === undefined;
   const unset = optional && { type: [rest.type, 'null'], default: null };

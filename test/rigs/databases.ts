@@ -40,9 +40,14 @@ async function launch({ program, args, folder, probe, user = {}, signal = 'SIGKI
     child = spawn(program, args, { cwd: folder, ...user });
     closed = once(child, 'close');
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
-    while (await probe().then(() => false, Boolean)) {
-      if ((child.exitCode ?? child.signalCode) !== null)
-        throw new Error(`${program} ended:\n${log}`);
+    const deadline = Date.now() + 90_000;
+    for (;;) {
+      const refusal = await probe().then(() => undefined, String);
+      if (!refusal) return;
+      if ((child.exitCode ?? child.signalCode) !== null || Date.now() > deadline) {
+        await remove();
+        throw new Error(`${program} did not start: ${refusal}\n${log}`);
+      }
       await sleep(50);
     }
   }

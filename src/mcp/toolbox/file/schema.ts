@@ -66,7 +66,7 @@ const tool = z.strictObject({
   parameters: z
     .record(
       parameterName,
-      z.preprocess((value) => value ?? {}, parameter),
+      parameter.nullable().transform((value) => value ?? parameter.parse({})),
     )
     .default({})
     .describe('Used as `:name`.'),
