@@ -70,9 +70,9 @@ export function sshd() {
   return find() ?? giveUp('Install OpenSSH (on Debian: sudo apt-get install openssh-server).');
 }
 
-/** For the SSH tests of sudo, one-time codes, ACLs and other shells, which are skipped without. */
+/** For the SSH tests of sudo, one-time codes, ACLs, nginx and other shells, which are skipped without. */
 export function sshExtras() {
-  const packages = ['sudo', 'libpam-oath', 'fish', 'tcsh', 'procps', 'acl'];
+  const packages = ['sudo', 'libpam-oath', 'fish', 'tcsh', 'procps', 'acl', 'nginx'];
   if (spawnSync('dpkg', ['-s', ...packages]).status) aptInstall(...packages);
 }
 

@@ -12,6 +12,10 @@ export const COMMANDS: Record<string, Command> = {
   'belay.history': ({ panel }) => panel.revealHistory(),
   'belay.stop': ({ panel }) => panel.stop(),
 
+  'belay.pickHosts': ({ panel }) => panel.aim('pick'),
+  'belay.addHost': ({ panel }) => panel.aim('add'),
+  'belay.forgetPasswords': ({ forgetPasswords }) => forgetPasswords(),
+
   'belay.setUp': ({ setUp }) => setUp('provider'),
   'belay.chooseModel': ({ setUp }) => setUp('model'),
   'belay.setKey': ({ setUp }) => setUp('key'),
@@ -24,6 +28,7 @@ export const COMMANDS: Record<string, Command> = {
     approvals.approve(target, 'conversation'),
   'belay.editCommand': ({ approvals }, target) => approvals.editCommand(target),
   'belay.alwaysAllow': ({ approvals }, target) => approvals.alwaysAllow(target),
+  'belay.readAsRoot': ({ approvals }, target) => approvals.readAsRoot(target),
   'belay.reject': ({ approvals }, target) => approvals.reject(target),
   'belay.rejectWithNote': ({ approvals }, target) => approvals.rejectWithNote(target),
   'belay.showWaiting': ({ approvals }, target) => approvals.show(target),

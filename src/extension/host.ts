@@ -30,6 +30,7 @@ export interface Host {
   /** True when a working connection was saved. */
   setUp(from: StepName): Promise<boolean>;
   forgetKey(): Promise<void>;
+  forgetPasswords(): Promise<void>;
   showPermissions(): Promise<void>;
   /** True when the user has trusted them. */
   reviewProjectSettings(): Promise<boolean>;
@@ -42,8 +43,10 @@ function folders(): string[] {
 }
 
 export async function startHost({ context, channel, memory, proposals }: HostParts): Promise<Host> {
-  const keys = new Keys(context.secrets);
-  const belay = await createBelay({
+  const storage = context.secrets;
+  const keys = new Keys(storage);
+  const signIn = (): Promise<typeof import('./ssh/sign-in.ts')> => import('./ssh/sign-in.ts');
+  const belay: Belay = await createBelay({
     folders,
     log: channel,
     settings: userSettings,
@@ -52,6 +55,10 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     files: editorFiles,
     apiKey: (baseUrl) => keys.get(baseUrl),
     ripgrep: async () => findRipgrep(vscode.env.appRoot),
+    signIn: {
+      askSecret: async (...asked) => (await signIn()).askSecret(...asked, { belay, storage }),
+      trustKeys: async (...asked) => (await signIn()).trustKeys(...asked),
+    },
   });
   const { log } = belay;
   // Also the keys of services that are not in use: a file or a command may show any of them.
@@ -77,6 +84,7 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     audit: new AuditTrail(belay.conversations),
     setUp: (from) => setUp({ belay, keys }, from),
     forgetKey: () => forgetKey({ belay, keys }),
+    forgetPasswords: async () => (await signIn()).forgetPasswords(storage),
     showPermissions: () => showPermissions(belay),
     reviewProjectSettings: () => reviewProjectSettings(belay),
     async close() {

@@ -1,14 +1,17 @@
 import type { Memento } from 'vscode';
+import type { Target } from '../engine/conversation/hosts.ts';
 
 interface Remembered {
   /** The conversation in the panel. */
   shown: string | undefined;
   draft: string;
+  /** The hosts that are picked in its composer. */
+  targets: Target[];
   /** Conversations whose turn has not ended, to be picked up after a reload. */
   openTurns: string[];
 }
 
-const INITIAL: Remembered = { shown: undefined, draft: '', openTurns: [] };
+const INITIAL: Remembered = { shown: undefined, draft: '', targets: [], openTurns: [] };
 
 /** What a window remembers across a reload. */
 export class WindowMemory {

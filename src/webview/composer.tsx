@@ -6,6 +6,7 @@ import { Icon, IconButton } from './controls.tsx';
 import { post } from './host.ts';
 import { pressed } from './keys.ts';
 import { focusComposer, sendDraft, setDraft, type State } from './state.ts';
+import { TargetPicker } from './targets.tsx';
 import { formatCount } from './text/format.ts';
 
 export function Composer({ state, hidden }: { state: State; hidden: boolean }): VNode {
@@ -38,6 +39,7 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
 
   return (
     <div class="composer" hidden={hidden}>
+      <TargetPicker targets={state.targets} />
       <textarea
         ref={input}
         aria-label="Message"

@@ -5,20 +5,24 @@ import { Button, Icon } from './controls.tsx';
 import { Conversation } from './conversation.tsx';
 import { History } from './history.tsx';
 import { post } from './host.ts';
+import { MachineContext } from './machine.ts';
+import type { Machine } from './protocol.ts';
 import { ProblemCard } from './rows/problem.tsx';
 import { dismissProblem, type State } from './state.ts';
 
 export function Panel({ state }: { state: State }): VNode {
   return (
-    <main class="panel">
-      <Content state={state} />
-      {state.problem && (
-        <div class="panel-problem">
-          <ProblemCard problem={state.problem} live onDismiss={dismissProblem} />
-        </div>
-      )}
-      <Composer state={state} hidden={!state.conversation || Boolean(state.history)} />
-    </main>
+    <MachineContext.Provider value={state.machine}>
+      <main class="panel">
+        <Content state={state} />
+        {state.problem && (
+          <div class="panel-problem">
+            <ProblemCard problem={state.problem} live onDismiss={dismissProblem} />
+          </div>
+        )}
+        <Composer state={state} hidden={!state.conversation || Boolean(state.history)} />
+      </main>
+    </MachineContext.Provider>
   );
 }
 
@@ -26,16 +30,22 @@ function Content({ state }: { state: State }): VNode | null {
   if (state.history) return <History {...state.history} current={state.conversation} />;
   if (!state.conversation) return null;
   const { rows, activity } = state.transcript;
-  if (rows.length === 0 && activity === 'idle') return <Welcome model={state.model} />;
+  if (rows.length === 0 && activity === 'idle')
+    return <Welcome model={state.model} machine={state.machine} />;
   return <Conversation key={state.conversation} state={state} />;
 }
 
-function Welcome({ model }: { model?: string }): VNode {
+function Welcome({ model, machine }: { model?: string; machine?: Machine }): VNode {
   return (
     <div class="welcome">
       <Icon name="comment-discussion" />
       <h1>Belay</h1>
       <p>Ask about your code, or describe a change. You review edits and approve commands.</p>
+      {machine?.remote && (
+        <p class="aside">
+          In this window, “local” is {machine.name}, and hosts come from its {machine.sshConfig}.
+        </p>
+      )}
       {!model && (
         <Button onClick={() => post({ type: 'remedy', remedy: 'setup' })}>Set up a model</Button>
       )}

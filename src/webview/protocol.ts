@@ -6,14 +6,26 @@ import type {
   FileChange,
   Page,
 } from '../engine/conversation/events.ts';
+import type { Target } from '../engine/conversation/hosts.ts';
 import type { Problem, Remedy } from '../engine/conversation/messages.ts';
 
 type Nothing = Record<never, never>;
 
 /** What the user picks on an approval. Only the host can add that they confirmed it. */
-export interface Choice extends Pick<Answer, 'approved' | 'note' | 'applyEdits' | 'allow'> {
+export interface Choice extends Pick<
+  Answer,
+  'approved' | 'note' | 'applyEdits' | 'allow' | 'readAsRoot'
+> {
   /** Their version of a proposed command. */
   command?: string;
+}
+
+/** The one that Belay runs on, and so calls local. */
+export interface Machine {
+  name: string;
+  /** It is not the one that the user sits at. */
+  remote: boolean;
+  sshConfig: string;
 }
 
 export interface ToPanel {
@@ -27,6 +39,9 @@ export interface ToPanel {
   history: { conversations: ConversationSummary[]; hasMore: boolean; append: boolean };
   /** The model in use; none before the first set-up. */
   model: { model?: string };
+  machine: { machine: Machine };
+  /** The hosts that the next message goes to. */
+  targets: { targets: Target[] };
   /** A fault outside any turn. `unsent` is a message that was not stored: put it back. */
   problem: { problem: Problem; unsent?: string };
   focus: Nothing;
@@ -34,11 +49,13 @@ export interface ToPanel {
 
 /** All of these are about the conversation that is shown, unless they name one. */
 export interface ToHost {
-  /** Sent on every load. The host answers with `model` and `show`. */
+  /** Sent on every load. The host answers with `machine`, `targets`, `model` and `show`. */
   ready: Nothing;
   send: { text: string };
   /** Kept by the host, so that it outlives the panel. */
   draft: { text: string };
+  pickHosts: Nothing;
+  dropTarget: { name: string };
   stop: Nothing;
   continue: Nothing;
   /** `approval` is the `seq` of the approval event. The host adds the user's changes to an edit. */
@@ -59,6 +76,8 @@ export interface ToHost {
   deleteConversation: { conversation: string };
   /** `path` is absolute, or relative to a workspace folder. Lines count from 1. */
   openFile: { path: string; line?: number; column?: number };
+  /** Opens a stored output in an editor. */
+  openOutput: { handle: string };
   /** Only http and https are opened. */
   openLink: { url: string };
   copy: { text: string };

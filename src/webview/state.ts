@@ -1,10 +1,11 @@
 // All that the panel knows, and the two things that change it: the host and the user.
 import type { ConversationSummary } from '../engine/conversation/events.ts';
+import type { Target } from '../engine/conversation/hosts.ts';
 import type { Problem } from '../engine/conversation/messages.ts';
 import { Transcript } from '../engine/conversation/transcript.ts';
 import { post } from './host.ts';
 import { forgetKept } from './kept.ts';
-import type { Handlers, ToPanel } from './protocol.ts';
+import type { Handlers, Machine, ToPanel } from './protocol.ts';
 
 export type HistoryList = Pick<ToPanel['history'], 'conversations' | 'hasMore'>;
 
@@ -14,6 +15,8 @@ export interface State {
   /** The transcript last grew at its start. */
   prepended: boolean;
   draft: string;
+  targets: Target[];
+  machine?: Machine;
   model?: string;
   /** While set, it is shown in place of the conversation. */
   history?: HistoryList;
@@ -27,6 +30,7 @@ let state: State = {
   transcript: new Transcript({ events: [], hasEarlier: false }),
   prepended: false,
   draft: '',
+  targets: [],
   focusRequests: 0,
   endRequests: 0,
 };
@@ -72,6 +76,12 @@ export const handlers: Handlers<ToPanel> = {
   },
   model({ model }) {
     update({ model });
+  },
+  machine({ machine }) {
+    update({ machine });
+  },
+  targets({ targets }) {
+    update({ targets });
   },
   problem({ problem, unsent }) {
     askedBefore = undefined;

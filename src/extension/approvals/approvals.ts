@@ -4,6 +4,7 @@ import type { Answer } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import type { Log } from '../../engine/ports.ts';
 import type { Choice } from '../../webview/protocol.ts';
+import { isEditable } from '../../webview/text/proposals.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
 import type { Turns, Waiting } from '../turns.ts';
 import { askForCommand, askForNote, askForScope, confirmCritical } from './dialogs.ts';
@@ -50,11 +51,12 @@ export class Approvals implements vscode.Disposable {
   }
 
   /** Every answer comes through here, so nothing critical gets past the dialog. */
-  async answer(id: string, { approved, note, applyEdits, allow, command }: Choice): Promise<void> {
+  async answer(id: string, { command, ...choice }: Choice): Promise<void> {
     const prompt = this.#prompts.get(id);
     if (!prompt) return;
     const { conversation, approval } = prompt.waiting;
-    const answer: Answer = { approved, note, applyEdits, allow };
+    const { approved, note, applyEdits, allow, readAsRoot } = choice;
+    const answer: Answer = { approved, note, applyEdits, allow, readAsRoot };
     if (approved && approval.rating.level === 'critical') {
       answer.confirmed = await confirm(prompt, command);
       if (answer.confirmed === undefined) return;
@@ -83,7 +85,7 @@ export class Approvals implements vscode.Disposable {
     if (!prompt) return;
     const { id, approval } = prompt.waiting;
     const { proposal } = approval;
-    if (proposal.kind !== 'command' || needsCard(prompt)) return this.show(id);
+    if (!isEditable(proposal) || needsCard(prompt)) return this.show(id);
     // An input box would not show a hidden character.
     if (visible(proposal.command) !== proposal.command) return this.show(id);
     const command = await askForCommand(proposal, prompt.settled.token);
@@ -97,6 +99,14 @@ export class Approvals implements vscode.Disposable {
     if (!approval.patterns || needsCard(prompt)) return this.show(id);
     const allow = await askForScope(approval.patterns, prompt.settled.token);
     if (allow) await this.answer(id, { approved: true, allow });
+  }
+
+  async readAsRoot(target: Target): Promise<void> {
+    const prompt = await this.#choose(target);
+    if (!prompt) return;
+    const { id, approval } = prompt.waiting;
+    if (!approval.offersRoot || needsCard(prompt)) return this.show(id);
+    await this.answer(id, { approved: true, readAsRoot: true });
   }
 
   async reject(target: Target): Promise<void> {
@@ -183,6 +193,7 @@ function announce(waiting: Waiting[]): void {
     'belay.waiting': waiting.length > 0,
     'belay.editWaiting': kinds.includes('edit'),
     'belay.commandWaiting': kinds.includes('command'),
+    'belay.rootWaiting': waiting.some(({ approval }) => approval.offersRoot),
     'belay.patternsWaiting': waiting.some(({ approval }) => approval.patterns),
   };
   for (const [key, value] of Object.entries(context)) {

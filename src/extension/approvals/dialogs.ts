@@ -1,7 +1,8 @@
 // What VS Code's own UI asks on the way to an answer. Each gives nothing if the user backs out.
 import * as vscode from 'vscode';
 import type { Question, Scope } from '../../engine/conversation/events.ts';
-import { plainText, secondQuestion, VERBS } from './wording.ts';
+import { placeOf, verbOf } from '../../webview/text/proposals.ts';
+import { plainText, secondQuestion } from './wording.ts';
 
 export async function askForNote(token: vscode.CancellationToken): Promise<string | undefined> {
   const prompt = 'What should Belay do instead?';
@@ -10,14 +11,14 @@ export async function askForNote(token: vscode.CancellationToken): Promise<strin
 }
 
 export async function askForCommand(
-  { command, cwd }: { command: string; cwd: string },
+  { command, ...place }: { command: string; cwd: string; hosts?: string[] },
   token: vscode.CancellationToken,
 ): Promise<string | undefined> {
   const options: vscode.InputBoxOptions = {
     title: 'Edit and Run',
     value: command,
     valueSelection: [command.length, command.length],
-    prompt: `Your version is rated again, and runs in ${plainText(cwd)}.`,
+    prompt: `Your version is rated again, and runs ${plainText(placeOf(place))}.`,
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() ? undefined : 'The command is empty.'),
   };
@@ -45,7 +46,7 @@ export async function confirmCritical(
     { modal: true, detail: secondQuestion(question, command) },
     // The first has the focus, so a stray Enter runs nothing.
     { title: 'Reject', confirmed: false },
-    { title: `${VERBS[question.proposal.kind]} Anyway`, confirmed: true },
+    { title: `${verbOf(question.proposal)} Anyway`, confirmed: true },
   );
   return picked?.confirmed;
 }

@@ -10,7 +10,7 @@ import {
   saveActiveAsItIs,
   uriIn,
 } from '../files/documents.ts';
-import { versionUri } from '../files/versions.ts';
+import { shownPath, versionUri } from '../files/versions.ts';
 import type { Waiting } from '../turns.ts';
 import { PROPOSAL_SCHEME, type ProposalFiles } from './proposal-files.ts';
 
@@ -66,8 +66,8 @@ export class ProposalDiff {
   ) {
     this.#proposals = proposals;
     this.#change = change;
-    this.#before = versionUri(conversation, change.path, change.before);
-    this.#uri = proposals.uri(id, change.path);
+    this.#before = versionUri(conversation, shownPath(change), change.before);
+    this.#uri = proposals.uri(id, shownPath(change));
     this.#proposed = conversations.attachment(conversation, change.after);
   }
 
@@ -92,7 +92,8 @@ export class ProposalDiff {
       await this.#proposals.create(this.#uri, await this.#proposed);
       const options = place();
       if (!options) return;
-      const title = `${basename(this.#change.path)} (proposed)`;
+      const { path, host } = this.#change;
+      const title = `${basename(path)}${host ? ` on ${host}` : ''} (proposed)`;
       await vscode.commands.executeCommand('vscode.diff', this.#before, this.#uri, title, {
         ...options,
         preview: false,

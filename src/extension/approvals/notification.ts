@@ -1,15 +1,19 @@
 import * as vscode from 'vscode';
+import { isEditable, verbOf } from '../../webview/text/proposals.ts';
 import type { Waiting } from '../turns.ts';
-import { plainText, riskLine, summarize, VERBS } from './wording.ts';
+import { plainText, riskLine, summarize } from './wording.ts';
 
-function message({ id, approval: { rating, proposal, patterns } }: Waiting): string {
+function message({ id, approval: { rating, proposal, patterns, offersRoot } }: Waiting): string {
   const link = (label: string, command: string): string =>
     `[${label}](command:${command}?${encodeURIComponent(JSON.stringify(id))} "${label}")`;
   const { text, whole } = summarize(proposal);
   const links = [
-    whole && link(VERBS[proposal.kind], 'belay.approve'),
-    whole && proposal.kind === 'command' && link('Edit', 'belay.editCommand'),
+    whole && link(verbOf(proposal), 'belay.approve'),
+    whole && isEditable(proposal) && link('Edit', 'belay.editCommand'),
     whole && patterns && link('Always allow', 'belay.alwaysAllow'),
+    whole &&
+      offersRoot &&
+      link('Read as root on these hosts in this conversation', 'belay.readAsRoot'),
     link(whole ? 'Show' : 'Show all of it', 'belay.showWaiting'),
     link('Reject with a note', 'belay.rejectWithNote'),
   ];

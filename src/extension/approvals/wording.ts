@@ -2,19 +2,12 @@
 import type { Proposal, Question, Rating } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { clip } from '../../webview/text/format.ts';
+import { placeOf } from '../../webview/text/proposals.ts';
 import { LEVEL_NAMES, splitReason } from '../../webview/text/risk.ts';
-
-export const VERBS = {
-  command: 'Run',
-  read: 'Allow',
-  edit: 'Accept',
-  call: 'Run',
-  fetch: 'Allow',
-  form: 'Submit',
-};
 
 /** A notification cuts its text at 1,000 characters, links included. */
 const MAX_LENGTH = 300;
+const MAX_LEAD = 120;
 const MAX_PART = 50;
 const MAX_REASON = 140;
 /** A system's dialog does not scroll. */
@@ -31,21 +24,24 @@ export function plainText(text: string): string {
   return shown.slice(0, closed) + shown.slice(closed).replaceAll('[', '［');
 }
 
-function sentence(proposal: Proposal, gap = ' '): string {
+/** In two parts, so that a long list of hosts cannot crowd out the command. */
+function sentence(proposal: Proposal): [lead: string, body?: string] {
   switch (proposal.kind) {
-    case 'command':
-      return `Run in ${proposal.cwd}:${gap}${proposal.command}`;
+    case 'command': {
+      const verb = proposal.triedOn ? `It succeeded on ${proposal.triedOn}. Continue` : 'Run';
+      return [`${verb} ${placeOf(proposal)}:`, proposal.command];
+    }
     case 'read':
-      return `Read ${proposal.path}`;
+      return [`Read ${proposal.path}${proposal.host ? ` on ${proposal.host}` : ''}`];
     case 'call':
-      return `Call ${proposal.tool} of ${proposal.source} with${gap}${proposal.arguments}`;
+      return [`Call ${proposal.tool} of ${proposal.source} with`, proposal.arguments];
     case 'fetch':
-      return `Fetch ${proposal.url}`;
+      return ['Fetch', proposal.url];
     case 'form':
-      return `${proposal.source} asks:${gap}${proposal.message}`;
+      return [`${proposal.source} asks:`, proposal.message];
     case 'edit': {
       const verb = proposal.before === undefined ? 'Create' : 'Edit';
-      return `${verb} ${proposal.label} (+${proposal.added} −${proposal.removed})`;
+      return [`${verb} ${proposal.label} (+${proposal.added} −${proposal.removed})`];
     }
   }
 }
@@ -57,12 +53,18 @@ export function riskLine({ level, reason }: Rating): string {
   return clip(`${LEVEL_NAMES[level]}: ${why}`, MAX_REASON).replaceAll('\n', ' ');
 }
 
+function fitDialog(text = ''): string {
+  const full = visible(text);
+  const shown = DIALOG_LINES.exec(full)?.[0];
+  return shown === full ? full : `${shown}… (the card has the rest)`;
+}
+
 /** What the user confirms of a critical call. `command` is their own version, if they have one. */
 export function secondQuestion({ rating, proposal }: Question, command?: string): string {
   const changed = proposal.kind === 'command' && command && command !== proposal.command;
-  const full = visible(sentence(changed ? { ...proposal, command } : proposal, '\n'));
-  const shown = DIALOG_LINES.exec(full)?.[0];
-  const what = shown === full ? full : `${shown}… (the card has the rest)`;
+  const what = sentence(changed ? { ...proposal, command } : proposal)
+    .map(fitDialog)
+    .join('\n');
   const why = changed
     ? `Before you changed it: ${riskLine(rating)} Your version is rated again.`
     : riskLine(rating);
@@ -76,8 +78,10 @@ export interface Summary {
 }
 
 export function summarize(proposal: Proposal): Summary {
-  const full = visible(sentence(proposal).trimEnd());
-  const shown = full.slice(0, MAX_LENGTH).replace(/\n.*/s, '');
-  const whole = shown === full;
-  return { text: plainText(whole ? shown : `${shown} …`), whole };
+  const [lead, body = ''] = sentence(proposal);
+  const join = (start: string): string => visible(`${start} ${body}`.trimEnd());
+  const fit = (text: string): string => text.slice(0, MAX_LENGTH).replace(/\n.*/s, '');
+  const whole = fit(join(lead)) === join(lead);
+  const text = whole ? join(lead) : `${fit(join(body ? clip(lead, MAX_LEAD) : lead))} …`;
+  return { text: plainText(text), whole };
 }

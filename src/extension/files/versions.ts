@@ -1,7 +1,13 @@
 // Addresses for a file's earlier text, which a conversation keeps as an attachment.
 import * as vscode from 'vscode';
+import type { FileChange } from '../../engine/conversation/events.ts';
 
 export const VERSION_SCHEME = 'belay-version';
+
+/** Led by its host, a remote file cannot be taken for one of this machine. */
+export function shownPath({ host, path }: FileChange): string {
+  return host ? `/${host}:${path}` : path;
+}
 
 /** Without an attachment, it is the empty text before a new file. */
 export function versionUri(conversation: string, path: string, attachment = ''): vscode.Uri {

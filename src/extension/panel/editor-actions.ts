@@ -3,10 +3,11 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileChange } from '../../engine/conversation/events.ts';
+import { changesByFile } from '../../engine/conversation/transcript.ts';
 import type { ToHost } from '../../webview/protocol.ts';
 import { plainText } from '../approvals/wording.ts';
 import { editorUri } from '../files/documents.ts';
-import { versionUri } from '../files/versions.ts';
+import { shownPath, versionUri } from '../files/versions.ts';
 
 function locate(path: string): string | undefined {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
@@ -18,15 +19,34 @@ function locate(path: string): string | undefined {
   return [...inside, ...named, resolve('/', path)].find((found) => existsSync(found));
 }
 
-export async function openFile({ path, line, column = 1 }: ToHost['openFile']): Promise<void> {
+/** While hosts are picked, a path such as /etc/hosts in an answer most likely means theirs. */
+async function isMeant(path: string): Promise<boolean> {
+  if (vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))) return true;
+  const message = `Belay cannot open a host's file. This machine has its own ${plainText(path)}.`;
+  return (await vscode.window.showInformationMessage(message, 'Open That')) !== undefined;
+}
+
+export async function openFile(
+  { path, line, column = 1 }: ToHost['openFile'],
+  hasHosts: boolean,
+): Promise<void> {
   const found = locate(path);
   if (!found) return void vscode.window.showWarningMessage(`There is no ${plainText(path)}.`);
+  if (hasHosts && !(await isMeant(found))) return;
   const uri = editorUri(found);
   if (statSync(found).isDirectory()) return vscode.commands.executeCommand('revealInExplorer', uri);
   const at = line ? new vscode.Position(line - 1, Math.max(column - 1, 0)) : undefined;
   await vscode.commands.executeCommand('vscode.open', uri, {
     selection: at && new vscode.Range(at, at),
   });
+}
+
+/** Read-only, since the model may still search it. */
+export async function openOutput(path: string | undefined): Promise<void> {
+  if (!path) return void vscode.window.showWarningMessage('This output was removed to make room.');
+  const uri = vscode.Uri.file(path);
+  await vscode.commands.executeCommand('vscode.open', uri);
+  await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
 }
 
 export async function openLink({ url }: ToHost['openLink']): Promise<void> {
@@ -41,13 +61,12 @@ export async function insert({ text }: ToHost['insert']): Promise<void> {
   await vscode.window.showTextDocument(document, editor?.viewColumn);
 }
 
-/** The right side is the file itself, so that a hunk can be reverted there. */
+/** The right side is the file itself, so that a hunk can be reverted there, unless it is a host's. */
 export async function review(conversation: string, changes: FileChange[]): Promise<void> {
-  const byFile = Map.groupBy(changes, (change) => change.path);
-  const firsts = [...byFile.values()].flatMap((ofFile) => ofFile.slice(0, 1));
-  const rows = firsts.map(({ path, before }) => {
-    const file = editorUri(path);
-    return [file, versionUri(conversation, path, before), file];
+  const rows = changesByFile(changes).map((change) => {
+    const path = shownPath(change);
+    const file = change.host ? versionUri(conversation, path, change.after) : editorUri(path);
+    return [file, versionUri(conversation, path, change.before), file];
   });
   await vscode.commands.executeCommand('vscode.changes', "Belay's edits", rows);
 }

@@ -4,12 +4,14 @@ import { type Remedy, toProblem } from '../../engine/conversation/messages.ts';
 import type { Log } from '../../engine/ports.ts';
 import { dispatch, type Handlers, type ToHost } from '../../webview/protocol.ts';
 import type { Approvals } from '../approvals/approvals.ts';
+import { thisMachine } from '../machine.ts';
 import type { WindowMemory } from '../memory.ts';
 import { currentChoice, openBadConfig } from '../setup/config.ts';
 import { type Turns, waitingId } from '../turns.ts';
-import { insert, openFile, openLink, review } from './editor-actions.ts';
+import { insert, openFile, openLink, openOutput, review } from './editor-actions.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
+import { Targets } from './targets.ts';
 import { PanelView } from './view.ts';
 
 export interface PanelParts {
@@ -25,6 +27,7 @@ export class Panel implements vscode.Disposable {
   readonly #parts: PanelParts;
   readonly #view: PanelView;
   readonly #history: History;
+  readonly #targets: Targets;
   readonly #owned: vscode.Disposable;
   #shown: string;
   #feed: Feed | undefined;
@@ -35,6 +38,9 @@ export class Panel implements vscode.Disposable {
     this.#shown = memory.get('shown') ?? belay.conversations.newId();
     this.#history = new History(belay.conversations, (list) =>
       this.#view.post({ type: 'history', ...list }),
+    );
+    this.#targets = new Targets(belay.hosts, memory, (targets) =>
+      this.#view.post({ type: 'targets', targets }),
     );
     const handlers = this.#handlers();
     this.#view = new PanelView(extensionUri, async (message) => {
@@ -72,6 +78,13 @@ export class Panel implements vscode.Disposable {
     await this.#history.list();
   }
 
+  /** Has the user pick hosts, or add one, for the conversation that is shown. */
+  async aim(how: 'pick' | 'add'): Promise<void> {
+    const before = this.#targets.current;
+    await this.#targets[how]();
+    if (this.#targets.current !== before) await this.reveal();
+  }
+
   async stop(): Promise<void> {
     await this.#parts.belay.conversations.stop(this.#shown);
   }
@@ -80,11 +93,15 @@ export class Panel implements vscode.Disposable {
     const { belay, approvals, memory } = this.#parts;
     return {
       ready: () => {
+        this.#view.post({ type: 'machine', machine: thisMachine() });
+        this.#view.post({ type: 'targets', targets: this.#targets.current });
         this.#showModel();
         return this.#show(this.#shown);
       },
       send: ({ text }) => this.#send(text),
       draft: ({ text }) => memory.set('draft', text),
+      pickHosts: () => this.aim('pick'),
+      dropTarget: ({ name }) => this.#targets.remove(name),
       stop: () => this.stop(),
       continue: () => this.#continue(),
       answer: ({ approval, choice }) => approvals.answer(waitingId(this.#shown, approval), choice),
@@ -104,7 +121,8 @@ export class Panel implements vscode.Disposable {
       renameConversation: ({ conversation, title }) => this.#history.rename(conversation, title),
       deleteConversation: ({ conversation }) => this.#delete(conversation),
       copy: ({ text }) => vscode.env.clipboard.writeText(text),
-      openFile,
+      openFile: (file) => openFile(file, this.#targets.current.length > 0),
+      openOutput: ({ handle }) => openOutput(belay.conversations.outputPath(this.#shown, handle)),
       openLink,
       insert,
     };
@@ -127,6 +145,13 @@ export class Panel implements vscode.Disposable {
     this.#shown = conversation;
     memory.set('shown', conversation);
     turns.leave(previous);
+    if (conversation !== previous) {
+      // One conversation's hosts must not serve a message in another, even for a moment.
+      this.#targets.set([]);
+      const targets = await belay.conversations.targets(conversation);
+      if (this.#shown !== conversation) return;
+      this.#targets.set(targets);
+    }
 
     this.#feed?.dispose();
     this.#feed = new Feed((events) => this.#view.post({ type: 'events', conversation, events }));
@@ -148,7 +173,10 @@ export class Panel implements vscode.Disposable {
     const { belay, turns, memory } = this.#parts;
     const conversation = this.#shown;
     memory.set('draft', '');
-    await belay.conversations.send(conversation, text);
+    const picks = this.#targets.current;
+    const targets = await this.#targets.resolve();
+    if (this.#targets.current === picks) this.#targets.set(targets);
+    await belay.conversations.send(conversation, text, { targets });
     // A config file may have changed outside the editor. The turn itself reports a mistake in it.
     this.#view.post({ type: 'model', model: currentChoice(belay).model });
     // The user may have moved on while the message was being stored.

@@ -1,7 +1,9 @@
 import type { Disposable, SecretStorage } from 'vscode';
 
+const API_KEY = 'api-key ';
+
 function secretName(baseUrl: string): string {
-  return `api-key ${new URL(baseUrl).origin}`;
+  return API_KEY + new URL(baseUrl).origin;
 }
 
 /** API keys by the origin that they were given for, so that a changed URL never gets an old key. */
@@ -19,7 +21,7 @@ export class Keys {
   /** Hands over every key that is kept, and each that any window stores later. */
   async watch(onKey: (key: string) => void, onError: (error: Error) => void): Promise<Disposable> {
     const read = async (name: string): Promise<void> => {
-      const key = await this.#secrets.get(name);
+      const key = name.startsWith(API_KEY) && (await this.#secrets.get(name));
       if (key) onKey(key);
     };
     const readAll = async (): Promise<unknown> =>

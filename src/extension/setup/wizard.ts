@@ -10,7 +10,9 @@ import {
   toProblem,
 } from '../../engine/conversation/messages.ts';
 import { connectionTarget, PROVIDER_IDS, PROVIDERS } from '../../engine/models/providers.ts';
+import { forwardingAdvice } from '../../webview/text/forwarding.ts';
 import { plainText } from '../approvals/wording.ts';
+import { thisMachine } from '../machine.ts';
 import { type Choice, currentChoice, saveChoice } from './config.ts';
 import type { Keys } from './keys.ts';
 import { pickModel } from './model-picker.ts';
@@ -69,7 +71,7 @@ async function askUrl({ provider, baseUrl, problem }: Draft): Promise<string | u
   return vscode.window.showInputBox({
     title: title('URL'),
     prompt: problem
-      ? plainText(describe(problem))
+      ? plainText(forwardingAdvice(problem, thisMachine()) ?? describe(problem))
       : 'The base URL of the API. It often ends in /v1.',
     placeHolder: 'https://example.com/v1',
     value: baseUrl || urls[0]?.url,
@@ -145,7 +147,7 @@ async function askHowToGoOn(problem: Problem): Promise<StepName | undefined> {
   const ways: Way[] = [back, ['Try Again', 'test'], ['Save Anyway', 'save']];
   const picked = await vscode.window.showErrorMessage(
     describe(problem),
-    { modal: true, detail: problem.detail },
+    { modal: true, detail: forwardingAdvice(problem, thisMachine()) ?? problem.detail },
     ...ways.map(([label, step]) => ({ title: label, step })),
   );
   return picked?.step;

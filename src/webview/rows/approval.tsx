@@ -7,24 +7,16 @@ import { Button, Link, TextField } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
 import type { Choice } from '../protocol.ts';
+import { isEditable, placeOf, verbOf } from '../text/proposals.ts';
 import { CommandField } from './command-field.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { Code, RatingLine } from './rating.tsx';
-
-const APPROVE: Record<Proposal['kind'], string> = {
-  command: 'Run',
-  read: 'Allow',
-  edit: 'Accept',
-  call: 'Run',
-  fetch: 'Allow',
-  form: 'Submit',
-};
 
 type Approve = (more?: Partial<Choice>) => void;
 
 /** Mirrors the prompt in VS Code's own UI. It goes when the log says that either was answered. */
 export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode {
-  const { seq, call, rating, proposal, patterns } = approval;
+  const { seq, call, rating, proposal, patterns, offersRoot } = approval;
   const [note, setNote] = useKept(`note-${call}`, '');
   const [command, setCommand] = useKept<string | undefined>(`command-${seq}`, undefined);
   const editedHere = useRef(false);
@@ -53,16 +45,16 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
       ) : (
         <Proposed proposal={proposal} />
       )}
-      {proposal.kind === 'command' && <p class="aside verbatim">in {visible(proposal.cwd)}</p>}
+      <Place proposal={proposal} />
       <div class="actions">
         <Button disabled={command?.trim() === ''} onClick={approve}>
-          {APPROVE[proposal.kind]}
+          {verbOf(proposal)}
           {rating.level === 'critical' && '…'}
         </Button>
         <Button secondary onClick={reject}>
           Reject
         </Button>
-        {proposal.kind === 'command' && (
+        {isEditable(proposal) && (
           <Button secondary onClick={() => edit(editing ? undefined : proposal.command)}>
             {editing ? 'Revert' : 'Edit'}
           </Button>
@@ -81,6 +73,7 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
       />
       {editing && <p class="aside">Your version is rated again before it runs.</p>}
       {!editing && patterns && <AlwaysAllow patterns={patterns} approve={approve} />}
+      {!editing && offersRoot && <ReadAsRoot verb={verbOf(proposal)} approve={approve} />}
       {proposal.kind === 'edit' && rating.level === 'low' && <ApplyEdits approve={approve} />}
     </div>
   );
@@ -95,6 +88,31 @@ function Proposed({ proposal }: { proposal: Proposal }): VNode {
       </p>
       <Patch patch={proposal.patch} />
     </>
+  );
+}
+
+function Place({ proposal }: { proposal: Proposal }): VNode | null {
+  if (proposal.kind === 'read' && proposal.host) {
+    return <p class="place verbatim">on {visible(proposal.host)}</p>;
+  }
+  if (proposal.kind !== 'command') return null;
+  const tried = proposal.triedOn ? `It succeeded on ${proposal.triedOn}. Continue ` : '';
+  return (
+    <p class={`${proposal.hosts ? 'place' : 'aside'} verbatim`}>
+      {visible(tried + placeOf(proposal))}
+    </p>
+  );
+}
+
+function ReadAsRoot({ verb, approve }: { verb: string; approve: Approve }): VNode {
+  return (
+    <p class="aside">
+      {verb}, and{' '}
+      <Link role="button" onClick={() => approve({ readAsRoot: true })}>
+        read as root
+      </Link>{' '}
+      on these hosts in this conversation.
+    </p>
   );
 }
 

@@ -11,6 +11,8 @@ import { clip } from '../text/format.ts';
 import { linkFiles } from '../text/linked.tsx';
 import { isObject, parseJson, parseRecords, toText } from '../text/records.ts';
 import { Approval } from './approval.tsx';
+import { HostRows } from './hosts.tsx';
+import { LiveOutput, WholeOutput } from './output.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { RulingNote } from './rating.tsx';
 import { changedCommand, statusOf, summarise } from './summary.ts';
@@ -25,11 +27,14 @@ export function CallCard({ row }: { row: CallRow }): VNode {
   const command = changedCommand(row, given);
   const changed = command !== undefined;
   const args = changed && isObject(given) ? { ...given, command, proposed: given.command } : given;
-  const { verb, subject, isPath } = summarise(call.name, args);
-  const status = statusOf(state);
+  const { verb, subject, isPath, host } = summarise(call.name, args);
+  const status = statusOf(state, row.hosts);
   const written = writtenBy(state);
   const output = state.phase === 'running' && state.output.trimEnd();
-  const framed = open || output || state.phase === 'waiting';
+  const onHosts =
+    row.hosts !== undefined || (call.name === 'ssh_execute' && state.phase === 'running');
+  const stored = state.phase === 'ended' && state.result.output;
+  const framed = open || output || onHosts || state.phase === 'waiting';
 
   return (
     <div class={`call ${state.phase} ${framed ? 'framed' : ''}`}>
@@ -39,6 +44,7 @@ export function CallCard({ row }: { row: CallRow }): VNode {
         <span class={`call-subject ellipsis ${isPath ? 'path' : ''}`} title={subject}>
           <bdi dir="ltr">{subject}</bdi>
         </span>
+        {host && <span class="call-origin ellipsis">{host}</span>}
         {written && <LineCounts added={written.added} removed={written.removed} />}
         <span class="call-remark">{status.remark}</span>
       </Disclosure>
@@ -48,14 +54,12 @@ export function CallCard({ row }: { row: CallRow }): VNode {
         <RulingNote ruling={rated} changed={changed} />
       )}
       {open && (written ? <Written change={written} /> : <Arguments args={args} />)}
-      {open && state.phase === 'ended' && rated?.decision !== 'refuse' && (
+      {open && !onHosts && state.phase === 'ended' && rated?.decision !== 'refuse' && (
         <Result row={row} result={state.result} />
       )}
-      {output && (
-        <div class="live-output" tabIndex={0}>
-          <pre>{output}</pre>
-        </div>
-      )}
+      {output && <LiveOutput text={output} />}
+      {onHosts && <HostRows row={row} />}
+      {open && stored && <WholeOutput handle={stored} />}
       {state.phase === 'waiting' && <Approval key={state.approval.seq} approval={state.approval} />}
     </div>
   );
@@ -94,10 +98,13 @@ function Arguments({ args }: { args: unknown }): VNode {
 
 function Result({ row, result }: { row: CallRow; result: ToolResult }): VNode {
   const records = useMemo(() => parseRecords(outputOf(result)), [result]);
-  if (records) return <RecordTable id={row.key} records={records} />;
+  // A host's paths name no file of this machine.
+  const local = row.rated !== undefined && !row.rated.hosts;
+  if (records) return <RecordTable id={row.key} records={records} local={local} />;
+  const source = row.call.name === 'search_files' ? 'matches' : 'output';
   return (
     <pre class="result" tabIndex={0}>
-      {linkFiles(result.message, row.call.name === 'search_files' ? 'matches' : 'output')}
+      {local ? linkFiles(result.message, source) : result.message}
     </pre>
   );
 }

@@ -1,5 +1,6 @@
 import './problem.css';
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { EventOf } from '../../engine/conversation/events.ts';
 import {
   describe,
@@ -9,7 +10,9 @@ import {
 } from '../../engine/conversation/messages.ts';
 import { Button, Icon, IconButton } from '../controls.tsx';
 import { post } from '../host.ts';
+import { MachineContext } from '../machine.ts';
 import { formatDuration } from '../text/format.ts';
+import { forwardingAdvice } from '../text/forwarding.ts';
 
 const REMEDIES: Record<Remedy, string> = {
   setup: 'Set up a model',
@@ -35,12 +38,14 @@ interface ProblemProps {
 
 export function ProblemCard({ problem, warning, live, resumable, onDismiss }: ProblemProps): VNode {
   const remedies = new Set([remedyFor(problem), resumable ? ('retry' as const) : undefined]);
+  const advice = forwardingAdvice(problem, useContext(MachineContext));
   const offered = [...remedies].filter((remedy) => remedy !== undefined);
   return (
     <div class={`problem ${warning ? 'warning' : 'error'}`} role={live ? 'alert' : undefined}>
       <Icon name={warning ? 'warning' : 'error'} label={warning ? 'Warning' : 'Error'} />
       <div class="problem-body">
         <p>{describe(problem)}</p>
+        {advice && <p>{advice}</p>}
         {problem.detail && <p class="problem-detail verbatim">{problem.detail}</p>}
         {(live || warning) && offered.length > 0 && (
           <div class="actions">

@@ -38,7 +38,7 @@ export function RulingNote({ ruling, changed }: { ruling: Ruling; changed: boole
   );
 }
 
-function Unasked({ ruling: { by, rule } }: { ruling: Ruling }): VNode {
+function Unasked({ ruling: { by, rule, rating } }: { ruling: Ruling }): VNode {
   if (rule) {
     return (
       <p class="aside">
@@ -46,6 +46,7 @@ function Unasked({ ruling: { by, rule } }: { ruling: Ruling }): VNode {
       </p>
     );
   }
-  const why = by === 'grant' ? 'You said to apply edits.' : `Needs no approval in ${by} mode.`;
+  const granted = rating.level === 'low' ? 'apply edits' : 'read as root';
+  const why = by === 'grant' ? `You said to ${granted}.` : `Needs no approval in ${by} mode.`;
   return <p class="aside">{why}</p>;
 }

@@ -7,6 +7,7 @@ import type { Row, StreamRow } from '../../engine/conversation/transcript.ts';
 import { Disclosure, Icon } from '../controls.tsx';
 import { useKept } from '../kept.ts';
 import { Markdown } from '../markdown/markdown.tsx';
+import { Aim } from '../targets.tsx';
 import { CallCard } from './call.tsx';
 import { TurnEnding } from './ending.tsx';
 import { ProblemCard, RetryNotice } from './problem.tsx';
@@ -31,10 +32,13 @@ function Content({ row, last }: RowProps): VNode {
   switch (row.kind) {
     case 'user':
       return (
-        <div class="bubble verbatim">
-          <span class="spoken">You: </span>
-          {row.text}
-        </div>
+        <>
+          <div class="bubble verbatim">
+            <span class="spoken">You: </span>
+            {row.text}
+          </div>
+          {row.targets && row.targets.length > 0 && <Aim targets={row.targets} />}
+        </>
       );
     case 'text':
       return <Markdown text={row.text} streaming={row.streaming} />;

@@ -1,5 +1,6 @@
 // The one line that stands for a call.
 import type { Cut } from '../../engine/conversation/events.ts';
+import type { HostReport } from '../../engine/conversation/hosts.ts';
 import type { CallRow, CallState } from '../../engine/conversation/transcript.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { clip, formatDuration } from '../text/format.ts';
@@ -12,12 +13,17 @@ const TOOLS = new Map([
   ['edit_file', { verb: 'Edit', subject: 'path' }],
   ['write_file', { verb: 'Write', subject: 'path' }],
   ['run_command', { verb: 'Run', subject: 'command' }],
+  ['ssh_execute', { verb: 'SSH', subject: 'command' }],
+  ['analyze_output', { verb: 'Analyze', subject: 'handle' }],
+  ['fetch_url', { verb: 'Fetch', subject: 'url' }],
 ]);
 
 export interface Summary {
   verb: string;
   subject: string;
   isPath: boolean;
+  /** Of a remote file. */
+  host?: string;
 }
 
 /** Any other tool goes by its name and its first text argument. */
@@ -26,16 +32,18 @@ export function summarise(name: string, args: unknown): Summary {
   const fields = isObject(args) ? args : {};
   const candidates = tool ? [fields[tool.subject]] : Object.values(fields);
   const subject = candidates.find((value) => typeof value === 'string') ?? '';
+  const host = tool?.subject === 'path' && fields.host;
   return {
     verb: tool?.verb ?? visible(name),
     subject: visible(clip(subject, 200)),
     isPath: tool?.subject === 'path',
+    host: host && typeof host === 'string' ? visible(host) : undefined,
   };
 }
 
 /** The user's version of the call's command, if they changed it. */
 export function changedCommand({ call, rated }: CallRow, args: unknown): string | undefined {
-  const proposed = call.name === 'run_command' && isObject(args) && args.command;
+  const proposed = TOOLS.get(call.name)?.subject === 'command' && isObject(args) && args.command;
   return typeof proposed === 'string' && rated?.target !== proposed ? rated?.target : undefined;
 }
 
@@ -53,7 +61,7 @@ const CUTS: Record<Cut, string> = {
   interrupted: 'Interrupted',
 };
 
-export function statusOf(state: CallState): Status {
+export function statusOf(state: CallState, hosts: HostReport[] = []): Status {
   if (state.phase === 'queued') return { icon: 'circle-large', label: 'Queued' };
   if (state.phase === 'waiting') return { icon: 'shield', label: 'Waiting for approval' };
   if (state.phase === 'running') return { icon: 'loading', label: 'Running' };
@@ -62,6 +70,10 @@ export function statusOf(state: CallState): Status {
   if (cut) return { icon: 'circle-slash', label: 'Not done', remark: CUTS[cut] };
   const exit = data?.kind === 'command' && data.exitCode ? `exit ${data.exitCode}` : '';
   const remark = [exit, ms === undefined ? '' : formatDuration(ms)].filter(Boolean).join(' · ');
+  // A read counts as a success if any host has answered well.
+  if (success && hosts.some((host) => host.state !== 'succeeded')) {
+    return { icon: 'warning', label: 'Failed on some hosts', remark };
+  }
   if (success && !exit) return { icon: 'check', label: 'Done', remark };
   return { icon: 'error', label: 'Failed', remark };
 }

@@ -10,7 +10,14 @@ import { type Order, type Records, sortRows } from '../text/records.ts';
 const PAGE = 20;
 const MAX_CELL = 200;
 
-export function RecordTable({ id, records }: { id: string; records: Records }): VNode {
+interface TableProps {
+  id: string;
+  records: Records;
+  /** Paths in it are this machine's, and so can be opened. */
+  local: boolean;
+}
+
+export function RecordTable({ id, records, local }: TableProps): VNode {
   const [order, setOrder] = useKept<Order | undefined>(`order-${id}`, undefined);
   const [start, setStart] = useKept(`start-${id}`, 0);
   const rows = useMemo(
@@ -42,7 +49,9 @@ export function RecordTable({ id, records }: { id: string; records: Records }): 
             {rows.slice(start, start + PAGE).map((cells) => (
               <tr>
                 {cells.map((cell) => (
-                  <td title={cell}>{linkFiles(clip(cell, MAX_CELL), 'output')}</td>
+                  <td title={cell}>
+                    {local ? linkFiles(clip(cell, MAX_CELL), 'output') : clip(cell, MAX_CELL)}
+                  </td>
                 ))}
               </tr>
             ))}

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainText, summarize } from '../../../src/extension/approvals/wording.ts';
+import { plainText, secondQuestion, summarize } from '../../../src/extension/approvals/wording.ts';
 
 const command = (text) => summarize({ kind: 'command', command: text, cwd: '/project' });
 
@@ -36,4 +36,32 @@ test("a whole command leaves room for the links in a notification's 1,000 charac
   for (let length = 1; length < 500; length++) {
     expect(command('$('.repeat(length)).text.length).toBeLessThan(600);
   }
+});
+
+const onHosts = (count, more) => ({
+  kind: 'command',
+  command: 'reboot',
+  cwd: '~',
+  hosts: Array.from({ length: count }, (_, index) => `web-${index + 1}`),
+  ...more,
+});
+
+test.each([
+  [onHosts(2), 'Run on 2 hosts (web-1, web-2): reboot'],
+  [onHosts(1, { triedOn: 'db' }), 'It succeeded on db. Continue on web-1: reboot'],
+  [{ kind: 'read', path: '/etc/shadow', host: 'db' }, 'Read /etc/shadow on db'],
+])('%j names its hosts', (proposal, text) => {
+  expect(summarize(proposal)).toEqual({ text, whole: true });
+});
+
+test('a list of hosts that is cut does not pass for whole, and leaves room for the command', () => {
+  const { text, whole } = summarize(onHosts(50));
+  expect(whole).toBe(false);
+  expect(text).toMatch(/^Run on 50 hosts .*reboot/);
+});
+
+test('the dialog of a critical call has a hundred hosts and the command', () => {
+  const proposal = onHosts(100);
+  const rating = { level: 'critical', reason: { code: 'asks-user', args: { source: 'a' } } };
+  expect(secondQuestion({ rating, proposal })).toContain(`(${proposal.hosts.join(', ')}):\nreboot`);
 });

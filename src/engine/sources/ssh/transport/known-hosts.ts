@@ -99,6 +99,10 @@ export class HostKeys {
     return this.#known.length === 0;
   }
 
+  get fingerprints(): string[] {
+    return this.#vouching.map(({ key }) => fingerprint(key)).sort();
+  }
+
   /** The known types come first, or a host with several keys would show one that is not known. */
   algorithms(): ServerHostKeyAlgorithm[] {
     const known = new Set(this.#vouching.map(({ key }) => keyType(key)));

@@ -1,0 +1,86 @@
+import { hostname } from 'node:os';
+import * as vscode from 'vscode';
+import type { Target } from '../../engine/conversation/hosts.ts';
+import { errorText } from '../../engine/conversation/messages.ts';
+import type { HostChoices, Hosts } from '../../engine/sources/ssh/hosts.ts';
+import { plainText } from '../approvals/wording.ts';
+import { showUntil } from '../quick-input.ts';
+
+const ADD_HOST = { iconPath: new vscode.ThemeIcon('add'), tooltip: 'Add Host' };
+
+interface Item extends vscode.QuickPickItem {
+  name: string;
+}
+
+export interface Picked {
+  targets: Target[];
+  /** The user wants a host that is not in the SSH config yet. */
+  add: boolean;
+}
+
+function itemOf({ name, hosts }: Target): Item {
+  const isGroup = hosts.join() !== name;
+  return {
+    name,
+    label: plainText(name),
+    iconPath: new vscode.ThemeIcon(isGroup ? 'server-environment' : 'server'),
+    description: isGroup ? plainText(hosts.join(', ')) : undefined,
+  };
+}
+
+/** What was typed earlier comes first, then the groups. A group hides a host of its name. */
+function itemsOf({ hosts, groups }: HostChoices, current: Target[]): Item[] {
+  const single = hosts.map((name) => ({ name, hosts: [name] }));
+  const listed = [...groups, ...single].map(({ name }) => name);
+  const all = [...current.filter(({ name }) => !listed.includes(name)), ...groups, ...single];
+  return all.filter((one) => one === all.find(({ name }) => name === one.name)).map(itemOf);
+}
+
+export async function pickHosts(hosts: Hosts, current: Target[]): Promise<Picked | undefined> {
+  const choices = await hosts.choices();
+  const items = itemsOf(choices, current);
+  const title = `Pick Hosts from ${plainText(choices.file)} on ${hostname()}`;
+  const picker = vscode.window.createQuickPick<Item>();
+  picker.title = title;
+  picker.placeholder = 'Tick hosts, or type web-* or user@host:port and press Enter';
+  picker.buttons = [ADD_HOST];
+  picker.canSelectMany = items.length > 0;
+  picker.items = items;
+  picker.selectedItems = items.filter((item) => current.some(({ name }) => name === item.name));
+  if (items.length === 0) {
+    picker.placeholder = 'It has no hosts yet. Add one, or type user@host:port and press Enter';
+    picker.items = [{ name: '', label: 'Add Host…', iconPath: ADD_HOST.iconPath }];
+  }
+  const ticked = (): string[] => picker.selectedItems.flatMap(({ name }) => name || []);
+  let tickedBeforeTyping = ticked().join();
+
+  /** Nothing if the text has only served to find a listed host. */
+  function typed(): string[] {
+    const text = picker.value.trim();
+    const isName = items.some(({ name }) => name === text);
+    const isFilter = !isName && items.some(({ name }) => name.includes(text));
+    return !text || isFilter || ticked().join() !== tickedBeforeTyping ? [] : [text];
+  }
+
+  async function preview(): Promise<void> {
+    const { value } = picker;
+    tickedBeforeTyping = ticked().join();
+    const found = await hosts.pick(typed()).then(([target]) => target?.hosts.join(', '), errorText);
+    if (picker.value !== value) return;
+    picker.title = found ? `Pick Hosts: ${plainText(found)}` : title;
+  }
+
+  return showUntil<Picked>(picker, undefined, (finish) => {
+    const accept = (names: string[], add: boolean): Promise<unknown> =>
+      hosts.pick(names).then(
+        (targets) => finish({ targets, add }),
+        (error) => (picker.title = `Pick Hosts: ${plainText(errorText(error))}`),
+      );
+    picker.onDidChangeValue(preview);
+    picker.onDidTriggerButton(() => accept(ticked(), true));
+    picker.onDidAccept(() => {
+      const add = picker.selectedItems.some(({ name }) => !name);
+      void accept(add ? [] : [...ticked(), ...typed()], add);
+    });
+  });
+}

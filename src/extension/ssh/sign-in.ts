@@ -1,0 +1,88 @@
+// Passwords and host keys, through VS Code's input boxes and dialogs.
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import { visible } from '../../engine/conversation/visible.ts';
+import type { SecretRequest, UnknownKey } from '../../engine/ports.ts';
+import { clip } from '../../webview/text/format.ts';
+import { plainText } from '../approvals/wording.ts';
+import { showUntil } from '../quick-input.ts';
+import { secretName, SSH_SECRET } from './secret-names.ts';
+
+const NAMES: Record<SecretRequest['kind'], string> = {
+  password: 'Password',
+  passphrase: 'Passphrase',
+  code: 'Code',
+  sudo: 'sudo Password',
+};
+const REMEMBER = { iconPath: new vscode.ThemeIcon('save'), tooltip: 'Use and Remember' };
+const MAX_PROMPT = 300;
+/** A system's dialog does not scroll, and no key may be trusted unseen. */
+const KEYS_PER_PAGE = 12;
+
+interface Typed {
+  secret: string;
+  remember: boolean;
+}
+
+function showBox(
+  { kind, subject, prompt, retry }: SecretRequest,
+  canRemember: boolean,
+  signal: AbortSignal,
+): Promise<Typed | undefined> {
+  const box = vscode.window.createInputBox();
+  const advice = [
+    retry && 'That was wrong.',
+    prompt && `The host asks: "${plainText(clip(prompt.trim(), MAX_PROMPT))}"`,
+    'The model never sees it.',
+    canRemember && "To keep it in VS Code's secret storage, use the save button above.",
+  ];
+  box.title = `${NAMES[kind]} for ${plainText(subject)}`;
+  box.prompt = advice.filter(Boolean).join(' ');
+  box.password = true;
+  box.buttons = canRemember ? [REMEMBER] : [];
+  return showUntil(box, signal, (finish) => {
+    box.onDidAccept(() => finish({ secret: box.value, remember: false }));
+    box.onDidTriggerButton(() => box.value && finish({ secret: box.value, remember: true }));
+  });
+}
+
+export async function askSecret(
+  request: SecretRequest,
+  signal: AbortSignal,
+  { belay, storage }: { belay: Belay; storage: vscode.SecretStorage },
+): Promise<string | undefined> {
+  const name = await secretName(request, belay);
+  if (name && request.retry) await storage.delete(name);
+  const remembered = name && (await storage.get(name));
+  if (remembered) return remembered;
+
+  const typed = await showBox(request, name !== undefined, signal);
+  if (name && typed?.remember) await storage.store(name, typed.secret);
+  return typed?.secret;
+}
+
+export async function trustKeys(keys: UnknownKey[], signal: AbortSignal): Promise<boolean> {
+  const lines = keys.map(({ host, type, fingerprint }) => `${host} (${type})\n${fingerprint}`);
+  const question =
+    keys.length === 1
+      ? 'This host is new. Is its fingerprint the one that you expect?'
+      : `These ${keys.length} hosts are new. Are their fingerprints the ones that you expect?`;
+  for (let start = 0; start < keys.length && !signal.aborted; start += KEYS_PER_PAGE) {
+    const left = keys.length - start - KEYS_PER_PAGE;
+    const onward = left > 0 ? `Next (${left} More)` : 'Trust and Connect';
+    const detail = visible(lines.slice(start, start + KEYS_PER_PAGE).join('\n'));
+    // The first has the focus, so a stray Enter trusts nothing.
+    const options = { modal: true, detail };
+    const picked = await vscode.window.showWarningMessage(question, options, 'Reject', onward);
+    if (picked !== onward) return false;
+  }
+  return !signal.aborted;
+}
+
+export async function forgetPasswords(storage: vscode.SecretStorage): Promise<void> {
+  const names = (await storage.keys()).filter((name) => name.startsWith(SSH_SECRET));
+  await Promise.all(names.map((name) => storage.delete(name)));
+  void vscode.window.showInformationMessage(
+    'Belay remembers no SSH password now. Those in use stay in memory until the window reloads.',
+  );
+}

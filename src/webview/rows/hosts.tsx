@@ -1,0 +1,89 @@
+import './hosts.css';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { CallRow } from '../../engine/conversation/transcript.ts';
+import { visible } from '../../engine/conversation/visible.ts';
+import { Disclosure, Icon, Link } from '../controls.tsx';
+import { useKept } from '../kept.ts';
+import { groupHosts, type HostGroup } from './host-groups.ts';
+import { LiveOutput, WholeOutput } from './output.tsx';
+
+const FIRST_ROWS = 8;
+const FIRST_OPEN = 2;
+
+const STATES: Record<HostGroup['state'], [icon: string, words: string]> = {
+  waiting: ['circle-large', 'waiting'],
+  untouched: ['circle-slash', 'untouched'],
+  running: ['loading', 'running'],
+  succeeded: ['check', 'succeeded'],
+  failed: ['error', 'failed'],
+  'timed-out': ['error', 'timed out'],
+  stopped: ['circle-slash', 'stopped'],
+  flooded: ['warning', 'too much output'],
+  unknown: ['warning', 'outcome unknown'],
+  unreachable: ['error', 'not reached'],
+};
+
+/** A row for each host of a command, or for each set of hosts that ended alike. */
+export function HostRows({ row }: { row: CallRow }): VNode {
+  const groups = useMemo(() => groupHosts(row), [row]);
+  const [all, setAll] = useKept(`hosts-${row.key}`, false);
+  const shown = all ? groups : groups.slice(0, FIRST_ROWS);
+  const hidden = groups.slice(shown.length).flatMap(({ hosts }) => hosts).length;
+  // Whoever is asked to continue judges by the first host's result.
+  const deciding = row.state.phase === 'waiting';
+  const alone = groups.filter(({ state }) => state === 'running').length === 1;
+  const matters = ({ state, outlier }: HostGroup): boolean =>
+    state === 'running' ? alone : deciding || outlier || state !== 'succeeded';
+
+  return (
+    <ul class="hosts" aria-label="Hosts">
+      {shown.map((group, index) => (
+        <Group
+          key={group.hosts[0]}
+          id={`host-${row.key}-${group.hosts[0]}`}
+          group={group}
+          startsOpen={Boolean(group.output) && index < FIRST_OPEN && matters(group)}
+        />
+      ))}
+      {hidden > 0 && (
+        <li class="more-hosts">
+          <Link role="button" onClick={() => setAll(true)}>
+            Show {hidden} more
+          </Link>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Group(props: { id: string; group: HostGroup; startsOpen: boolean }): VNode {
+  const { hosts, state, exitCode, output = '', handle, outlier } = props.group;
+  const [open, setOpen] = useKept(props.id, props.startsOpen);
+  const [icon, words] = STATES[state];
+  const names = visible(hosts.join(', '));
+  const text = output.trimEnd();
+  const lastLine = text.slice(text.lastIndexOf('\n') + 1);
+  return (
+    <li class={`host ${outlier ? 'outlier' : ''}`}>
+      <Disclosure open={open} onToggle={setOpen}>
+        <Icon name={icon} label={words} />
+        {hosts.length > 1 && <span class="host-count">{hosts.length}</span>}
+        <span class="host-names ellipsis" title={names}>
+          {names}
+        </span>
+        {outlier && <span class="differs">differs</span>}
+        <span class="host-preview ellipsis">{!open && lastLine}</span>
+        <span class="call-remark">{exitCode === undefined ? words : `exit ${exitCode}`}</span>
+      </Disclosure>
+      {open && hosts.length > 1 && <p class="host-list aside">{names}</p>}
+      {open && state === 'running' && text && <LiveOutput text={text} />}
+      {open && state !== 'running' && (text || exitCode !== undefined) && (
+        <pre class="result" tabIndex={0}>
+          {text || <span class="aside">No output</span>}
+        </pre>
+      )}
+      {open && handle && <WholeOutput handle={handle} />}
+    </li>
+  );
+}

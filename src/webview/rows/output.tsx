@@ -1,0 +1,21 @@
+import type { VNode } from 'preact';
+import { Link } from '../controls.tsx';
+import { post } from '../host.ts';
+
+export function LiveOutput({ text }: { text: string }): VNode {
+  return (
+    <div class="live-output" tabIndex={0}>
+      <pre>{text}</pre>
+    </div>
+  );
+}
+
+export function WholeOutput({ handle }: { handle: string }): VNode {
+  return (
+    <p class="whole-output">
+      <Link role="button" onClick={() => post({ type: 'openOutput', handle })}>
+        Open the whole output
+      </Link>
+    </p>
+  );
+}
