@@ -48,10 +48,10 @@ async function startProxy() {
 
 test('the engine does not start before Belay is used', async () => {
   // This command activates the extension, and needs nothing more.
-  // A window that is still starting may not show the view at the first request.
+  // While a window starts, VS Code drops a request for a log that it has not listed yet.
   const showsLog = async () => {
     await vscode.command('Belay: Show Log');
-    return vscode.page.locator('.output-view').isVisible();
+    return vscode.page.getByPlaceholder(/^Filter/).isVisible();
   };
   await expect.poll(showsLog, { interval: 1000 }).toBe(true);
   expect(existsSync(join(vscode.belayHome, 'belay.db'))).toBe(false);
