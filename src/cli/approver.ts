@@ -1,7 +1,7 @@
 import type { Conversations } from '../engine/agent/conversations.ts';
 import type { Event, EventOf, FileChange } from '../engine/conversation/events.ts';
 import { askOnTerminal, type Reply } from './question.ts';
-import { hasTerminal } from './terminal.ts';
+import { hasTerminal, inTurn } from './terminal.ts';
 
 const UNATTENDED: Reply = { answer: { approved: false, unattended: true } };
 
@@ -32,7 +32,9 @@ export class Approver {
     const { signal } = this.#asking.controller;
     const { proposal } = approval;
     const patch = proposal.kind === 'edit' ? await this.#wholePatch(proposal) : undefined;
-    const reply = await askOnTerminal(approval, patch, signal);
+    const reply = await inTurn(signal, () => askOnTerminal(approval, patch, signal)).catch(
+      () => undefined,
+    );
     return signal.aborted ? undefined : reply;
   }
 

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { styleText } from 'node:util';
 import { realCall } from '../engine/conversation/calls.ts';
 import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
@@ -18,7 +19,7 @@ const ENDINGS: Partial<Record<Ending['reason'], string>> = {
   'round-limit': 'The turn has used all its rounds.',
   'token-limit': 'The answer was cut off at the output limit.',
   declined:
-    'A call needed approval, and there is no terminal to ask on. --allow PATTERN lets it run.',
+    'A call needed approval or a sign-in, and there is no terminal to ask on. --allow PATTERN approves it beforehand.',
 };
 
 /** Keeps text from driving the terminal, but leaves emoji and scripts that need joiners whole. */
@@ -31,6 +32,12 @@ function explain(problem: Problem): string {
   return [describe(problem), problem.detail, remedy && NEXT_STEPS[remedy]]
     .filter(Boolean)
     .join('\n');
+}
+
+/** The account of a halted change is never cut, however many hosts it names. */
+function lastLine(message: string): string {
+  const line = message.trimEnd().split('\n').at(-1) ?? '';
+  return line.startsWith('[Halted. ') ? line : line.slice(0, 2 * SUMMARY_CHARACTERS);
 }
 
 export type Printer = (event: Event) => void;
@@ -46,12 +53,14 @@ export function jsonPrinter(conversation: string): Printer {
 /** The answer goes to standard output, and all else to standard error. */
 export class TextPrinter {
   readonly #conversation: string;
+  readonly #home: string;
   readonly #calls = new Map<string, ToolCall>();
   /** The stream whose last line has no end yet. */
   #unfinished?: NodeJS.WriteStream;
 
-  constructor(conversation: string) {
+  constructor(conversation: string, home: string) {
     this.#conversation = conversation;
+    this.#home = home;
   }
 
   readonly print: Printer = (event) => {
@@ -90,18 +99,17 @@ export class TextPrinter {
     }
   }
 
-  #printResult({ call: id, success, message }: EventOf<'result'>): void {
+  #printResult({ call: id, success, message, data }: EventOf<'result'>): void {
     const call = this.#calls.get(id);
     const summary = `${call?.name} ${call?.arguments}`
       .replace(/\s+/g, ' ')
       .slice(0, SUMMARY_CHARACTERS);
-    if (success) return this.#say(`✓ ${summary}`, 'dim');
-    const lastLine = message
-      .trimEnd()
-      .split('\n')
-      .at(-1)
-      ?.slice(0, 2 * SUMMARY_CHARACTERS);
-    this.#say(`✗ ${summary}\n  ${lastLine}`, 'dim');
+    this.#say(success ? `✓ ${summary}` : `✗ ${summary}\n  ${lastLine(message)}`, 'dim');
+    // A host has no editor and seldom a repository to get the old text back from.
+    if (data?.kind === 'edit' && data.host && data.before) {
+      const path = join(this.#home, 'attachments', this.#conversation, data.before);
+      this.#say(`  The old text of ${data.label} is in ${path}`, 'dim');
+    }
   }
 
   #printEnding(ending: Ending): void {

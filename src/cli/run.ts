@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { Conversations } from '../engine/agent/conversations.ts';
-import type { Ending } from '../engine/conversation/events.ts';
+import type { Ending, Event } from '../engine/conversation/events.ts';
 import type { Target } from '../engine/conversation/hosts.ts';
 import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { WaitingApprovals } from '../engine/conversation/waiting.ts';
@@ -9,6 +9,7 @@ import { EXIT, UsageError } from './exit.ts';
 import { SAFETY_OPTIONS, withBelay } from './host.ts';
 import { pipedInput } from './piped-input.ts';
 import { jsonPrinter, type Printer, TextPrinter } from './printer.ts';
+import { terminalSignIn } from './sign-in.ts';
 
 const OPTIONS = {
   ...SAFETY_OPTIONS,
@@ -37,6 +38,17 @@ function exitCode(ending: Ending): number {
   }
 }
 
+function isSetback(event: Event): boolean {
+  if (event.type === 'result') return !event.success;
+  return event.type === 'host' && (event.state === 'unreachable' || event.state === 'failed');
+}
+
+/** The engine cannot tell a sign-in that nobody could be asked about from one that was declined. */
+function withUnasked(event: Event): Event {
+  const isFinished = event.type === 'done' && event.reason === 'finished';
+  return isFinished && terminalSignIn.wentUnasked ? { ...event, reason: 'declined' } : event;
+}
+
 async function messageFrom(words: string[]): Promise<string> {
   const prompt = words.join(' ').trim();
   const piped = await pipedInput();
@@ -52,7 +64,10 @@ async function runTurn(
 ): Promise<Ending> {
   const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
   const approver = new Approver(conversations, id);
-  const { events } = await conversations.follow(id, (event) => {
+  let hadSetback = false;
+  const { events } = await conversations.follow(id, (logged) => {
+    hadSetback ||= isSetback(logged);
+    const event = hadSetback ? withUnasked(logged) : logged;
     print(event);
     approver.apply(event).catch(reject);
     // `interrupted` closes an older turn, before this one begins.
@@ -84,13 +99,13 @@ export async function run(args: string[]): Promise<number> {
 
   // Given for this run, a pattern is meant for the hosts of this run too.
   const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
-  return withBelay({ ...values, allow }, async ({ conversations, hosts }) => {
+  return withBelay({ ...values, allow }, async ({ conversations, hosts, home }) => {
     if (values.resume && !(await conversations.get(values.resume))) {
       throw new UsageError(`There is no conversation ${values.resume}.`);
     }
     const targets = values.host && (await hosts.pick(values.host));
     const id = values.resume ?? conversations.newId();
-    const print = values.json ? jsonPrinter(id) : new TextPrinter(id).print;
+    const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
     return exitCode(await runTurn(conversations, id, { message, targets }, print));
   });
 }

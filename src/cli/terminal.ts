@@ -17,6 +17,18 @@ export function hasTerminal(): boolean {
   }
 }
 
+let lastQuestion: Promise<unknown> = Promise.resolve();
+
+/** One question at a time: two would share the keys, and a password could end up in a note. */
+export function inTurn<Answer>(signal: AbortSignal, ask: () => Promise<Answer>): Promise<Answer> {
+  const answer = lastQuestion.then(() => {
+    signal.throwIfAborted();
+    return ask();
+  });
+  lastQuestion = answer.catch(() => {});
+  return answer;
+}
+
 /** `draft` is text to start from. Rejects on Ctrl+D, and when `signal` aborts. */
 export function readLine(question: string, signal?: AbortSignal, draft = ''): Promise<string> {
   return withKeyboard(process.stderr, async (lines) => {

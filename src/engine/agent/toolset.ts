@@ -19,7 +19,7 @@ export async function refreshTools(
   const { journal, signal } = pipeline;
   const sources = await agent.sources.list(config, signal);
   const { targets } = journal.progress;
-  pipeline.tools = await toolsOf(agent, targets, sources);
+  pipeline.tools = await toolsOf(agent, targets, sources, () => journal.progress.targets);
   const isNewPrefix = ensurePrefix(pipeline, targets);
   announce(sources, isNewPrefix, pipeline);
 }
@@ -29,11 +29,12 @@ export async function toolsOf(
   agent: Agent,
   targets: Target[],
   sources: ToolSource[],
+  pickedNow?: () => Target[],
 ): Promise<Tool[]> {
   const outside = sources.flatMap(({ tools }) => tools);
   if (targets.length === 0) return [...agent.tools, ...outside];
   const { withHosts } = await import('../sources/ssh/tools.ts');
-  return [...withHosts(agent.tools, targets, agent.hosts), ...outside];
+  return [...withHosts(agent.tools, targets, agent.hosts, pickedNow), ...outside];
 }
 
 /** The prefix stays as it is for the whole conversation, unless its folders or hosts change. */

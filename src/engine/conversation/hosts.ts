@@ -34,3 +34,13 @@ export interface HostReport {
 export function hostsOf(targets: Target[]): string[] {
   return [...new Set(targets.flatMap(({ hosts }) => hosts))];
 }
+
+/** Where a change stands, on the hosts that it has come to and on those of `hosts`. */
+export function accountOf(hosts: string[], states: Map<string, HostState>): string {
+  const lists = Map.groupBy(new Set([...states.keys(), ...hosts]), (host) => {
+    const state = states.get(host) ?? 'unreachable';
+    if (state === 'unreachable') return 'Untouched';
+    return state === 'succeeded' ? 'Changed' : 'May be partly changed';
+  });
+  return [...lists].map(([label, names]) => `${label}: ${names.join(', ')}.`).join(' ');
+}

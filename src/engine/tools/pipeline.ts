@@ -1,5 +1,6 @@
 // Every call goes this way: validate, rate, approve, run, mask, cap, record.
 import { hostsIn, type Question, type Rating, targetOf } from '../conversation/events.ts';
+import { accountOf } from '../conversation/hosts.ts';
 import { describe, errorText } from '../conversation/messages.ts';
 import type { PendingCall } from '../conversation/progress.ts';
 import { isAbove } from '../safety/levels.ts';
@@ -119,7 +120,7 @@ function masked<Data>(data: Data, { secrets }: ToolContext): Data {
 async function askFirst(step: Step, pipeline: Pipeline): Promise<void> {
   const { call, action, question } = step;
   const verdict = await pipeline.approvals.ask(call.id, question, pipeline.signal);
-  if (!verdict.approved) return record(call, rejection(verdict), pipeline);
+  if (!verdict.approved) return record(call, rejection(verdict, step), pipeline);
 
   const { allow, edited } = verdict;
   const { proposal, patterns } = question;
@@ -196,12 +197,16 @@ function refusal({ reason }: Rating): Outcome {
   return failed(`Refused, and no approval can change that. ${describe(reason)}`, 'refused');
 }
 
-function rejection({ note, unattended }: Verdict): Outcome {
-  if (unattended) {
-    return failed('Declined: this needs approval, and nobody is there to give it.', 'rejected');
-  }
+function rejection({ note, unattended }: Verdict, { call, question }: Step): Outcome {
+  const isBegun = call.hosts.size > 0;
+  const what = isBegun ? 'the rest' : 'this, so nothing was done';
   const advice = note ? `They said: ${note}` : 'Do not try it another way. Ask what they want.';
-  return failed(`The user rejected this, so nothing was done. ${advice}`, 'rejected');
+  const why = unattended
+    ? 'Declined: this needs approval, and nobody is there to give it.'
+    : `The user rejected ${what}. ${advice}`;
+  if (!isBegun) return failed(why, 'rejected');
+  const account = accountOf(hostsIn(question.proposal) ?? [], call.hosts);
+  return failed(`${why}\n[Halted. ${account}]`, 'rejected');
 }
 
 function record(call: PendingCall, outcome: Outcome, { journal, context }: Pipeline): void {

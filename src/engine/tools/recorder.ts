@@ -1,7 +1,7 @@
 import type { HostReport } from '../conversation/hosts.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Journal } from '../store/journal.ts';
-import { CappedOutput } from './capped-output.ts';
+import { CappedOutput, type Excerpt } from './capped-output.ts';
 import { LiveOutput } from './live-output.ts';
 import type { Outcome } from './outcome.ts';
 import { MAX_RESULT_BYTES, type Pause, type ToolContext } from './tool.ts';
@@ -38,18 +38,22 @@ export class Recorder {
   };
 
   pause({ message, rest }: Pause): void {
-    this.#ended = true;
-    const pause = { message: this.#secrets.mask(message), arguments: JSON.stringify(rest) };
+    const pause = { message: this.#close(message).text, arguments: JSON.stringify(rest) };
     this.#journal.append({ type: 'paused', call: this.#call, ...pause });
   }
 
   end(outcome: Outcome): void {
+    const { text, handle } = this.#close(outcome.message);
+    const message = text || '(no output)';
+    this.#journal.append({ type: 'result', call: this.#call, ...outcome, message, output: handle });
+  }
+
+  /** All the output, and then the message. */
+  #close(message: string): Excerpt {
     this.#ended = true;
     this.#masking.end();
     this.#live.end();
-    this.#capped.writeParagraph(this.#secrets.mask(outcome.message));
-    const { text, handle } = this.#capped.within(MAX_RESULT_BYTES);
-    const message = text || '(no output)';
-    this.#journal.append({ type: 'result', call: this.#call, ...outcome, message, output: handle });
+    this.#capped.writeParagraph(this.#secrets.mask(message));
+    return this.#capped.within(MAX_RESULT_BYTES);
   }
 }

@@ -1,5 +1,6 @@
 /* oxlint-disable no-control-regex */
 import type { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { toLf } from '../files/lines.ts';
 
 /** Node's own stripVTControlCharacters leaves most of a window title behind. */
@@ -10,19 +11,21 @@ const LONGEST_ESCAPE = 2000;
 
 /** Passes a stream on as text without escapes. Returns a function that flushes it and stops. */
 export function forwardText(stream: Readable, output: (text: string) => void): () => void {
+  // The stream's other listeners still get its bytes.
+  const decoder = new StringDecoder();
   let held = '';
   const send = (text: string): void => {
     if (text) output(toLf(text.replace(ESCAPE, '')));
   };
-  const onData = (chunk: string): void => {
-    const text = held + chunk;
+  const onData = (chunk: Buffer): void => {
+    const text = held + decoder.write(chunk);
     held = UNFINISHED.exec(text.slice(-LONGEST_ESCAPE))?.[0] ?? '';
     send(text.slice(0, text.length - held.length));
   };
-  stream.setEncoding('utf8').on('data', onData);
+  stream.on('data', onData);
   return () => {
     // The stream goes on flowing, or a background job would block on its next line.
     stream.off('data', onData).resume();
-    send(held);
+    send(held + decoder.end());
   };
 }

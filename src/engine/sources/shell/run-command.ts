@@ -16,7 +16,7 @@ const WANTS_INPUT =
   /not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|editor 'false'|EOF when reading|enter pass(word|phrase)|password.*: *$/im;
 /** The shell's own read, with nothing piped or redirected into it, fails without a word. */
 const BARE_READ = /(^|;|&&)\s*read\s[^<\n]*$/m;
-const NO_INPUT =
+export const NO_INPUT =
   'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
 
 export const timeoutSeconds = z
@@ -68,10 +68,21 @@ async function runToResult(command: Command, run: Run): Promise<ToolResult> {
   const success = exit.code === 0 && !exit.cut;
   const notes = [ending(exit, command.seconds)];
   if (exit.background && !exit.cut) notes.push('A background job goes on; its output is dropped.');
-  const complained = exit.cut === 'needs-terminal' || (!success && WANTS_INPUT.test(tail));
-  if (complained || BARE_READ.test(command.command)) notes.push(NO_INPUT);
+  if (wantedInput(command.command, exit, tail)) notes.push(NO_INPUT);
   const exitCode = exit.cut ? undefined : exit.code;
   return { success, message: `[${notes.join(' ')}]`, data: { kind: 'command', exitCode } };
+}
+
+/** `tail` is the last of its output. */
+export function wantedInput(
+  command: string,
+  { cut, code }: { cut?: string; code?: number | null },
+  tail: string,
+): boolean {
+  const hasFailed = cut !== undefined || code !== 0;
+  return (
+    cut === 'needs-terminal' || (hasFailed && WANTS_INPUT.test(tail)) || BARE_READ.test(command)
+  );
 }
 
 function ending({ cut, code, signal }: Exit, seconds: number): string {

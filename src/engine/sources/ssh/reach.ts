@@ -7,10 +7,13 @@ import type { Hosts } from './hosts.ts';
 export class Reach {
   readonly #targets: Target[];
   readonly #hosts: Hosts;
+  readonly #pickedNow: () => Target[];
 
-  constructor(targets: Target[], hosts: Hosts) {
+  /** `targets` are what the model was told of. A message in mid-turn can take some away. */
+  constructor(targets: Target[], hosts: Hosts, pickedNow: () => Target[]) {
     this.#targets = targets;
     this.#hosts = hosts;
+    this.#pickedNow = pickedNow;
   }
 
   /** Such as `web-* (web-1, web-2), db`. */
@@ -43,9 +46,27 @@ export class Reach {
 
   /** Connects to all at once, so that the user hears of unknown keys in one prompt. */
   open(hosts: string[], signal: AbortSignal): Map<string, Promise<Connection>> {
-    const connections = this.#hosts.open(hosts, signal);
+    const picked = hosts.filter((host) => this.#isStillPicked(host));
+    const opened = this.#hosts.open(picked, signal);
+    const connections = new Map(
+      hosts.map((host) => [host, this.#guarded(host, opened[picked.indexOf(host)])]),
+    );
     // A rollout may halt before it gets to a host that has failed.
-    void Promise.allSettled(connections);
-    return new Map(connections.map((connection, index) => [hosts[index] as string, connection]));
+    void Promise.allSettled(connections.values());
+    return connections;
+  }
+
+  #isStillPicked(host: string): boolean {
+    return this.#pickedNow().some(({ hosts }) => hosts.includes(host));
+  }
+
+  async #guarded(host: string, opening?: Promise<Connection>): Promise<Connection> {
+    const connection = await opening;
+    const checked = (): Connection => {
+      if (connection && this.#isStillPicked(host)) return connection;
+      throw new Error(`The user no longer has ${host} picked.`);
+    };
+    checked();
+    return { run: async (command) => checked().run(command), sftp: async () => checked().sftp() };
   }
 }

@@ -7,8 +7,13 @@ import type { Hosts } from './hosts.ts';
 import { Reach } from './reach.ts';
 
 /** The tools as they are once hosts are picked. */
-export function withHosts(tools: Tool[], targets: Target[], hosts: Hosts): Tool[] {
-  const reach = new Reach(targets, hosts);
+export function withHosts(
+  tools: Tool[],
+  targets: Target[],
+  hosts: Hosts,
+  pickedNow = () => targets,
+): Tool[] {
+  const reach = new Reach(targets, hosts, pickedNow);
   return [
     ...tools.map((tool) => (isFileTool(tool) ? withHost(tool, reach) : tool)),
     sshExecute(reach),

@@ -1,5 +1,9 @@
 // Commands really run here, so all are harmless, except on hosts that only record them.
+import { appendFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { endingOf } from '../../../../src/engine/sources/ssh/execute/endings.ts';
 import { startEngine } from '../../../rigs/engine.ts';
 import { ssh, startOnHosts } from '../../../rigs/ssh-engine.ts';
 import { canIsolate, startHosts } from '../../../rigs/sshd.ts';
@@ -58,6 +62,23 @@ describe('a read', () => {
     expect(chat.all('host').filter(({ sameAs }) => sameAs)).toHaveLength(1);
   });
 
+  test('keeps apart what only reads alike, and says how to read GBK', async () => {
+    const { chat, begin, told, put } = await startOnHosts(['web-1', 'web-2']);
+    // 正常 and 故障 in GBK.
+    put(0, 'gbk', Buffer.from('d5fdb3a3', 'hex'));
+    put(1, 'gbk', Buffer.from('b9cad5cf', 'hex'));
+    put(0, 'conf', 'on\r\n');
+    put(1, 'conf', 'on\n');
+    await begin(ssh('cat gbk'), ssh('cat gbk | iconv -f gb18030 -t utf-8'), ssh('cat conf'));
+    await told();
+    const [conf, converted, raw] = chat
+      .all('result')
+      .toSorted((a, b) => b.call.localeCompare(a.call));
+    expect(raw.message).toMatch(/^\[web-1: .*iconv[^]*\[web-2: .*iconv/);
+    expect(converted.message).toBe('[web-1: exit code 0]\n正常\n[web-2: exit code 0]\n故障');
+    expect(conf.message).toMatch(/^\[web-1: .*line endings\]\n\[web-2: exit code 0\]\non$/);
+  });
+
   test('is not held up by a host that is dead or silent', async () => {
     const { chat, hosts, begin, told } = await startOnHosts(WEB);
     hosts[0].freeze();
@@ -114,7 +135,9 @@ describe('a change', () => {
   test('leaves the rest untouched when the user does not continue', async () => {
     const { chat, next, told, having } = await tried();
     await chat.answer(next, { approved: false });
-    expect(await told()).toMatch(/Changed: web-1\. Untouched so far: web-2, web-3\.[^]*rejected/);
+    expect(await told()).toMatch(
+      /Changed: web-1\. Untouched so far: web-2, web-3\.[^]*rejected the rest.*\n\[Halted\. Changed: web-1\. Untouched: web-2, web-3\.\]$/,
+    );
     expect(having('done')).toEqual(['web-1']);
   });
 
@@ -135,13 +158,13 @@ describe('a change', () => {
     const next = await chat.next('approval');
     expect(next.proposal).toMatchObject({ command: 'touch mine', triedOn: 'web-1' });
     await chat.answer(next);
-    await told();
+    expect(await told()).toMatch(/^\[The user changed the command to: touch mine\]\n\[web-1:/);
     expect([having('mine'), having('theirs')]).toEqual([WEB, []]);
   });
 
   test.each([
     [0, 'May be partly changed: web-1. Untouched: web-2, web-3.', []],
-    [1, 'May be partly changed: web-2. Untouched: web-3.', ['web-1']],
+    [1, 'Changed: web-1. May be partly changed: web-2. Untouched: web-3.', ['web-1']],
   ])('halts at a failure on host %i', async (failing, account, changed) => {
     const command = 'mkdir lock && touch done';
     const { chat, begin, told, put, having } = await allowed(command);
@@ -174,6 +197,45 @@ describe('a change', () => {
     });
   });
 
+  test('says so too when the host does not answer Stop', async () => {
+    const command = 'touch begun; if [ -e slow ]; then sleep 20; fi';
+    const { chat, hosts, begin, put, having } = await allowed(command);
+    put(1, 'slow', '');
+    await begin(ssh(command));
+    await expect.poll(() => having('begun'), { timeout: 20_000 }).toHaveLength(2);
+    hosts[1].freeze();
+    await chat.stop();
+    expect((await chat.next('result')).message).toMatch(
+      /may still be running[^]*Changed: web-1\. May be partly changed: web-2\. Untouched: web-3\./,
+    );
+    hosts[1].kill();
+  });
+
+  test('does not reach a host that the user has dropped meanwhile', async () => {
+    const { belay, chat, next, told, having } = await tried();
+    await chat.send('not web-3', { targets: await belay.hosts.pick(['web-1', 'web-2']) });
+    await chat.answer(next);
+    expect(await told()).toMatch(/no longer has web-3[^]*Changed: web-1, web-2\. Untouched: web-3/);
+    expect(having('done')).toEqual(['web-1', 'web-2']);
+  });
+
+  test('reaches no machine twice, whatever names it and its group have', async () => {
+    const { chat, hosts, begin, told } = await startOnHosts(['replica', 'db'], {
+      pick: ['db', 'twin'],
+      hostOptions: { recorder: true },
+      settings: {
+        ssh: { groups: { db: ['replica', 'db'] } },
+        permissions: { allow: ['ssh_execute touch done'] },
+      },
+    });
+    const twin = `Host twin\nHostName 127.0.0.1\nPort ${hosts[0].port}\n`;
+    appendFileSync(join(homedir(), '.ssh/config'), twin);
+    await begin(ssh('touch done'), ssh('touch done', ['db']));
+    await told();
+    expect(chat.all('result')[0].message).toMatch(/replica and twin .* \["replica","db"\]$/);
+    expect(hosts.map((host) => host.commands())).toEqual([['touch done'], ['touch done']]);
+  });
+
   test('that is a catastrophe reaches no host', async () => {
     const { chat, hosts, begin, told } = await startOnHosts(['web-1'], {
       hostOptions: { recorder: true },
@@ -182,6 +244,16 @@ describe('a change', () => {
     await begin(ssh('sudo rm -rf ~'));
     expect(await told()).toContain('Refused');
     expect([chat.all('approval'), hosts[0].commands()]).toEqual([[], []]);
+  });
+});
+
+test.each([
+  [{ cut: 'needs-terminal' }, '', 'ended, because an editor waited for keys'],
+  [{ code: 1 }, 'Enter password: ', 'exit code 1'],
+])('a command that wants a terminal fails with advice: %o', (exit, tail, start) => {
+  expect(endingOf(exit, { command: 'x', seconds: 1 }, { tail })).toMatchObject({
+    state: 'failed',
+    words: expect.stringContaining(`${start}. Commands get no terminal`),
   });
 });
 

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostState } from '../../../conversation/hosts.ts';
 import { errorText } from '../../../conversation/messages.ts';
 import { CappedOutput } from '../../../tools/capped-output.ts';
@@ -7,11 +8,16 @@ import type { Run, ToolContext } from '../../../tools/tool.ts';
 import { forwardText } from '../../shell/plain-text.ts';
 import type { Connection, RemoteExit } from '../connection.ts';
 import type { Reach } from '../reach.ts';
+import { abortable } from '../transport/waiting.ts';
+import { type Ending, endingOf } from './endings.ts';
 
 const CARD_BYTES = 4_000;
 /** What a read may print. The hosts of a call share it, but none gets less than the second. */
 const READ_MB = 256;
 const LEAST_READ_MB = 8;
+const TAIL_CHARACTERS = 1_000;
+/** Less than a call gets after Stop, so that a silent host does not cost the account of the others. */
+const STOPPING_MS = 1_600;
 
 export interface Plan {
   hosts: string[];
@@ -20,13 +26,8 @@ export interface Plan {
   sudo: boolean;
   /** It changes nothing, so it may be cut short. */
   reads: boolean;
-}
-
-interface Ending {
-  state: HostState;
-  exitCode?: number;
-  /** For the model. */
-  words: string;
+  /** How the whole call has fared so far, as the log has it. */
+  states: Map<string, HostState>;
 }
 
 export interface HostResult extends Ending {
@@ -38,6 +39,7 @@ export interface HostResult extends Ending {
 /** One command on its way to a call's hosts. */
 export class Job {
   readonly hosts: string[];
+  readonly states: Map<string, HostState>;
   readonly signal: AbortSignal;
   readonly #plan: Plan;
   readonly #reach: Reach;
@@ -50,6 +52,7 @@ export class Job {
 
   constructor(plan: Plan, reach: Reach, context: ToolContext, run: Run) {
     this.hosts = plan.hosts;
+    this.states = plan.states;
     this.signal = run.signal;
     this.#plan = plan;
     this.#reach = reach;
@@ -76,12 +79,13 @@ export class Job {
     );
     const masking = secrets.stream((text) => {
       output.write(text);
-      digest.update(text);
       live.write(text);
     });
-    const ending = await this.#execute(host, (text) => masking.write(text)).catch(
+    const ending = await this.#execute(host, digest, (text) => masking.write(text)).catch(
       (error: unknown): Ending => {
-        masking.write(this.signal.aborted ? 'Stopped first.' : errorText(error));
+        const cause = this.signal.aborted ? 'Stopped first.' : errorText(error);
+        masking.write(cause);
+        digest.update(cause);
         return { state: 'unreachable', words: 'not run' };
       },
     );
@@ -91,7 +95,8 @@ export class Job {
     return this.#file({ host, output, ...ending }, digest.update(ending.words).digest('hex'));
   }
 
-  async #execute(host: string, write: (text: string) => void): Promise<Ending> {
+  /** `digest` gets the raw bytes, since two outputs that are not UTF-8 may read the same. */
+  async #execute(host: string, digest: Hash, write: (text: string) => void): Promise<Ending> {
     const { command, seconds, sudo } = this.#plan;
     const connection = await (this.#connections.get(host) as Promise<Connection>);
     this.signal.throwIfAborted();
@@ -99,22 +104,41 @@ export class Job {
 
     const flood = new AbortController();
     let room = this.#limitMb * 2 ** 20;
+    let tail = '';
+    let garbled = false;
     const take = (text: string): void => {
       if (room < 0) return flood.abort();
       room -= Buffer.byteLength(text);
+      tail = (tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
+      garbled ||= text.includes('\uFFFD');
       write(text);
     };
+    const hash = (bytes: Buffer): void => void digest.update(bytes);
     let flush: (() => void) | undefined;
-    const exit = await connection.run({
+    const running = connection.run({
       command,
       seconds,
       signal: AbortSignal.any([this.signal, flood.signal]),
       sudo: sudo ? { group: this.#reach.groupOf(host) } : undefined,
-      onOutput: (stream) => (flush = forwardText(stream, take)),
+      onOutput(stream) {
+        const stop = forwardText(stream.on('data', hash), take);
+        flush = () => {
+          stream.off('data', hash);
+          stop();
+        };
+      },
     });
+    const exit = await this.#exitOf(running);
     flush?.();
-    if (!flood.signal.aborted) return endingOf(exit, seconds);
+    if (!flood.signal.aborted) return endingOf(exit, this.#plan, { tail, garbled });
     return { state: 'flooded', words: `ended after ${this.#limitMb} MB of output. Ask for less` };
+  }
+
+  /** Undefined if the host has not answered Stop in time. */
+  #exitOf(running: Promise<RemoteExit>): Promise<RemoteExit | undefined> {
+    return abortable(running, this.signal).catch(() =>
+      Promise.race([running, sleep(STOPPING_MS, undefined, { ref: false })]),
+    );
   }
 
   /** Shows a result on the card, and keeps only one copy of an output that several hosts gave. */
@@ -131,17 +155,4 @@ export class Job {
     this.#run.report({ host, state, exitCode, output: text, handle });
     return result;
   }
-}
-
-function endingOf({ cut, code, signal }: RemoteExit, seconds: number): Ending {
-  if (cut === 'lost') {
-    return {
-      state: 'unknown',
-      words: 'connection lost, outcome unknown. Check before you repeat it',
-    };
-  }
-  if (cut === 'timed-out') return { state: cut, words: `ended after ${seconds} s` };
-  if (cut === 'stopped') return { state: cut, words: 'stopped by the user' };
-  if (signal) return { state: 'failed', words: `ended by ${signal}` };
-  return { state: code === 0 ? 'succeeded' : 'failed', exitCode: code, words: `exit code ${code}` };
 }

@@ -7,6 +7,7 @@ import { readsAsRoot } from '../../../safety/root.ts';
 import { defineTool, type Tool } from '../../../tools/tool.ts';
 import { checkCommand, DEFAULT_SECONDS, timeoutSeconds } from '../../shell/run-command.ts';
 import type { Reach } from '../reach.ts';
+import { checkDistinct } from './distinct.ts';
 import { Job } from './job.ts';
 import { fanOut, rollOut, tryFirst } from './strategies.ts';
 
@@ -22,14 +23,17 @@ export function sshExecute(reach: Reach): Tool {
     }),
     async prepare({ hosts: names, command, timeout }, context, call) {
       checkCommand(command);
-      const hosts = reach.resolve(names);
+      const [triedOn] = call.hosts.keys();
+      // The rest of a change is a list of hosts, even if a group has the name of one.
+      const hosts = triedOn === undefined ? reach.resolve(names) : names;
       const { parts, ...rating } = rateCommand(command, ELSEWHERE.home, ELSEWHERE);
       const reads = rating.level === 'safe' || readsAsRoot(parts);
-      const [triedOn] = call.hosts.keys();
+      if (!reads) checkDistinct(hosts);
       const plan = {
         hosts,
         command,
         reads,
+        states: call.hosts,
         seconds: timeout ?? DEFAULT_SECONDS,
         sudo: parts.some(isSudo),
       };
@@ -40,6 +44,8 @@ export function sshExecute(reach: Reach): Tool {
         async run(run) {
           const job = new Job(plan, reach, context, run);
           if (reads) return fanOut(job);
+          // Every question about keys and passwords comes first, and none beside Continue.
+          await Promise.all(hosts.map((host) => job.connected(host)));
           if (triedOn !== undefined || hosts.length === 1) return rollOut(job);
           return tryFirst(job, { hosts: hosts.slice(1), command, timeout });
         },

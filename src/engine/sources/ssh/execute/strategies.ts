@@ -1,5 +1,6 @@
 // In what order the hosts of one call get its command.
 import pLimit from 'p-limit';
+import { accountOf } from '../../../conversation/hosts.ts';
 import type { Pause } from '../../../tools/tool.ts';
 import type { Outcome } from '../../../tools/outcome.ts';
 import type { HostResult, Job } from './job.ts';
@@ -47,20 +48,9 @@ export async function rollOut(job: Job): Promise<Outcome> {
 
 /** Says where a change stands on every host. */
 function account(job: Job, results: HostResult[]): Outcome {
-  const changed = results.filter(succeeded).map(({ host }) => host);
   const summary = summarise(results, BUDGET_BYTES - TRIAL_BYTES);
-  if (changed.length === job.hosts.length) return outcomeOf(job, true, summary);
-
-  const started = results.filter(({ state }) => state !== 'unreachable').map(({ host }) => host);
-  const lists = {
-    Changed: changed,
-    'May be partly changed': started.filter((host) => !changed.includes(host)),
-    Untouched: job.hosts.filter((host) => !started.includes(host)),
-  };
-  const sentences = Object.entries(lists)
-    .filter(([, hosts]) => hosts.length > 0)
-    .map(([label, hosts]) => `${label}: ${hosts.join(', ')}.`);
-  return outcomeOf(job, false, `${summary}\n[Halted. ${sentences.join(' ')}]`);
+  if (results.filter(succeeded).length === job.hosts.length) return outcomeOf(job, true, summary);
+  return outcomeOf(job, false, `${summary}\n[Halted. ${accountOf(job.hosts, job.states)}]`);
 }
 
 function succeeded({ state }: HostResult): boolean {

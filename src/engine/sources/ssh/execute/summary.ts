@@ -58,6 +58,10 @@ function sectionOf({ hosts, result: { words, output } }: Group, name = hosts.joi
 function differenceOf({ hosts, result }: Group, usual: Group): Section | undefined {
   const [base, own] = [usual.result.output, result.output].map(wholeText);
   if (base === undefined || own === undefined) return undefined;
+  if (base === own && result.words === usual.result.words) {
+    const heading = `[${hosts.join(', ')}: ${result.words}. Differs from the last output below in bytes that are not shown, such as line endings]`;
+    return { heading, bytes: 0, body: () => '' };
+  }
   const options = { context: 1, maxEditLength: MAX_CHANGED_LINES, headerOptions: OMIT_HEADERS };
   const patch = createPatch('', base, own, undefined, undefined, options);
   if (patch === undefined || patch.length > own.length / 4) return undefined;

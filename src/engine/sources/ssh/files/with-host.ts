@@ -30,7 +30,8 @@ export function withHost(tool: FileTool, reach: Reach): Tool {
 
 /** Models hand a label such as `web-1:/etc/hosts` back as the path. */
 function addressOf({ path, host: name }: Address, reach: Reach): Address {
-  const [host, ...others] = name ? reach.resolve([name]) : [];
+  // A group may have the name of one of its hosts.
+  const [host, ...others] = !name || reach.has(name) ? [name || undefined] : reach.resolve([name]);
   if (others.length > 0) throw new Error(`"${name}" is several hosts. Make one call for each.`);
   const [, labelled = '', rest = ''] = /^([^/]+):([/~].*)$/s.exec(path) ?? [];
   if (!reach.has(labelled)) return { path, host };

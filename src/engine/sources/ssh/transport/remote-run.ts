@@ -14,8 +14,10 @@ import { Countdown } from './waiting.ts';
 const MAX_COMMAND_BYTES = 131_000;
 /** How long a command gets to die. */
 const DYING_MS = 3000;
-/** Vim's warning comes by itself, so bulk output need not be searched for it. */
+/** The warnings of Vim and sudo come by themselves, so bulk output need not be searched for them. */
 const SHORT_CHUNK = 4096;
+/** "sudo: 1 incorrect password attempt", which most languages also begin with the number. */
+const SUDO_GAVE_UP = /^sudo(?:: |：)\d+ /m;
 
 export interface Sudo {
   dialogue: SudoDialogue;
@@ -88,7 +90,9 @@ class RemoteRun {
   }
 
   #pass(bytes: Buffer): void {
-    if (bytes.length < SHORT_CHUNK && VIM_WARNING.test(bytes.toString())) {
+    const text = bytes.length < SHORT_CHUNK ? bytes.toString() : '';
+    if (SUDO_GAVE_UP.test(text)) this.#sudo?.dialogue.gaveUp();
+    if (VIM_WARNING.test(text)) {
       this.#timers.push(setTimeout(() => this.#end('needs-terminal'), VIM_MS));
     }
     if (!this.#output.destroyed && !this.#output.push(bytes)) this.#channel.pause();
@@ -128,7 +132,7 @@ class RemoteRun {
     const { noise } = this.#frame;
     const cut = code === undefined && (!this.#cut || this.#link.lost.aborted) ? 'lost' : this.#cut;
     const exit = (this.#exit = cut ? { cut } : { code });
-    if (!cut && code !== undefined) this.#sudo?.dialogue.finish(code);
+    this.#sudo?.dialogue.finish(cut ? undefined : code);
     this.#frame.end();
     this.#output.push(null);
     this.#release();

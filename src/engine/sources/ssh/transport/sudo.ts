@@ -2,14 +2,21 @@
 import type { HostSettings } from '../config/settings.ts';
 import { hostId } from './authentication.ts';
 import type { Asker, Prompts } from './prompts.ts';
+import { atMost } from './waiting.ts';
 
 /** Sudo's usual number. After the last it gives up, and so never shows that it was wrong. */
 const TRIES = 3;
+/** Sudo says nothing when it takes a password, and refuses one after two or three seconds. */
+const VERDICT_MS = 4000;
 
 interface GroupPassword {
   password?: string;
   /** A host has taken it. Until then a refusal more likely means a slip than a host that differs. */
   proven: boolean;
+  /** The last one that was entered was refused. */
+  slipped?: boolean;
+  /** The first host has judged it. The others wait, lest a slip lock an account that they share. */
+  judged?: Promise<void>;
 }
 
 interface HostPassword {
@@ -46,6 +53,8 @@ export class SudoDialogue {
   /** By process. One that asks again has refused what it was given. */
   readonly #given = new Map<string, string>();
   #failures = 0;
+  /** Set while this command is the first to try the group's password. */
+  #endTrial?: () => void;
 
   constructor(
     prompts: Prompts,
@@ -61,32 +70,49 @@ export class SudoDialogue {
 
   /** Undefined makes that sudo fail. */
   async answer(process: string, asker: Asker): Promise<string | undefined> {
-    const refused = this.#given.get(process);
-    this.#given.delete(process);
-    if (refused !== undefined) {
-      this.#own.refused.add(refused);
-      this.#failures++;
-    }
+    this.#refuse(process);
     if (this.#failures >= TRIES) return undefined;
+    const isFree = this.#group.proven || this.#endTrial !== undefined;
     const password =
-      this.#known() ??
-      (await this.#prompts.inTurn(asker, async () => this.#known() ?? this.#ask(asker)));
+      (isFree ? this.#known() : undefined) ??
+      (await this.#prompts.inTurn(asker, async () => {
+        await this.#group.judged;
+        return this.#known() ?? this.#ask(asker);
+      }));
     if (!password || password.includes('\n')) return undefined;
     this.#given.set(process, password);
     return password;
   }
 
-  /** The command has ended by itself, so the last answer has been judged. */
-  finish(code: number): void {
+  /** Sudo has said that it gives up, which with `passwd_tries=1` is the only sign of a refusal. */
+  gaveUp(): void {
+    const process = [...this.#given.keys()].at(-1);
+    if (process !== undefined) this.#refuse(process);
+  }
+
+  /** With a code, the command has ended by itself, so the last answer has been judged. */
+  finish(code?: number): void {
+    if (code && this.#failures >= TRIES - 1) this.gaveUp();
+    this.#endTrial?.();
     const password = [...this.#given.values()].at(-1);
-    if (password === undefined) return;
-    if (code !== 0 && this.#failures >= TRIES - 1) {
-      this.#own.refused.add(password);
-      return;
-    }
+    if (code === undefined || password === undefined) return;
     this.#own.password = password;
     this.#own.refused.clear();
     if (password === this.#group.password) this.#group.proven = true;
+  }
+
+  /** Takes what that sudo was given, if anything, for wrong. */
+  #refuse(process: string): void {
+    const password = this.#given.get(process);
+    if (password === undefined) return;
+    this.#given.delete(process);
+    this.#own.refused.add(password);
+    this.#failures++;
+    if (password === this.#group.password && !this.#group.proven) {
+      Object.assign(this.#group, { password: undefined, slipped: true });
+    }
+    this.#endTrial?.();
+    this.#endTrial = undefined;
   }
 
   /** The last try is left to the user. */
@@ -106,12 +132,19 @@ export class SudoDialogue {
     const isForGroup = !this.#group.proven && !own.asked && this.#mayGuess();
     const subject = isForGroup ? this.#names.group : this.#names.host;
     const isGroupsName = subject === this.#names.group;
-    const retry = own.refused.size > 0 && (isGroupsName || own.asked);
+    const isAgain = own.refused.size > 0 && (isGroupsName || own.asked);
+    const retry = isAgain || (isForGroup && this.#group.slipped === true);
     const password = await this.#prompts.secret({ kind: 'sudo', subject, retry }, 'sudo', asker);
     if (password === undefined) return undefined;
     own.password = isForGroup ? undefined : password;
-    if (isForGroup) this.#group.password = password;
+    if (isForGroup) this.#beginTrial(password);
     else own.asked = true;
     return password;
+  }
+
+  #beginTrial(password: string): void {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#endTrial = resolve;
+    Object.assign(this.#group, { password, judged: atMost(VERDICT_MS, promise) });
   }
 }

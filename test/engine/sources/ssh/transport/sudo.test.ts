@@ -55,14 +55,24 @@ describe.runIf(canIsolate && which('sudo'))('sudo', () => {
     await expect.poll(() => client.run('a', 'cat id'), PATIENT).toEqual(ROOT);
   });
 
-  test('a slip is corrected once for the whole group', async () => {
+  test('a slip reaches one host, and is corrected once for the whole group', async () => {
     await start(['a', 'b', 'c']);
     const client = createClient({ answers: ['slip', PASSWORD] });
-    expect(await runAll(client, ['a', 'b', 'c'], 'sudo id -u 2>/dev/null')).toEqual([
-      ROOT,
-      ROOT,
-      ROOT,
+    const results = await runAll(client, ['a', 'b', 'c']);
+    expect(results.map(({ output }) => output).sort()).toEqual([
+      '0\n',
+      '0\n',
+      'Sorry, try again.\n0\n',
     ]);
+    expect(questions(client)).toEqual(['web-*', 'web-* again']);
+  });
+
+  test('a slip is not passed on where sudo gives one try', async () => {
+    await start(['a', 'b'], PASSWORD, 'ALL\nDefaults passwd_tries=1');
+    const client = createClient({ answers: ['slip', PASSWORD] });
+    const results = await runAll(client, ['a', 'b']);
+    expect(results.map(({ code }) => code).sort()).toEqual([0, 1]);
+    expect(await runAll(client, ['a', 'b'])).toEqual([ROOT, ROOT]);
     expect(questions(client)).toEqual(['web-*', 'web-* again']);
   });
 
