@@ -108,6 +108,7 @@ describe('a change', () => {
     await rig.begin(ssh(command));
     const first = await rig.chat.next('approval');
     expect(first.proposal).toMatchObject({ command, hosts: WEB });
+    expect(first.rating.reason.args.path).toBe('~/done');
     expect(rig.having('done')).toEqual([]);
     await rig.chat.answer(first);
     const next = await rig.chat.next('approval');

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import type { Rating } from '../../../conversation/events.ts';
 import { rateCommand } from '../../../safety/commands/rate.ts';
 import type { CommandPart } from '../../../safety/commands/verdict.ts';
 import { ELSEWHERE } from '../../../safety/elsewhere.ts';
@@ -38,7 +39,7 @@ export function sshExecute(reach: Reach): Tool {
         sudo: parts.some(isSudo),
       };
       return {
-        rating,
+        rating: withTilde(rating, command),
         parts,
         proposal: { kind: 'command', command, cwd: '~', hosts, triedOn },
         async run(run) {
@@ -52,6 +53,15 @@ export function sshExecute(reach: Reach): Tool {
       };
     },
   });
+}
+
+/** The rating takes a made-up path for the home folder, which the user must not be shown. */
+function withTilde(rating: Rating, command: string): Rating {
+  const { code, args } = rating.reason;
+  const path = String(args?.path);
+  const { home } = ELSEWHERE;
+  if (!`${path}/`.startsWith(`${home}/`) || command.includes(home)) return rating;
+  return { ...rating, reason: { code, args: { ...args, path: path.replace(home, '~') } } };
 }
 
 function isSudo({ words, elsewhere }: CommandPart): boolean {
