@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../rigs/folders.ts';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
@@ -49,11 +49,11 @@ async function startProxy() {
 test('the engine does not start before Belay is used', async () => {
   // This command activates the extension, and needs nothing more.
   // While a window starts, VS Code drops a request for a log that it has not listed yet.
-  const showsLog = async () => {
+  const showLog = async () => {
     await vscode.command('Belay: Show Log');
-    return vscode.page.getByPlaceholder(/^Filter/).isVisible();
+    await vscode.page.locator('.output-view').waitFor({ timeout: 8000 });
   };
-  await expect.poll(showsLog, { interval: 1000 }).toBe(true);
+  await vi.waitFor(showLog, { timeout: 60_000 });
   expect(existsSync(join(vscode.belayHome, 'belay.db'))).toBe(false);
   await vscode.openPanel();
   expect(existsSync(join(vscode.belayHome, 'belay.db'))).toBe(true);
