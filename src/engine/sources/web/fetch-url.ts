@@ -11,17 +11,20 @@ export const fetchUrl = defineTool({
   risk: 'medium',
   undeclared: true,
   description: 'Fetch a web page as Markdown, or a text file or JSON as it is.',
+  inputSchema: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
   parameters: z.strictObject({
     url: z.url({ protocol: /^https?$/, error: 'expected an http or https URL' }).max(8000),
+    // Not the model's: it carries the count across hosts, which may send each other in a circle.
+    redirects: z.int().min(0).default(0),
   }),
-  async prepare({ url: given }) {
+  async prepare({ url: given, redirects }) {
     // Parsed, so that the user is shown the host that will really be contacted.
     const url = new URL(given);
     if (url.username || url.password) throw new Error('A URL cannot hold a user or a password.');
     return {
       rating: ratingOf(url),
       proposal: { kind: 'fetch', url: url.href },
-      run: async ({ signal }) => (await import('./page.ts')).fetchPage(url, signal),
+      run: async ({ signal }) => (await import('./page.ts')).fetchPage(url, redirects, signal),
     };
   },
 });

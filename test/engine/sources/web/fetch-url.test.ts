@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
 import { fetchUrl } from '../../../../src/engine/sources/web/fetch-url.ts';
+import { toMarkdown } from '../../../../src/engine/sources/web/markdown.ts';
+import { cliProject } from '../../../rigs/cli.ts';
 import { startEngine, toolMessages } from '../../../rigs/engine.ts';
 
 const fetching = (url) => ['call_tool', { name: 'fetch_url', arguments: { url } }];
@@ -47,9 +50,46 @@ test.each([
   ['an error', [503, {}, 'busy'], /^\[HTTP 503\]\nbusy$/],
   ['a picture', [200, { 'content-type': 'image/png' }, Buffer.alloc(9)], /image\/png, not text/],
   ['a huge file', [200, {}, 'x'.repeat(6 * 2 ** 20)], /larger than 5 MB/],
+  ['a packed text', [200, { 'content-encoding': 'gzip' }, gzipSync('text')], /^text$/],
+  [
+    'a huge packed text',
+    [200, { 'content-encoding': 'gzip' }, gzipSync('x'.repeat(6e6))],
+    /larger than 5 MB/,
+  ],
+  [
+    'a type given twice',
+    [200, { 'content-type': 'text/html, text/html' }, 'a <b>b</b>'],
+    /^a \*\*b\*\*$/,
+  ],
   ['a redirect loop', [302, { location: 'page' }], /redirects more than 10 times/],
 ])('%s is told as what it is', async (_, page, told) => {
   expect(await fetched(page)).toMatch(told);
+});
+
+test('the built command line gives the main part of a page alone', async () => {
+  const html = '<title>T</title><p>Ad</p><div role="main"><nav>Menu</nav><p>Text</p></div>Foot';
+  const site = await startSite({ '/': [200, { 'content-type': 'text/html' }, html] });
+  const { model, run } = await cliProject();
+  model.script({ calls: [fetching(site.url)] }, DONE);
+  await run(['run', '--allow', `fetch_url ${site.host}`, 'go']);
+  expect(toolMessages(model)).toEqual(['[T]\n\nText']);
+});
+
+test('a page that takes long to convert can be stopped', async () => {
+  const page = { html: '<blockquote>a<br>'.repeat(300_000), url: 'http://127.0.0.1/' };
+  await expect(toMarkdown(page, AbortSignal.timeout(200))).rejects.toThrow('aborted');
+});
+
+test('two hosts that redirect to each other are given up', async () => {
+  const pages = {};
+  const one = await startSite(pages);
+  const other = await startSite({ '/': [302, { location: one.url }] });
+  pages['/'] = [302, { location: other.url }];
+  const settings = { permissions: { allow: ['fetch_url 127.0.0.1'] } };
+  const { chat, model } = await startEngine({ settings });
+  model.script({ calls: [fetching(one.url)] }, DONE);
+  await chat.turn('go');
+  expect(toolMessages(model)[0]).toContain('redirects more than 10 times');
 });
 
 test('it asks once for each host, also after a redirect', async () => {
