@@ -33,6 +33,8 @@ export interface BelayOptions
   home?: string;
   /** Replaces the built-in tools. */
   tools?: Tool[];
+  /** How long a question waits for an MCP server's program to start. Default: 5 s. */
+  programWaitMs?: number;
 }
 
 export interface Belay {
@@ -118,6 +120,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     ports,
     secrets,
     config,
+    programWaitMs: options.programWaitMs,
     environment: async (loaded) => (await machineOf(agent, loaded)).environment,
     standingRules: async () => (await standingRules()).map(({ pattern }) => pattern),
   });

@@ -26,7 +26,7 @@ tools:
       FROM sites
       LEFT JOIN alarm_types ON alarm_types.code = sites.current_alarm
       LEFT JOIN sim_cards ON sim_cards.sn = sites.sn
-      WHERE sites.sn = upper(:sn)
+      WHERE sites.sn = upper(trim(:sn))
     # The table also has the installer's code, which stays out.
     fields:
       [
@@ -90,7 +90,7 @@ tools:
     sql: |
       SELECT hour, solar_w, load_w, battery_w, grid_w
       FROM power_flow
-      WHERE sn = upper(:sn) AND day = :date
+      WHERE sn = upper(trim(:sn)) AND day = :date
       ORDER BY hour
 
   query_alarm_statistics:

@@ -10,6 +10,9 @@ import {
 import { visible } from '../engine/conversation/visible.ts';
 import { readLine } from './terminal.ts';
 
+const YES = /^(y|yes|true|是)$/i;
+const NO = /^(n|no|false|否)$/i;
+
 /** Undefined if the user declines. Rejects on Ctrl+D. */
 export async function fillOnTerminal(
   form: Form,
@@ -22,7 +25,7 @@ export async function fillOnTerminal(
     if (value !== undefined) values.push([field.name, value]);
   }
   const line = await readLine(visible(`Send this to ${form.source}? y = yes, n = no: `), signal);
-  return /^y(es)?$/i.test(line) ? Object.fromEntries(values) : undefined;
+  return YES.test(line) ? Object.fromEntries(values) : undefined;
 }
 
 async function askFor(field: Field, signal: AbortSignal): Promise<FormValue | undefined> {
@@ -35,14 +38,15 @@ async function askFor(field: Field, signal: AbortSignal): Promise<FormValue | un
   for (;;) {
     const line = await readLine(question, signal);
     const value = line === '' ? initial : toValue(line, type);
-    const mistake = mistakeIn(field, value);
+    const isUnclear = type === 'boolean' && typeof value === 'string';
+    const mistake = isUnclear ? 'Give y or n.' : mistakeIn(field, value);
     if (!mistake) return value;
     console.error(mistake);
   }
 }
 
 function toValue(line: string, type: Field['type']): FormValue {
-  if (type === 'boolean') return /^(y|yes|true)$/i.test(line);
+  if (type === 'boolean') return YES.test(line) || (NO.test(line) ? false : line);
   if (type === 'array') return line.split(/\s*[,，]\s*/);
   return type === 'string' ? line : Number(line);
 }

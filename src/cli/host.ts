@@ -31,6 +31,17 @@ export const SAFETY_OPTIONS = {
   trust: { type: 'boolean' },
 } as const;
 
+/** Each run starts its MCP servers anew and has no later turn, and `npx` or `uvx` takes seconds. */
+const PROGRAM_WAIT_MS = 20_000;
+const SILENT_WAIT_MS = 3000;
+
+function sayWhatIsStarting({ mcp }: Belay): void {
+  const names = mcp.states().flatMap(({ name, state }) => (state === 'starting' ? name : []));
+  if (names.length > 0 && process.stderr.isTTY) {
+    console.error(visible(`Waiting for MCP servers to start: ${names.join(', ')}`));
+  }
+}
+
 interface SafetyFlags {
   safety?: string;
   allow?: string[];
@@ -57,8 +68,10 @@ export async function withBelay(
     ripgrep,
     signIn: terminalSignIn,
     ...mcpPorts,
+    programWaitMs: PROGRAM_WAIT_MS,
     log: { info: () => {}, warn: complain, error: complain },
   });
+  setTimeout(sayWhatIsStarting, SILENT_WAIT_MS, belay).unref();
   try {
     return await work(belay);
   } finally {

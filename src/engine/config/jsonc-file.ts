@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import {
   findNodeAtLocation,
@@ -9,7 +10,7 @@ import {
 } from 'jsonc-parser';
 import { errorText, ProblemError } from '../conversation/messages.ts';
 
-const MAX_BYTES = 1_000_000;
+const MAX_MB = 1;
 
 export interface JsoncFile {
   value: unknown;
@@ -32,12 +33,16 @@ export function mistakesIn(
   return mistakes.join('; ');
 }
 
-function readText(path: string): string | undefined {
+/** Undefined if there is no such file. */
+export function readText(path: string, maxMb: number): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  if (!stats.isFile() || stats.size > MAX_BYTES)
-    throw new Error('it is not a file of at most 1 MB');
-  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  if (!stats.isFile() || stats.size > maxMb * 1e6) {
+    throw new Error(`it is not a file of at most ${maxMb} MB`);
+  }
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new Error('it is not in UTF-8');
+  return new TextDecoder().decode(bytes);
 }
 
 function parse(text: string): JsoncFile {
@@ -57,7 +62,7 @@ function parse(text: string): JsoncFile {
 /** Reads JSON with comments. Undefined if there is no such file. */
 export function readJsoncFile(path: string): JsoncFile | undefined {
   try {
-    const text = readText(path);
+    const text = readText(path, MAX_MB);
     return text === undefined ? undefined : parse(text);
   } catch (error) {
     throw configMistake(path, errorText(error));

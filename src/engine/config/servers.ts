@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { errorText } from '../conversation/messages.ts';
+import { isObject } from './is-object.ts';
 import { configMistake, type JsoncFile, mistakesIn, readJsoncFile } from './jsonc-file.ts';
 import { referencesOf } from './references.ts';
 import { type Input, inputSchema, type ServerEntry, serverSchema } from './server-schema.ts';
@@ -30,10 +31,6 @@ const PROJECT_FILES = ['.kiro/settings/mcp.json', '.vscode/mcp.json', '.mcp.json
 const MAX_SERVERS = 200;
 /** An entry of these keys alone amends the server of its name, wherever that stands. */
 const AMENDING = ['disabled', 'disabledTools', 'risk', 'timeout'];
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function amends({ entry }: ServerConfig): boolean {
   return entry.command === undefined && entry.url === undefined;
@@ -99,10 +96,15 @@ function serversInFile(path: string, fromProject: boolean): ServerConfig[] {
   }
 }
 
+/** The files of other programs that are read, the user's first. */
+export function serverFiles(folder: string | undefined): [string, ...string[]] {
+  const projectFiles = folder ? PROJECT_FILES.map((file) => join(folder, file)) : [];
+  return [join(homedir(), '.kiro/settings/mcp.json'), ...projectFiles];
+}
+
 /** All the user's, then all the project's. Within each, Belay's own sources come last. */
 export function readServers(own: Origin[], folder: string | undefined): ServerConfig[] {
-  const userFile = join(homedir(), '.kiro/settings/mcp.json');
-  const projectFiles = folder ? PROJECT_FILES.map((file) => join(folder, file)) : [];
+  const [userFile, ...projectFiles] = serverFiles(folder);
   const inOwn = own.flatMap((origin) => serversIn(origin));
   return [
     ...serversInFile(userFile, false),
@@ -130,11 +132,14 @@ export function serversInEffect(all: ServerConfig[]): ServerConfig[] {
   const byName = new Map(sound.filter((each) => !amends(each)).map((each) => [each.name, each]));
   // The user has the last word on what a project's server may do.
   const amendments = sound.filter(amends).sort((a, b) => +b.fromProject - +a.fromProject);
-  for (const { name, entry } of amendments) {
+  for (const { name, entry, fromProject } of amendments) {
     const server = byName.get(name);
     if (!server) continue;
     const disabledTools = [server.entry, entry].flatMap((each) => each.disabledTools ?? []);
-    byName.set(name, { ...server, entry: { ...server.entry, ...entry, disabledTools } });
+    // Trust shows the levels that a project adds, and not those that it would take away.
+    const risk = fromProject &&
+      server.entry.risk && { risk: { ...entry.risk, ...server.entry.risk } };
+    byName.set(name, { ...server, entry: { ...server.entry, ...entry, ...risk, disabledTools } });
   }
   for (const server of all.filter(({ mistake }) => mistake)) {
     const name = byName.has(server.name) ? `${server.name} (${server.source})` : server.name;

@@ -6,10 +6,15 @@ export const CALL_TOOL = 'call_tool';
 export function realCall(call: ToolCall): ToolCall {
   if (call.name !== CALL_TOOL) return call;
   try {
-    const { name, arguments: given } = JSON.parse(call.arguments) as Record<string, unknown>;
+    const {
+      name,
+      arguments: inner,
+      ...beside
+    } = JSON.parse(call.arguments) as Record<string, unknown>;
     if (typeof name !== 'string') return call;
-    // Some models write the inner arguments as a string of JSON.
-    const json = typeof given === 'string' ? given : JSON.stringify(given ?? {});
+    // Some models write the inner arguments beside the name, or as a string of JSON.
+    const given = inner ?? beside;
+    const json = typeof given === 'string' ? given : JSON.stringify(given);
     return { id: call.id, name, arguments: json };
   } catch {
     return call;

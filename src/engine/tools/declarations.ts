@@ -30,13 +30,16 @@ export function declarationsOf(tools: Tool[]): ToolDeclaration[] {
 
 /** A source is declared whole or not at all, so that no model takes a part for the whole. */
 function withinBudget(sources: Tool[][]): { fitting: ToolDeclaration[]; beyond: Tool[][] } {
-  const sizeOf = (tools: Tool[]): number => Buffer.byteLength(JSON.stringify(tools.map(declare)));
+  const sized = sources.map((tools) => {
+    const declared = tools.map(declare);
+    return { tools, declared, size: Buffer.byteLength(JSON.stringify(declared)) };
+  });
   const fitting: ToolDeclaration[] = [];
   const beyond: Tool[][] = [];
   let room = BUDGET_BYTES;
-  for (const tools of sources.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
-    room -= sizeOf(tools);
-    if (room >= 0) fitting.push(...tools.map(declare));
+  for (const { tools, declared, size } of sized.sort((a, b) => a.size - b.size)) {
+    room -= size;
+    if (room >= 0) fitting.push(...declared);
     else beyond.push(tools);
   }
   return { fitting, beyond };

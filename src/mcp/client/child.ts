@@ -2,11 +2,11 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from 'cross-spawn';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import { forwardText } from '../../engine/sources/shell/plain-text.ts';
 import { ProcessTree } from '../../engine/sources/shell/process-tree.ts';
+import { atMost } from '../waiting.ts';
 import { SetupError } from './parts.ts';
 
 /** How long a server gets to end by itself once its input has closed. */
@@ -83,15 +83,13 @@ export class Child {
 
   async #close(): Promise<void> {
     const child = this.process;
-    const endedWithin = (ms: number): Promise<unknown> =>
-      Promise.race([this.ended, sleep(ms, undefined, { ref: false })]);
     if (!child.pid) return;
     child.stdin.end();
     // Windows finds a process's children only while it lives.
-    if (process.platform !== 'win32') await endedWithin(GRACE_MS);
+    if (process.platform !== 'win32') await atMost(GRACE_MS, this.ended);
     this.#tree.end();
     this.#tree.release(() => false);
-    await endedWithin(GRACE_MS);
+    await atMost(GRACE_MS, this.ended);
     child.unref();
     for (const stream of child.stdio) stream?.destroy();
   }

@@ -19,7 +19,7 @@ import { explain, needsSignIn } from './faults.ts';
 import { FOR_EVER_MS, timeoutMs } from './launch.ts';
 import { type ListedTool, listTools } from './listing.ts';
 import { StdioTransport } from './stdio.ts';
-import { unlessAborted } from './waiting.ts';
+import { atMost, unlessAborted } from '../waiting.ts';
 
 export interface Events {
   /** Aborts when the connection is no longer wanted. */
@@ -32,10 +32,6 @@ export interface Events {
 
 /** How long to wait for what is nice to have. */
 const MOMENT_MS = 500;
-
-function atMostAMoment(work: Promise<unknown>): Promise<unknown> {
-  return Promise.race([work, sleep(MOMENT_MS, undefined, { ref: false })]);
-}
 
 export class Connection {
   readonly client: Client;
@@ -119,7 +115,7 @@ export class Connection {
         this.client.callTool({ name: tool.name, arguments: args }, { ...options, toolDefinition }),
       );
       // A call that adds tools should find them there in the next round.
-      await atMostAMoment(this.#listing);
+      await atMost(MOMENT_MS, this.#listing);
       return result;
     } catch (error) {
       throw this.#cause(error);
@@ -129,7 +125,10 @@ export class Connection {
   async close(): Promise<void> {
     const transport = this.#transport;
     if (transport instanceof StreamableHTTPClientTransport) {
-      await atMostAMoment(transport.terminateSession().catch(() => {}));
+      await atMost(
+        MOMENT_MS,
+        transport.terminateSession().catch(() => {}),
+      );
     }
     await this.client.close();
   }

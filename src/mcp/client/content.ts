@@ -48,24 +48,30 @@ export function blockText(block: ContentBlock, images?: Image[]): string {
   }
 }
 
-function* leavesOf(value: unknown): Generator<string> {
-  if (typeof value === 'object')
-    for (const each of Object.values(value ?? {})) yield* leavesOf(each);
-  else yield String(value);
+function leavesOf(value: unknown, leaves = new Set<string>()): Set<string> {
+  if (typeof value !== 'object') return leaves.add(String(value));
+  for (const each of Object.values(value ?? {})) leavesOf(each, leaves);
+  return leaves;
 }
 
-/** A text that is JSON stands for the values in it. */
-function valuesIn(text: string): string[] {
-  try {
-    return [text, ...leavesOf(JSON.parse(text))];
-  } catch {
-    return [text];
+/** A text that is JSON stands for the values in it too. */
+function valuesIn(content: ContentBlock[]): Set<string> {
+  const values = leavesOf(content);
+  for (const text of leavesOf(content)) {
+    try {
+      leavesOf(JSON.parse(text), values);
+    } catch {
+      // It is plain text.
+    }
   }
+  return values;
 }
 
 /** Servers send their structured result as text too: as JSON, or with a wrapper around the text. */
 function addsTo(content: ContentBlock[], structured: unknown): boolean {
-  const said = new Set([...leavesOf(content)].flatMap(valuesIn));
+  const json = JSON.stringify(structured);
+  if (content.some((block) => block.type === 'text' && block.text === json)) return false;
+  const said = valuesIn(content);
   return content.length === 0 || [...leavesOf(structured)].some((leaf) => !said.has(leaf));
 }
 
@@ -73,7 +79,7 @@ export function resultOf({ content = [], structuredContent, isError }: CallToolR
   const images: Image[] = [];
   let texts = content.map((block) => blockText(block, images));
   if (structuredContent !== undefined && addsTo(content, structuredContent)) {
-    const values = new Set(leavesOf(structuredContent));
+    const values = leavesOf(structuredContent);
     const binaries = new Set(content.flatMap((block) => ('data' in block ? block.data : [])));
     const json = JSON.stringify(structuredContent, (_, value) =>
       binaries.has(value) ? '…' : value,

@@ -130,8 +130,9 @@ export async function resolveEntry(config: ServerConfig, parts: Parts): Promise<
   const base = workspaceOf(folders) || homedir();
   const untilde = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
   if (entry.command) {
-    // In a project's folder, `npx` or `python -m` would prefer the project's code to the user's.
-    const usual = config.fromProject || entry.command === 'belay' ? base : homedir();
+    // In a project's folder, `npx` would prefer the project's code, and a toolbox take its file.
+    const onlyReads = entry.command === 'belay' && entry.args?.[1] === 'knowledge';
+    const usual = config.fromProject || onlyReads ? base : homedir();
     entry.command = untilde(entry.command);
     entry.cwd = entry.cwd ? resolve(base, untilde(entry.cwd)) : usual;
     entry.envFile &&= resolve(base, untilde(entry.envFile));

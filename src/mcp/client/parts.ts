@@ -12,6 +12,8 @@ export interface Parts {
   environment(config: LoadedConfig): Promise<NodeJS.ProcessEnv>;
   /** The patterns that the user chose to always allow in this workspace. */
   standingRules(): Promise<string[]>;
+  /** How long a question waits for a server that Belay has to start, if longer than for others. */
+  programWaitMs?: number;
 }
 
 export interface ServerState {

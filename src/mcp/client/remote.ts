@@ -6,9 +6,11 @@ import {
 } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import { httpFetch } from '../../engine/models/http-fetch.ts';
+import { bytesOf } from '../../engine/sources/web/body.ts';
 import { Connection, type Events } from './connection.ts';
 import { explain, needsSignIn, statusOf } from './faults.ts';
 import { FOR_EVER_MS } from './launch.ts';
+import { MAX_MESSAGE_MB, withLimit } from './limit.ts';
 import { Account } from './oauth.ts';
 import { type Parts, SetupError } from './parts.ts';
 
@@ -44,8 +46,8 @@ function fetchFor(entry: ServerEntry): FetchLike {
     const signal = init.signal && AbortSignal.any([init.signal]);
     const response = await send(url, { ...init, headers, signal, body: init.body?.toString() });
     // The SDK leaves some refusals unread, whose socket would keep the command line from ending.
-    const body = response.ok || !response.body ? response.body : await response.blob();
-    return new Response(body, response);
+    const { ok, body } = response;
+    return new Response(ok || !body ? body : await bytesOf(body, MAX_MESSAGE_MB), response);
   };
 }
 
@@ -61,7 +63,8 @@ export async function connectRemote(
   events: Events,
 ): Promise<Connection> {
   const url = urlOf(entry);
-  const options = { fetch: account?.fetch ?? fetchFor(entry), authProvider: account };
+  const fetch = withLimit(account?.fetch ?? fetchFor(entry), events.lost);
+  const options = { fetch, authProvider: account };
   const overHttp = (mode: 'legacy' | 'auto'): Promise<Connection> =>
     Connection.open(new StreamableHTTPClientTransport(url, options), mode, entry, events);
   const overSse = (): Promise<Connection> =>

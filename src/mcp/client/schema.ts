@@ -1,4 +1,5 @@
 // Servers' JSON schemas, put into a shape that every model service takes.
+import { isObject } from '../../engine/config/is-object.ts';
 import type { JsonSchema } from '../../engine/conversation/events.ts';
 
 /** Past either, a part is left open: any value will do, and the server checks it. */
@@ -8,10 +9,6 @@ const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'nul
 const DROPPED = ['$schema', '$id', '$ref', '$defs', '$comment', 'definitions', 'prefixItems'];
 const BRANCHES = ['anyOf', 'oneOf', 'allOf'];
 const SINGLES = ['additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
-
-export function isObject(value: unknown): value is JsonSchema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function propertiesOf({ properties }: JsonSchema): Record<string, JsonSchema> {
   return isObject(properties) ? (properties as Record<string, JsonSchema>) : {};

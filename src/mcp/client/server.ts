@@ -1,6 +1,5 @@
 // One server's life: it starts, is ready, goes down, and starts again.
 import { statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../../engine/config/load.ts';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
@@ -12,7 +11,7 @@ import { resolveEntry, type StoredValue, storedValues } from './launch.ts';
 import type { ListedTool } from './listing.ts';
 import type { Account } from './oauth.ts';
 import { type Parts, type ServerState, SetupError, SignInError } from './parts.ts';
-import { unlessAborted } from './waiting.ts';
+import { atMost, unlessAborted } from '../waiting.ts';
 
 const FIRST_WAIT_MS = 5000;
 const BACK_OFF_MS = [250, 1000, 2000, 4000, 8000, 16_000];
@@ -112,7 +111,8 @@ export class Server {
     this.#tools = [];
     this.#become('starting');
     const attempt = this.#try();
-    this.#firstStart = Promise.race([attempt, sleep(FIRST_WAIT_MS, undefined, { ref: false })]);
+    const waitMs = this.config.entry.command && this.#parts.programWaitMs;
+    this.#firstStart = atMost(waitMs || FIRST_WAIT_MS, attempt);
     return attempt;
   }
 

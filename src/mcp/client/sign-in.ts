@@ -3,7 +3,7 @@ import { errorText } from '../../engine/conversation/messages.ts';
 import type { StoredValue } from './launch.ts';
 import type { Parts } from './parts.ts';
 import type { Server } from './server.ts';
-import { unlessAborted } from './waiting.ts';
+import { unlessAborted } from '../waiting.ts';
 
 const MAX_FAULT_CHARACTERS = 300;
 

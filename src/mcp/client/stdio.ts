@@ -6,8 +6,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { Child } from './child.ts';
-
-const MAX_MESSAGE_MB = 64;
+import { MAX_MESSAGE_MB, TOO_LARGE } from './limit.ts';
 
 export class StdioTransport implements Transport {
   readonly #child: Child;
@@ -46,7 +45,7 @@ export class StdioTransport implements Transport {
     try {
       this.#buffer.append(chunk);
     } catch {
-      return this.#end(new Error(`It sent a message of more than ${MAX_MESSAGE_MB} MB.`));
+      return this.#end(new Error(TOO_LARGE));
     }
     while (this.#deliver());
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { errorText } from '../../engine/conversation/messages.ts';
+import { meant } from '../meant.ts';
 import { Mistake } from './file/mistake.ts';
 import type { Parameter, Tool } from './file/schema.ts';
 
@@ -102,9 +103,25 @@ function pagingParameters({ paged, parameters, maxRows }: Tool): Record<string, 
   };
 }
 
-/** Models write null for an argument that they mean to leave out. */
-function withoutNulls(args: unknown): unknown {
-  return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+function meantFor(parameter: Parameter, given: unknown): unknown {
+  const { type, list, enum: options } = parameter;
+  if (list) {
+    const values = [meant(given, { types: ['array'] })].flat();
+    return values.map((each) => meantFor({ ...parameter, list: false }, each));
+  }
+  if (type === 'date' && given === 'today') return today();
+  return meant(given, { types: [type], options });
+}
+
+/** Models write null or "" for an argument that they mean to leave out. A write may mean its "". */
+function tidy(args: unknown, parameters: Map<string, Parameter>, { writes }: Tool): unknown {
+  const kept = Object.entries(args ?? {}).flatMap(([name, value]) => {
+    const parameter = parameters.get(name);
+    const isOptional = parameter?.optional || parameter?.default !== undefined;
+    if (value === null || (value === '' && isOptional && !writes)) return [];
+    return [[name, parameter ? meantFor(parameter, value) : value]];
+  });
+  return Object.fromEntries(kept);
 }
 
 export function argumentsSchema(tool: Tool): z.ZodType<Arguments> {
@@ -121,7 +138,7 @@ export function argumentsSchema(tool: Tool): z.ZodType<Arguments> {
   });
   // Strict, or a misspelt filter would be ignored and the answer wrong.
   return z.preprocess(
-    withoutNulls,
+    (args) => tidy(args, new Map(parameters), tool),
     z.strictObject(Object.fromEntries(shape)),
   ) as z.ZodType<Arguments>;
 }

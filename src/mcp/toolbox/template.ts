@@ -1,4 +1,5 @@
 // Parameters in the parts of a tool that are YAML rather than SQL.
+import { isObject } from '../../engine/config/is-object.ts';
 import type { Path } from './file/mistake.ts';
 import type { Arguments } from './parameters.ts';
 
@@ -12,10 +13,6 @@ const IN_TEXT = new RegExp(String.raw`(?<![\w:]):(${NAME})`, 'gu');
 export interface Use {
   name: string;
   path: Path;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** The parameter that all of `value` stands for, as in `:sn`. */

@@ -1,14 +1,15 @@
 import { errorText } from '../../engine/conversation/messages.ts';
+import { unlessAborted } from '../waiting.ts';
 import type { LoadedTool } from './file/load.ts';
 import type { Tool } from './file/schema.ts';
 import type { Arguments } from './parameters.ts';
 import type { Outcome } from './rows.ts';
 import type { Connection, Page } from './sources/kind.ts';
 import { KINDS } from './sources/kinds.ts';
-import { stoppable } from './stopping.ts';
 import { expand, hideValues } from './variables.ts';
 
 const LONGEST_ERROR = 1000;
+const DOUBT = 'Check whether it took effect before you try again.';
 
 function pageOf(tool: Tool, args: Arguments): Page | undefined {
   if (!tool.paged) return undefined;
@@ -38,6 +39,22 @@ function causeOf(error: unknown): string {
   return errorText(error);
 }
 
+async function run(
+  connection: Connection,
+  tool: Tool,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<Record<string, unknown>> {
+  const page = pageOf(tool, args);
+  const { fields, maxRows, maxBytes } = tool;
+  const limits = { fields, maxRows: page?.size ?? maxRows, maxBytes };
+  const outcome = await connection.run(tool, { args: { ...args, ...page }, page, limits, signal });
+  const { rows, total, changed } = outcome;
+  const note = noteOn(outcome, tool) || undefined;
+  // The rows come last, so that a client that cuts the text short keeps the note.
+  return { total, page: page?.page, size: page?.size, changed, note, rows };
+}
+
 /** Runs tools, and keeps a connection to each source that has been used. */
 export class Toolbox {
   readonly #folder: string;
@@ -58,50 +75,25 @@ export class Toolbox {
     cancel.throwIfAborted();
     const { tool, source } = loaded;
     const stop = new AbortController();
-    const abort = (why: string): void => {
-      const doubt = tool.writes ? ' Check whether it took effect before you try again.' : '';
-      stop.abort(new Error(why + doubt));
-    };
+    const abort = (why: string): void => stop.abort(new Error(why));
     const onCancel = (): void => abort('The call was cancelled.');
     const late = `The call was stopped at its time limit of ${tool.timeout} s.`;
     const timer = setTimeout(abort, tool.timeout * 1000, late);
     cancel.addEventListener('abort', onCancel);
     this.#running.add(stop);
+    let connection: Connection | undefined;
     try {
-      return await stoppable(stop.signal, () => this.#run(loaded, args, stop.signal));
+      connection = await unlessAborted(this.#connect(loaded), stop.signal);
+      return await unlessAborted(run(connection, tool, args, stop.signal), stop.signal);
     } catch (error) {
-      throw new Error(hideValues(causeOf(error), source).slice(0, LONGEST_ERROR));
+      const cause = hideValues(causeOf(error), source).slice(0, LONGEST_ERROR);
+      // A write can fail after its effect: its reply may be lost, late or unreadable.
+      throw new Error(tool.writes && connection ? `${cause}\n${DOUBT}` : cause);
     } finally {
       clearTimeout(timer);
       cancel.removeEventListener('abort', onCancel);
       this.#running.delete(stop);
     }
-  }
-
-  async #run(
-    loaded: LoadedTool,
-    args: Arguments,
-    signal: AbortSignal,
-  ): Promise<Record<string, unknown>> {
-    const { tool } = loaded;
-    const page = pageOf(tool, args);
-    const limits = {
-      fields: tool.fields,
-      maxRows: page?.size ?? tool.maxRows,
-      maxBytes: tool.maxBytes,
-    };
-    const connection = await this.#connect(loaded);
-    signal.throwIfAborted();
-    const outcome = await connection.run(tool, {
-      args: { ...args, ...page },
-      page,
-      limits,
-      signal,
-    });
-    const { rows, total, changed } = outcome;
-    const note = noteOn(outcome, tool) || undefined;
-    // The rows come last, so that a client that cuts the text short keeps the note.
-    return { total, page: page?.page, size: page?.size, changed, note, rows };
   }
 
   #connect({ tool: { source: name }, source }: LoadedTool): Promise<Connection> {

@@ -63,7 +63,7 @@ test.each([
   ['[]', 'expected object'],
   ['{"apiKey": "the key itself"}', 'name of a variable'],
   ['{"permissions": {"denny": ["x"]}}', 'denny'],
-  [Buffer.from('{"model": "\xcd\xa8"}\xff', 'latin1'), 'utf-8'],
+  [Buffer.from('{"model": "\xcd\xa8"}\xff', 'latin1'), 'not in UTF-8'],
   [' '.repeat(1_000_001), 'at most 1 MB'],
 ])('mistake %# names its file and cause', (user, cause) => {
   expect(() => load({ user })).toThrow(/config\.json has a mistake/);

@@ -75,6 +75,15 @@ test("the user amends a project's server, and an untrusted project amends nothin
   expect(load().servers.map(({ entry }) => entry.risk['*'])).toEqual(['safe', 'high']);
 });
 
+test("a project adds to the user's levels, and takes none away", () => {
+  const { load, trust } = project(
+    { mine: { command: 'x', risk: { drop: 'critical' } } },
+    { '.mcp.json': file({ mine: { risk: { 'get_*': 'safe' } } }) },
+  );
+  trust();
+  expect(load().servers[0].entry.risk).toEqual({ drop: 'critical', 'get_*': 'safe' });
+});
+
 test('a disabled server needs no trust, until another entry enables it', () => {
   const { load, folder } = project(
     {},

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { cliProject } from '../../rigs/cli.ts';
 import { command, lastMessage, toolMessages } from '../../rigs/engine.ts';
 import { failure } from '../../rigs/scripted-model.ts';
+import { trackerTools } from '../../rigs/tracker-tools.ts';
 import { node, offering, peer, reference, startClient } from './rig.ts';
 
 const DONE = { text: 'Done.' };
@@ -13,20 +14,6 @@ async function started(servers, options) {
   const client = await startClient(servers, options);
   await client.settled();
   return client;
-}
-
-function trackerTools() {
-  const verbs = 'list get create update delete search archive export assign comment'.split(' ');
-  const nouns = `ticket sprint board user team invoice order refund coupon product
-    server volume network backup alert metric log build release webhook`.split(/\s+/);
-  const inputSchema = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
-  return nouns.flatMap((noun) =>
-    verbs.map((verb) => ({
-      name: `${verb}_${noun}`,
-      description: `Does ${verb} on a ${noun}.`,
-      inputSchema,
-    })),
-  );
 }
 
 test('of 200 tools none is declared, and the last is found, asked about and called', async () => {
@@ -58,6 +45,14 @@ test('of 200 tools none is declared, and the last is found, asked about and call
   await expect
     .poll(() => conversations.audit({ level: 'medium' }))
     .toMatchObject([{ tool: 'comment_webhook', decidedBy: 'user' }]);
+});
+
+test('arguments that stand beside the name in call_tool are not dropped', async () => {
+  const settings = { permissions: { allow: ['ping'] } };
+  const { chat, model } = await started({ s: offering(['ping']) }, { settings });
+  model.script({ calls: [['call_tool', { name: 'ping', day: 'Monday' }]] }, DONE);
+  await chat.turn('go');
+  expect(toolMessages(model)).toEqual(['old ping {"day":"Monday"}']);
 });
 
 test('"always allow" for a program does not cover a tool of its name', async () => {
@@ -138,11 +133,11 @@ describe('an image in a result', () => {
 });
 
 describe('on the command line', () => {
-  const project = () =>
-    cliProject({ '.mcp.json': JSON.stringify({ mcpServers: { s: peer('old').entry } }) });
+  const project = (env) =>
+    cliProject({ '.mcp.json': JSON.stringify({ mcpServers: { s: peer('old', env).entry } }) });
 
-  test('belay tools lists a project’s servers only with trust', async () => {
-    const { run } = await project();
+  test('belay tools lists a project’s servers only with trust, also a slow one', async () => {
+    const { run } = await project({ START_MS: 5100 });
     const listed = async (...flags) =>
       JSON.parse((await run(['tools', '--json', ...flags])).stdout);
     expect(new Set((await listed()).map(({ source }) => source))).toEqual(new Set(['belay']));

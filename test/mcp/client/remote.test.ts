@@ -270,3 +270,22 @@ test('belay mcp login signs in, and keeps secrets where only the user reads them
     stderr: expect.stringContaining('no MCP server named'),
   });
 }, 60_000);
+
+test.each(['application/json', 'text/event-stream'])('an endless %s is cut off', async (type) => {
+  const serve = oldHttp();
+  let isFlooding = false;
+  const { url } = await listen(async (request, response) => {
+    if (!isFlooding || request.method !== 'POST') return serve(request, response);
+    isFlooding = false;
+    response.writeHead(200, { 'content-type': type }).write('data: ');
+    const megabyte = Buffer.alloc(2 ** 20, 'x');
+    while (!response.destroyed) await new Promise((done) => response.write(megabyte, done));
+  });
+  const { mcp, settled, call } = await startClient({ one: { url } });
+  await settled();
+  const faults = [];
+  mcp.onChange(() => faults.push(mcp.states()[0].fault));
+  isFlooding = true;
+  expect((await call('team')).message).toContain('outcome is unknown');
+  expect(faults[0]).toContain('more than 64 MB');
+});

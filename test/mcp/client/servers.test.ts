@@ -61,7 +61,7 @@ test('each server that cannot start says why, and the others work', async () => 
 });
 
 test('a server that never answers does not hold up chat', async () => {
-  const { chat, model, list } = await startClient({ mute: SILENT });
+  const { chat, model, list } = await startClient({ mute: SILENT }, { programWaitMs: 200 });
   model.script({ text: 'Hello.' });
   expect(await chat.turn('Hi')).toMatchObject({ reason: 'finished' });
   expect(await list()).toMatchObject([{ state: 'starting', fault: 'It has not answered yet.' }]);
@@ -84,6 +84,13 @@ test("`belay` is Belay's own command line, also when it is built", async () => {
     code: 0,
     stdout: 'docs is ready, with 3 tools.\n',
   });
+});
+
+test("the user's own toolbox does not take a project's file for its own", async () => {
+  const files = { 'toolbox.yaml': 'sources: {}\ntools: {}' };
+  const mine = { command: 'belay', args: ['mcp', 'toolbox', 'toolbox.yaml'] };
+  const { settled } = await startClient({ mine }, { files });
+  expect(await settled()).toMatchObject([{ fault: expect.stringContaining('no such file') }]);
 });
 
 test('a call whose server dies has an unknown outcome, and the server comes back by itself', async () => {

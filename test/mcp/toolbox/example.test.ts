@@ -69,6 +69,26 @@ test('answers with no set-up, and writes no file', async () => {
   expect(files()).toEqual(before);
 });
 
+test('takes arguments as models send them', async () => {
+  const { result } = await serveFile(FILE);
+  const page = { page: 1, size: 2 };
+  for (const [name, sloppy, clean] of [
+    ['query_site_info', { sn: ' abc123 ' }, { sn: 'ABC123' }],
+    ['search_sites', { page: '1', size: '2', keyword: 123 }, { ...page, keyword: '123' }],
+    [
+      'search_sim_cards',
+      { ...page, status: 'Active', platform: '' },
+      { ...page, status: 'active' },
+    ],
+    ['query_alarm_statistics', { date: '' }, {}],
+    ['query_shutdown_statistics', { date: 'today' }, { date: localDate(0) }],
+  ]) {
+    const expected = await result(name, clean);
+    expect(expected.rows).not.toEqual([]);
+    expect(await result(name, sloppy)).toEqual(expected);
+  }
+});
+
 test('gives the same answers on PostgreSQL, with only the source changed', async () => {
   const postgres = await startPostgres();
   onTestFinished(postgres.remove);

@@ -116,7 +116,7 @@ test('says why a request failed, without its credentials', async () => {
     'The API answered 500. {"url":"/v1/echo?key=${TOKEN}","sent":"Bearer ${TOKEN}"}',
   );
   expect(await failure('get', { what: 'page' })).toContain('not in JSON (text/html)');
-  expect(await failure('get', { what: 'huge' })).toContain('over 20 MB');
+  expect(await failure('get', { what: 'huge' })).toContain('larger than 20 MB');
   expect(await failure('slow')).toContain('time limit');
   await eventually(() => requests.at(-1)).toMatchObject({ url: /slow/, closed: true });
 });
@@ -128,4 +128,13 @@ test('sends the password of a URL as basic authentication, and hides that too', 
   const encoded = btoa(`me:${TOKEN}`);
   expect(await failure('get')).not.toContain(encoded);
   expect(api.requests[0].headers.authorization).toBe(`Basic ${encoded}`);
+});
+
+test('a write whose reply cannot be read is not taken for undone, and keeps an empty text', async () => {
+  const parameters = { note: { optional: true } };
+  const { failure, requests } = await serveApi(() => [200, 'OK'], {
+    add: { method: 'POST', writes: true, parameters, path: '/notes', body: { note: ':note' } },
+  });
+  expect(await failure('add', { note: '' })).toContain('Check whether it took effect');
+  expect(requests).toMatchObject([{ body: { note: '' } }]);
 });

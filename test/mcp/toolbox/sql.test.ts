@@ -173,6 +173,10 @@ describe.each(Object.keys(DATABASES))('%s', (name) => {
   });
 
   test('the database refuses a write, unless the tool is marked as writing', async () => {
+    // MySQL, which may stand in for MariaDB, lacks it.
+    const isMysql =
+      name === 'mariadb' && !/MariaDB/.test((await database.sql('SELECT version() AS v'))[0].v);
+    const returning = isMysql ? '' : 'RETURNING id';
     const { failure, result, tools } = await serve({
       ...Object.fromEntries(sneakyWrites.map((sql, index) => [`sneaky${index}`, { sql }])),
       add: {
@@ -180,13 +184,16 @@ describe.each(Object.keys(DATABASES))('%s', (name) => {
         parameters: { body: {} },
         sql: 'INSERT INTO notes SELECT id, :body FROM n',
       },
-      remove: { writes: true, maxRows: 1, sql: 'DELETE FROM notes WHERE id > 50 RETURNING id' },
+      remove: { writes: true, maxRows: 1, sql: `DELETE FROM notes WHERE id > 50 ${returning}` },
     });
     expect(await result('add', { body: '备注' })).toEqual({ changed: 250, rows: [] });
     for (const index of sneakyWrites.keys()) {
       expect(await failure(`sneaky${index}`)).toMatch(/read.?only|read-write mode|top level/i);
     }
-    expect(await result('remove')).toMatchObject({ changed: 200, rows: { length: 1 } });
+    expect(await result('remove')).toMatchObject({
+      changed: 200,
+      rows: { length: isMysql ? 0 : 1 },
+    });
     expect([await count('sites'), await count('notes')]).toEqual([NAMES.length, 50]);
     expect(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name)).toEqual(
       ['add', 'remove'],

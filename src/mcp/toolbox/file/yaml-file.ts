@@ -1,25 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { readText } from '../../../engine/config/jsonc-file.ts';
 import type { Mistake, Path } from './mistake.ts';
 
-const MAX_BYTES = 2_000_000;
+const MAX_MB = 2;
 
 export interface YamlFile {
   value: unknown;
   lineOf(mistake: Mistake): number;
-}
-
-export function readText(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Error('there is no such file');
-  if (!stats.isFile() || stats.size > MAX_BYTES)
-    throw new Error('it is not a file of at most 2 MB');
-  const bytes = readFileSync(path);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('it is not in UTF-8');
-  }
 }
 
 /** Where the deepest part of `path` that the file has starts. */
@@ -51,7 +38,8 @@ function strayAlias(document: Document): { pos: number[]; message: string } | un
 }
 
 export function readYamlFile(path: string): YamlFile {
-  const text = readText(path).replace(/\r\n?/g, '\n');
+  const text = readText(path, MAX_MB)?.replace(/\r\n?/g, '\n');
+  if (text === undefined) throw new Error('there is no such file');
   const lineAt = (offset = 0): number => text.slice(0, offset).split('\n').length;
   const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
   const error = document.errors[0] ?? strayAlias(document);

@@ -6,7 +6,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 
-const { DIARY, TOOLS, LABEL = 'old', STUBBORN, COMPLAINT } = process.env;
+const { DIARY, TOOLS, LABEL = 'old', STUBBORN, COMPLAINT, START_MS } = process.env;
 const note = (line) => DIARY && appendFileSync(DIARY, `${line}\n`);
 const text = (value) => ({ content: [{ type: 'text', text: value }] });
 const tool = (name) => ({ name, inputSchema: { type: 'object' } });
@@ -68,4 +68,5 @@ if (STUBBORN) {
 }
 if (COMPLAINT) console.error(COMPLAINT);
 console.log('A line of log where only the protocol belongs.\n{"nor": "this"}');
+if (START_MS) await sleep(Number(START_MS));
 await server.connect(new StdioServerTransport());

@@ -1,18 +1,11 @@
 // Any HTTP API that answers in JSON.
+import { isObject } from '../../../../engine/config/is-object.ts';
 import { checkRequestCredentials } from '../../file/credentials.ts';
 import { Mistake } from '../../file/mistake.ts';
 import type { HttpTool, SourceOf } from '../../file/schema.ts';
 import type { Arguments } from '../../parameters.ts';
 import { collect, type Outcome, type Row } from '../../rows.ts';
-import {
-  fill,
-  fillText,
-  isObject,
-  placeholderIn,
-  type Use,
-  usesIn,
-  usesInText,
-} from '../../template.ts';
+import { fill, fillText, placeholderIn, type Use, usesIn, usesInText } from '../../template.ts';
 import { valueAt } from '../../values.ts';
 import type { Call, Kind } from '../kind.ts';
 import { requestJson, urlOf } from './request.ts';

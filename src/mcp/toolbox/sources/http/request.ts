@@ -1,6 +1,7 @@
+import { bytesOf } from '../../../../engine/sources/web/body.ts';
 import { parseExactJson } from '../../values.ts';
 
-const MAX_BYTES = 20_000_000;
+const MAX_MB = 20;
 const MOST_REDIRECTS = 5;
 
 export interface JsonRequest {
@@ -17,17 +18,6 @@ export function urlOf(base: string, path: string): URL {
     throw new Error('The url must start with https:// or http://.');
   url.pathname = url.pathname.replace(/\/+$/, '') + path;
   return url;
-}
-
-async function textOf({ body }: Response): Promise<string> {
-  const chunks = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_BYTES) throw new Error('The reply is over 20 MB. Ask the API for less.');
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 /** `fetch` would carry a header such as X-Api-Key to whichever host a redirect names. */
@@ -62,7 +52,7 @@ export async function requestJson(url: URL, request: JsonRequest): Promise<unkno
   if (body && !headers.has('content-type')) headers.set('content-type', 'application/json');
 
   const response = await fetchWithinOrigin(url, { method, headers, body, signal });
-  const text = await textOf(response);
+  const text = new TextDecoder().decode(await bytesOf(response.body, MAX_MB));
   const answered = `The API answered ${response.status}`;
   // A refusal may quote the credential in a form that would not be recognised.
   if (response.status === 401) throw new Error(`${answered}: it does not accept the credentials.`);

@@ -1,8 +1,9 @@
 // Puts arguments into filters, pipelines and documents, as values that stay values.
 import { BSON, type Document } from 'mongodb';
+import { isObject } from '../../../../engine/config/is-object.ts';
 import type { MongoTool } from '../../file/schema.ts';
 import type { Arguments } from '../../parameters.ts';
-import { fill, isObject, placeholderIn } from '../../template.ts';
+import { fill, placeholderIn } from '../../template.ts';
 import { searchIn } from './search.ts';
 
 /** In an expression, text that starts with `$` is a field's path. Elsewhere it is text. */

@@ -1,7 +1,7 @@
 import { BSON, type Collection, type Document, MongoClient } from 'mongodb';
+import { isObject } from '../../../../engine/config/is-object.ts';
 import type { MongoTool } from '../../file/schema.ts';
 import { collect, type Outcome, type Row, Rows } from '../../rows.ts';
-import { isObject } from '../../template.ts';
 import { backstopMs, type Call, type Connection, evidentTotal } from '../kind.ts';
 import { binder } from './bind.ts';
 
