@@ -16,6 +16,12 @@ export const COMMANDS: Record<string, Command> = {
   'belay.addHost': ({ panel }) => panel.aim('add'),
   'belay.forgetPasswords': ({ forgetPasswords }) => forgetPasswords(),
 
+  'belay.showServers': ({ servers }) => servers.list(),
+  'belay.addKnowledge': ({ addServer }) => addServer('knowledge'),
+  'belay.addToolbox': ({ addServer }) => addServer('toolbox'),
+  'belay.addBraveSearch': ({ addServer }) => addServer('braveSearch'),
+  'belay.addAwsDocs': ({ addServer }) => addServer('awsDocs'),
+
   'belay.setUp': ({ setUp }) => setUp('provider'),
   'belay.chooseModel': ({ setUp }) => setUp('model'),
   'belay.setKey': ({ setUp }) => setUp('key'),

@@ -4,12 +4,16 @@ import { type Belay, createBelay } from '../belay.ts';
 import { Approvals } from './approvals/approvals.ts';
 import type { ProposalFiles } from './approvals/proposal-files.ts';
 import { editorFiles } from './files/editor-files.ts';
+import { mcpPorts } from './mcp/ports.ts';
+import { addPreset, type PresetName } from './mcp/presets.ts';
+import { Servers } from './mcp/servers.ts';
 import type { WindowMemory } from './memory.ts';
 import { Panel } from './panel/panel.ts';
 import { findRipgrep } from './ripgrep.ts';
 import { AuditTrail } from './safety/audit.ts';
 import { showPermissions } from './safety/permissions.ts';
-import { reviewProjectSettings, watchProjectSettings } from './safety/project-trust.ts';
+import { reviewProjectSettings, trustCheck } from './safety/project-trust.ts';
+import { watchConfig } from './setup/config-watch.ts';
 import { Keys } from './setup/keys.ts';
 import { userSettings, workspaceSettings } from './setup/settings.ts';
 import { forgetKey, setUp, type StepName } from './setup/wizard.ts';
@@ -27,6 +31,8 @@ export interface Host {
   panel: Panel;
   approvals: Approvals;
   audit: AuditTrail;
+  servers: Servers;
+  addServer(preset: PresetName): Promise<void>;
   /** True when a working connection was saved. */
   setUp(from: StepName): Promise<boolean>;
   forgetKey(): Promise<void>;
@@ -55,6 +61,7 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     files: editorFiles,
     apiKey: (baseUrl) => keys.get(baseUrl),
     ripgrep: async () => findRipgrep(vscode.env.appRoot),
+    ...mcpPorts(storage),
     signIn: {
       askSecret: async (...asked) => (await signIn()).askSecret(...asked, { belay, storage }),
       trustKeys: async (...asked) => (await signIn()).trustKeys(...asked),
@@ -73,8 +80,17 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     log,
     showCard: (conversation) => panel.reveal({ conversation }),
   });
-  const panel: Panel = new Panel({ belay, turns, approvals, memory, log }, context.extensionUri);
-  const settingsWatch = watchProjectSettings(belay);
+  const servers = new Servers(belay);
+  const panel: Panel = new Panel(
+    { belay, turns, approvals, servers, memory, log },
+    context.extensionUri,
+  );
+  const checkTrust = trustCheck(belay);
+  const configWatch = watchConfig(belay.home, () => {
+    checkTrust();
+    belay.mcp.start();
+  });
+  checkTrust();
   void turns.pickUp().then(() => approvals.closeStaleDiffs());
 
   return {
@@ -82,13 +98,18 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     panel,
     approvals,
     audit: new AuditTrail(belay.conversations),
+    servers,
+    async addServer(preset) {
+      const name = await addPreset(preset, belay);
+      if (name) await servers.follow(name);
+    },
     setUp: (from) => setUp({ belay, keys }, from),
     forgetKey: () => forgetKey({ belay, keys }),
     forgetPasswords: async () => (await signIn()).forgetPasswords(storage),
     showPermissions: () => showPermissions(belay),
-    reviewProjectSettings: () => reviewProjectSettings(belay),
+    reviewProjectSettings: () => reviewProjectSettings(belay).finally(() => belay.mcp.start()),
     async close() {
-      vscode.Disposable.from(panel, approvals, turns, keyWatch, settingsWatch).dispose();
+      vscode.Disposable.from(panel, approvals, turns, servers, keyWatch, configWatch).dispose();
       await belay.close();
     },
   };

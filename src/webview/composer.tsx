@@ -2,6 +2,7 @@ import './composer.css';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Usage } from '../engine/conversation/events.ts';
+import { Completions, useCompleter } from './completions.tsx';
 import { Icon, IconButton } from './controls.tsx';
 import { post } from './host.ts';
 import { pressed } from './keys.ts';
@@ -13,6 +14,7 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
   const { draft, model, transcript, focusRequests } = state;
   const running = transcript.activity !== 'idle';
   const input = useRef<HTMLTextAreaElement>(null);
+  const completer = useCompleter(input, state);
 
   useLayoutEffect(() => {
     if (focusRequests > 0) input.current?.focus();
@@ -29,6 +31,7 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
   }, [hidden]);
 
   function onKeyDown(event: KeyboardEvent): void {
+    if (completer.onKeyDown(event)) return;
     if (pressed(event, 'Enter') && !event.shiftKey) {
       event.preventDefault();
       sendDraft();
@@ -39,13 +42,22 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
 
   return (
     <div class="composer" hidden={hidden}>
+      {completer.activeId && <Completions completer={completer} />}
       <TargetPicker targets={state.targets} />
       <textarea
         ref={input}
         aria-label="Message"
         placeholder={running ? 'Add to the task' : 'Ask, or describe a task'}
         value={draft}
-        onInput={(event) => setDraft(event.currentTarget.value)}
+        aria-autocomplete="list"
+        aria-activedescendant={completer.activeId}
+        onInput={(event) => {
+          completer.track();
+          setDraft(event.currentTarget.value);
+        }}
+        onKeyUp={completer.track}
+        onClick={completer.track}
+        onBlur={completer.track}
         onKeyDown={onKeyDown}
       />
       <div class="composer-bar">

@@ -6,6 +6,7 @@ import type {
   FileChange,
   Page,
 } from '../engine/conversation/events.ts';
+import type { FormValues } from '../engine/conversation/forms.ts';
 import type { Target } from '../engine/conversation/hosts.ts';
 import type { Problem, Remedy } from '../engine/conversation/messages.ts';
 
@@ -18,6 +19,17 @@ export interface Choice extends Pick<
 > {
   /** Their version of a proposed command. */
   command?: string;
+  /** What they have filled in on a form. */
+  values?: FormValues;
+}
+
+export interface Completion {
+  /** Takes the place of the word that is being typed. */
+  text: string;
+  title: string;
+  /** What may follow it, such as a prompt's arguments. */
+  hint?: string;
+  description?: string;
 }
 
 /** The one that Belay runs on, and so calls local. */
@@ -42,6 +54,8 @@ export interface ToPanel {
   machine: { machine: Machine };
   /** The hosts that the next message goes to. */
   targets: { targets: Target[] };
+  /** The answer to `complete`, best first. */
+  completions: { word: string; items: Completion[] };
   /** A fault outside any turn. `unsent` is a message that was not stored: put it back. */
   problem: { problem: Problem; unsent?: string };
   focus: Nothing;
@@ -54,6 +68,8 @@ export interface ToHost {
   send: { text: string };
   /** Kept by the host, so that it outlives the panel. */
   draft: { text: string };
+  /** `word` starts with `@` or `/`. */
+  complete: { word: string };
   pickHosts: Nothing;
   dropTarget: { name: string };
   stop: Nothing;
@@ -67,7 +83,8 @@ export interface ToHost {
   /** Compares files that were written with how they were before. */
   review: { changes: FileChange[] };
   loadEarlier: { before: number };
-  remedy: { remedy: Remedy };
+  /** `args` are those of the problem that it mends. */
+  remedy: { remedy: Remedy; args?: Problem['args'] };
   newConversation: Nothing;
   listConversations: { after?: ConversationSummary };
   openConversation: { conversation: string };

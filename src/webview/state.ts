@@ -5,7 +5,7 @@ import type { Problem } from '../engine/conversation/messages.ts';
 import { Transcript } from '../engine/conversation/transcript.ts';
 import { post } from './host.ts';
 import { forgetKept } from './kept.ts';
-import type { Handlers, Machine, ToPanel } from './protocol.ts';
+import type { Completion, Handlers, Machine, ToPanel } from './protocol.ts';
 
 export type HistoryList = Pick<ToPanel['history'], 'conversations' | 'hasMore'>;
 
@@ -15,6 +15,7 @@ export interface State {
   /** The transcript last grew at its start. */
   prepended: boolean;
   draft: string;
+  completions: Completion[];
   targets: Target[];
   machine?: Machine;
   model?: string;
@@ -30,6 +31,7 @@ let state: State = {
   transcript: new Transcript({ events: [], hasEarlier: false }),
   prepended: false,
   draft: '',
+  completions: [],
   targets: [],
   focusRequests: 0,
   endRequests: 0,
@@ -38,6 +40,7 @@ let listener: (state: State) => void;
 /** The pages that are on their way, so that scrolling asks for each once. */
 let askedBefore: number | undefined;
 let askedAfter: ConversationSummary | undefined;
+let askedWord: string | undefined;
 
 export function subscribe(onChange: (state: State) => void): void {
   listener = onChange;
@@ -77,6 +80,9 @@ export const handlers: Handlers<ToPanel> = {
   model({ model }) {
     update({ model });
   },
+  completions({ word, items }) {
+    if (word === askedWord) update({ completions: items });
+  },
   machine({ machine }) {
     update({ machine });
   },
@@ -98,6 +104,13 @@ export function focusComposer(): void {
 export function setDraft(text: string): void {
   update({ draft: text });
   post({ type: 'draft', text });
+}
+
+/** While the word grows, its list stays until the next has come, so that it does not flicker. */
+export function askForCompletions(word: string | undefined): void {
+  if (word?.[0] !== askedWord?.[0]) state.completions = [];
+  askedWord = word;
+  if (word) post({ type: 'complete', word });
 }
 
 export function sendDraft(): void {

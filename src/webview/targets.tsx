@@ -27,13 +27,13 @@ export function TargetPicker({ targets }: { targets: Target[] }): VNode {
           <span class="ellipsis">Local: {machine.name}</span>
         </span>
       )}
+      <button class="chip pick" aria-label="Pick hosts" onClick={() => post({ type: 'pickHosts' })}>
+        <Icon name="add" />
+        Hosts
+      </button>
       {targets.map((target) => (
         <Chip key={target.name} target={target} onRemove={() => remove(target.name)} />
       ))}
-      <button class="chip pick" aria-label="Pick hosts" onClick={() => post({ type: 'pickHosts' })}>
-        <Icon name="add" />
-        {targets.length === 0 && 'Hosts'}
-      </button>
     </div>
   );
 }

@@ -2,7 +2,8 @@
 import { REASONS } from './reasons.ts';
 
 /** The step that mends a problem. The panel shows it as a button. */
-export type Remedy = 'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log' | 'trust';
+export type Remedy =
+  'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log' | 'trust' | 'stderr';
 
 const PROBLEMS = {
   'no-model': ['No model is chosen yet.', 'setup'],
@@ -36,8 +37,11 @@ const PROBLEMS = {
   'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
   untrusted: ['This project sets {keys}, which Belay ignores until you trust it.', 'trust'],
   'no-variable': ['The setting "{key}" needs the variable {name}, which is not set.', 'settings'],
-  'server-down': ['The MCP server {name} is down, so its tools cannot be used.', 'log'],
-  'server-starting': ['The MCP server {name} is still starting, so its tools come later.', 'log'],
+  'server-down': ['The MCP server {name} is down, so its tools cannot be used.', 'stderr'],
+  'server-starting': [
+    'The MCP server {name} is still starting, so its tools come later.',
+    'stderr',
+  ],
   'no-images': ['{model} did not take the images, so it goes on without them.', 'model'],
   'bad-mention': ['A resource or a prompt that the message names cannot be had.', undefined],
   'no-such-host': ['"{name}" is no host or group, and matches none in {file}.', undefined],

@@ -49,6 +49,7 @@ export type Row =
   | CallRow
   | EndingRow
   | { kind: 'user'; key: string; text: string; targets?: Target[] }
+  | { kind: 'context'; key: string; label: string; text: string }
   | { kind: 'retry'; key: string; retry: EventOf<'retry'> }
   | { kind: 'warning'; key: string; problem: Problem };
 
@@ -109,6 +110,9 @@ export class Transcript {
       case 'user':
         this.#running = true;
         this.rows.push({ kind: 'user', key, text: event.text, targets: event.targets });
+        break;
+      case 'context':
+        this.rows.push({ kind: 'context', key, label: event.label, text: event.text });
         break;
       case 'continue':
       case 'round':

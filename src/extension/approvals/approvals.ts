@@ -51,7 +51,7 @@ export class Approvals implements vscode.Disposable {
   }
 
   /** Every answer comes through here, so nothing critical gets past the dialog. */
-  async answer(id: string, { command, ...choice }: Choice): Promise<void> {
+  async answer(id: string, { command, values, ...choice }: Choice): Promise<void> {
     const prompt = this.#prompts.get(id);
     if (!prompt) return;
     const { conversation, approval } = prompt.waiting;
@@ -62,7 +62,8 @@ export class Approvals implements vscode.Disposable {
       if (answer.confirmed === undefined) return;
       answer.approved = answer.confirmed;
     }
-    const edited = answer.approved ? await editedIn(prompt, command) : undefined;
+    const given = values ? JSON.stringify(values) : command;
+    const edited = answer.approved ? await editedIn(prompt, given) : undefined;
     await this.#parts.conversations.answer(conversation, approval.seq, answer, edited);
   }
 
@@ -201,7 +202,7 @@ function announce(waiting: Waiting[]): void {
   }
 }
 
-/** Only its card has all of a long command, or the version that the user is writing. */
+/** Only its card has all of a long command, the version that the user is writing, or a form's fields. */
 function needsCard({ waiting, editing }: Prompt): boolean {
   return editing || !summarize(waiting.approval.proposal).whole;
 }
@@ -217,11 +218,8 @@ async function confirm(prompt: Prompt, command: string | undefined): Promise<boo
 }
 
 /** A file's text comes from its diff alone. */
-async function editedIn(
-  { diff }: Prompt,
-  command: string | undefined,
-): Promise<string | undefined> {
-  return diff ? diff.edited() : command;
+async function editedIn({ diff }: Prompt, given: string | undefined): Promise<string | undefined> {
+  return diff ? diff.edited() : given;
 }
 
 function withdraw({ notification, settled }: Prompt): void {

@@ -7,6 +7,7 @@ function message({ id, approval: { rating, proposal, patterns, offersRoot } }: W
   const link = (label: string, command: string): string =>
     `[${label}](command:${command}?${encodeURIComponent(JSON.stringify(id))} "${label}")`;
   const { text, whole } = summarize(proposal);
+  if (proposal.kind === 'form') return `${text} — ${link('Fill in', 'belay.showWaiting')}`;
   const links = [
     whole && link(verbOf(proposal), 'belay.approve'),
     whole && isEditable(proposal) && link('Edit', 'belay.editCommand'),

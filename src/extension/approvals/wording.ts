@@ -83,5 +83,5 @@ export function summarize(proposal: Proposal): Summary {
   const fit = (text: string): string => text.slice(0, MAX_LENGTH).replace(/\n.*/s, '');
   const whole = fit(join(lead)) === join(lead);
   const text = whole ? join(lead) : `${fit(join(body ? clip(lead, MAX_LEAD) : lead))} …`;
-  return { text: plainText(text), whole };
+  return { text: plainText(text), whole: whole && proposal.kind !== 'form' };
 }

@@ -13,6 +13,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     "form-action 'none'",
     `script-src ${webview.cspSource}`,
     `style-src ${webview.cspSource} ${EMPTY_STYLE}`,
+    'img-src data:',
     `font-src ${webview.cspSource}`,
   ].join('; ');
 

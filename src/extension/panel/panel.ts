@@ -1,13 +1,15 @@
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import { type Remedy, toProblem } from '../../engine/conversation/messages.ts';
+import { type Problem, type Remedy, toProblem } from '../../engine/conversation/messages.ts';
 import type { Log } from '../../engine/ports.ts';
 import { dispatch, type Handlers, type ToHost } from '../../webview/protocol.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import { thisMachine } from '../machine.ts';
+import type { Servers } from '../mcp/servers.ts';
 import type { WindowMemory } from '../memory.ts';
 import { currentChoice, openBadConfig } from '../setup/config.ts';
 import { type Turns, waitingId } from '../turns.ts';
+import { complete } from './completions.ts';
 import { insert, openFile, openLink, openOutput, review } from './editor-actions.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
@@ -18,6 +20,7 @@ export interface PanelParts {
   belay: Belay;
   turns: Turns;
   approvals: Approvals;
+  servers: Servers;
   memory: WindowMemory;
   log: Log;
 }
@@ -64,6 +67,7 @@ export class Panel implements vscode.Disposable {
 
   attach(view: vscode.WebviewView): void {
     this.#view.attach(view);
+    this.#parts.belay.mcp.start();
   }
 
   /** Brings up the panel, with the conversation that it has or with another. */
@@ -100,6 +104,8 @@ export class Panel implements vscode.Disposable {
       },
       send: ({ text }) => this.#send(text),
       draft: ({ text }) => memory.set('draft', text),
+      complete: async ({ word }) =>
+        this.#view.post({ type: 'completions', word, items: await complete(word, belay) }),
       pickHosts: () => this.aim('pick'),
       dropTarget: ({ name }) => this.#targets.remove(name),
       stop: () => this.stop(),
@@ -114,7 +120,7 @@ export class Panel implements vscode.Disposable {
         const page = await belay.conversations.earlier(conversation, before);
         this.#view.post({ type: 'earlier', conversation, ...page });
       },
-      remedy: ({ remedy }) => this.#remedies[remedy](),
+      remedy: ({ remedy, args }) => this.#remedies[remedy](args),
       newConversation: () => this.#show(),
       listConversations: ({ after }) => this.#history.list(after),
       openConversation: ({ conversation }) => this.#show(conversation),
@@ -128,7 +134,7 @@ export class Panel implements vscode.Disposable {
     };
   }
 
-  readonly #remedies: Record<Remedy, () => unknown> = {
+  readonly #remedies: Record<Remedy, (args: Problem['args']) => unknown> = {
     setup: () => this.#mendWith('belay.setUp'),
     key: () => this.#mendWith('belay.setKey'),
     model: () => this.#mendWith('belay.chooseModel'),
@@ -136,6 +142,7 @@ export class Panel implements vscode.Disposable {
     retry: () => this.#continue(),
     new: () => this.#show(),
     log: () => vscode.commands.executeCommand('belay.showLog'),
+    stderr: (args) => this.#parts.servers.showOutput(String(args?.name)),
     trust: () => this.#mendWith('belay.reviewProjectSettings'),
   };
 

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
 import { describeEntries, type TrustEntry } from '../../engine/config/trust.ts';
 import { describe } from '../../engine/conversation/messages.ts';
+import { plainText } from '../approvals/wording.ts';
 
 /** A system's dialog does not scroll, and nothing may be trusted unseen. */
 const PAGE = /.{1,1000}/gsu;
@@ -42,7 +43,7 @@ export async function reviewProjectSettings(belay: Belay): Promise<boolean> {
 }
 
 /** None while the config has a mistake, which the next turn reports. */
-function untrustedEntries(belay: Belay): TrustEntry[] {
+export function untrustedEntries(belay: Belay): TrustEntry[] {
   try {
     const { entries, granted } = belay.config().trust;
     return granted ? [] : entries;
@@ -54,33 +55,20 @@ function untrustedEntries(belay: Belay): TrustEntry[] {
 async function invite(entries: TrustEntry[]): Promise<void> {
   const keys = [...new Set(entries.map(({ key }) => key))].join(', ');
   const message = describe({ code: 'untrusted', args: { keys } });
-  if (await vscode.window.showWarningMessage(message, 'Review')) {
+  if (await vscode.window.showWarningMessage(plainText(message), 'Review')) {
     await vscode.commands.executeCommand('belay.reviewProjectSettings');
   }
 }
 
-/** Invites a review of untrusted entries now, and again whenever they change. */
-export function watchProjectSettings(belay: Belay): vscode.Disposable {
+/** Returns a check that invites a review of untrusted entries, once for each version of them. */
+export function trustCheck(belay: Belay): () => void {
   let invitedFor = '';
-  function check(): void {
+  return () => {
     // Whoever chose Restricted Mode has said what they think of this project.
     const entries = vscode.workspace.isTrusted ? untrustedEntries(belay) : [];
     const current = JSON.stringify(entries);
     if (entries.length === 0 || current === invitedFor) return;
     invitedFor = current;
     invite(entries).catch(belay.log.error);
-  }
-
-  check();
-  const files = vscode.workspace.createFileSystemWatcher('**/.belay/config.json');
-  return vscode.Disposable.from(
-    files,
-    files.onDidCreate(check),
-    files.onDidChange(check),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('belay')) check();
-    }),
-    vscode.workspace.onDidChangeWorkspaceFolders(check),
-    vscode.workspace.onDidGrantWorkspaceTrust(check),
-  );
+  };
 }

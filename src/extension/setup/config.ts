@@ -53,8 +53,12 @@ function sourceOfMistake(belay: Belay): string {
   }
 }
 
-export async function openBadConfig(belay: Belay): Promise<void> {
-  const source = sourceOfMistake(belay);
+export function openBadConfig(belay: Belay): Promise<void> {
+  return openSource(sourceOfMistake(belay));
+}
+
+/** `source` is the path of a config file, or else names the settings. */
+export async function openSource(source: string): Promise<void> {
   if (isAbsolute(source)) await vscode.window.showTextDocument(vscode.Uri.file(source));
   else await vscode.commands.executeCommand('workbench.action.openSettings', '@ext:belay.belay');
 }

@@ -1,6 +1,8 @@
 import type { Disposable, SecretStorage } from 'vscode';
 
 const API_KEY = 'api-key ';
+/** The storage also holds an MCP server's inputs, which may be everyday words. */
+const KEY_NAME = /^(api-key|mcp-secret) /;
 
 function secretName(baseUrl: string): string {
   return API_KEY + new URL(baseUrl).origin;
@@ -21,7 +23,7 @@ export class Keys {
   /** Hands over every key that is kept, and each that any window stores later. */
   async watch(onKey: (key: string) => void, onError: (error: Error) => void): Promise<Disposable> {
     const read = async (name: string): Promise<void> => {
-      const key = name.startsWith(API_KEY) && (await this.#secrets.get(name));
+      const key = KEY_NAME.test(name) && (await this.#secrets.get(name));
       if (key) onKey(key);
     };
     const readAll = async (): Promise<unknown> =>

@@ -36,6 +36,10 @@ function itemsOf({ hosts, groups }: HostChoices, current: Target[]): Item[] {
   return all.filter((one) => one === all.find(({ name }) => name === one.name)).map(itemOf);
 }
 
+function additionOf({ hosts }: Target): string {
+  return `Enter adds ${hosts.length === 1 ? hosts[0] : `${hosts.length} hosts`}`;
+}
+
 export async function pickHosts(hosts: Hosts, current: Target[]): Promise<Picked | undefined> {
   const choices = await hosts.choices();
   const items = itemsOf(choices, current);
@@ -64,8 +68,9 @@ export async function pickHosts(hosts: Hosts, current: Target[]): Promise<Picked
 
   async function preview(): Promise<void> {
     const { value } = picker;
-    tickedBeforeTyping = ticked().join();
-    const found = await hosts.pick(typed()).then(([target]) => target?.hosts.join(', '), errorText);
+    const found = await hosts
+      .pick(typed())
+      .then(([target]) => target && additionOf(target), errorText);
     if (picker.value !== value) return;
     picker.title = found ? `Pick Hosts: ${plainText(found)}` : title;
   }
@@ -76,7 +81,11 @@ export async function pickHosts(hosts: Hosts, current: Target[]): Promise<Picked
         (targets) => finish({ targets, add }),
         (error) => (picker.title = `Pick Hosts: ${plainText(errorText(error))}`),
       );
-    picker.onDidChangeValue(preview);
+    picker.onDidChangeValue(() => {
+      tickedBeforeTyping = ticked().join();
+      void preview();
+    });
+    picker.onDidChangeSelection(preview);
     picker.onDidTriggerButton(() => accept(ticked(), true));
     picker.onDidAccept(() => {
       const add = picker.selectedItems.some(({ name }) => !name);

@@ -33,11 +33,11 @@ function showBox(
   const advice = [
     retry && 'That was wrong.',
     prompt && `The host asks: "${plainText(clip(prompt.trim(), MAX_PROMPT))}"`,
-    'The model never sees it.',
     canRemember && "To keep it in VS Code's secret storage, use the save button above.",
   ];
   box.title = `${NAMES[kind]} for ${plainText(subject)}`;
   box.prompt = advice.filter(Boolean).join(' ');
+  box.placeholder = 'The model never sees it';
   box.password = true;
   box.buttons = canRemember ? [REMEMBER] : [];
   return showUntil(box, signal, (finish) => {

@@ -1,14 +1,22 @@
 import './approval.css';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { type EventOf, type Proposal, targetOf } from '../../engine/conversation/events.ts';
+import {
+  type EventOf,
+  hostsIn,
+  type Proposal,
+  targetOf,
+} from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { Button, Link, TextField } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
 import type { Choice } from '../protocol.ts';
-import { isEditable, placeOf, verbOf } from '../text/proposals.ts';
+import { isEditable, verbOf } from '../text/proposals.ts';
+import { parseJson } from '../text/records.ts';
+import { Arguments } from './arguments.tsx';
 import { CommandField } from './command-field.tsx';
+import { HostNames } from './hosts.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { Code, RatingLine } from './rating.tsx';
 
@@ -80,6 +88,16 @@ export function Approval({ approval }: { approval: EventOf<'approval'> }): VNode
 }
 
 function Proposed({ proposal }: { proposal: Proposal }): VNode {
+  if (proposal.kind === 'call') {
+    return (
+      <>
+        <p class="verbatim">
+          <Code text={proposal.tool} /> of {visible(proposal.source)}
+        </p>
+        <Arguments args={parseJson(proposal.arguments) ?? proposal.arguments} exact />
+      </>
+    );
+  }
   if (proposal.kind !== 'edit') return <pre class="exact">{visible(targetOf(proposal))}</pre>;
   return (
     <>
@@ -92,14 +110,14 @@ function Proposed({ proposal }: { proposal: Proposal }): VNode {
 }
 
 function Place({ proposal }: { proposal: Proposal }): VNode | null {
-  if (proposal.kind === 'read' && proposal.host) {
-    return <p class="place verbatim">on {visible(proposal.host)}</p>;
-  }
-  if (proposal.kind !== 'command') return null;
-  const tried = proposal.triedOn ? `It succeeded on ${proposal.triedOn}. Continue ` : '';
+  const hosts = proposal.kind !== 'edit' && hostsIn(proposal);
+  const command = proposal.kind === 'command' ? proposal : undefined;
+  if (!hosts) return command ? <p class="aside verbatim">in {visible(command.cwd)}</p> : null;
   return (
-    <p class={`${proposal.hosts ? 'place' : 'aside'} verbatim`}>
-      {visible(tried + placeOf(proposal))}
+    <p class="place">
+      {command?.triedOn ? `It succeeded on ${visible(command.triedOn)}. Continue on ` : 'On '}
+      {hosts.length > 1 && `${hosts.length} hosts: `}
+      <HostNames hosts={hosts} />
     </p>
   );
 }

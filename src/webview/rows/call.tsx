@@ -1,24 +1,23 @@
 import './call.css';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { FileChange, ToolResult } from '../../engine/conversation/events.ts';
+import type { EventOf, FileChange, Image, ToolResult } from '../../engine/conversation/events.ts';
 import type { CallRow, CallState } from '../../engine/conversation/transcript.ts';
-import { visible } from '../../engine/conversation/visible.ts';
 import { Disclosure, Icon, Link } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
-import { clip } from '../text/format.ts';
+import { imageUrl } from '../text/images.ts';
 import { linkFiles } from '../text/linked.tsx';
-import { isObject, parseJson, parseRecords, toText } from '../text/records.ts';
+import { isObject, parseJson, parseRecords } from '../text/records.ts';
 import { Approval } from './approval.tsx';
+import { Arguments } from './arguments.tsx';
+import { FormCard } from './form.tsx';
 import { HostRows } from './hosts.tsx';
 import { LiveOutput, WholeOutput } from './output.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { RulingNote } from './rating.tsx';
-import { changedCommand, statusOf, summarise } from './summary.ts';
+import { changedCommand, sourceOf, statusOf, summarise } from './summary.ts';
 import { RecordTable } from './table.tsx';
-
-const MAX_ARGUMENT = 20_000;
 
 export function CallCard({ row }: { row: CallRow }): VNode {
   const { key, call, state, rated, note } = row;
@@ -28,13 +27,15 @@ export function CallCard({ row }: { row: CallRow }): VNode {
   const changed = command !== undefined;
   const args = changed && isObject(given) ? { ...given, command, proposed: given.command } : given;
   const { verb, subject, isPath, host } = summarise(call.name, args);
+  const origin = host ?? sourceOf(row);
   const status = statusOf(state, row.hosts);
   const written = writtenBy(state);
   const output = state.phase === 'running' && state.output.trimEnd();
   const onHosts =
     row.hosts !== undefined || (call.name === 'ssh_execute' && state.phase === 'running');
   const stored = state.phase === 'ended' && state.result.output;
-  const framed = open || output || onHosts || state.phase === 'waiting';
+  const images = state.phase === 'ended' && state.result.images;
+  const framed = open || output || onHosts || images || state.phase === 'waiting';
 
   return (
     <div class={`call ${state.phase} ${framed ? 'framed' : ''}`}>
@@ -44,7 +45,7 @@ export function CallCard({ row }: { row: CallRow }): VNode {
         <span class={`call-subject ellipsis ${isPath ? 'path' : ''}`} title={subject}>
           <bdi dir="ltr">{subject}</bdi>
         </span>
-        {host && <span class="call-origin ellipsis">{host}</span>}
+        {origin && <span class={`call-origin ellipsis ${host ? '' : 'source'}`}>{origin}</span>}
         {written && <LineCounts added={written.added} removed={written.removed} />}
         <span class="call-remark">{status.remark}</span>
       </Disclosure>
@@ -59,10 +60,17 @@ export function CallCard({ row }: { row: CallRow }): VNode {
       )}
       {output && <LiveOutput text={output} />}
       {onHosts && <HostRows row={row} />}
+      {images && <Images images={images} />}
       {open && stored && <WholeOutput handle={stored} />}
-      {state.phase === 'waiting' && <Approval key={state.approval.seq} approval={state.approval} />}
+      {state.phase === 'waiting' && <Question key={state.approval.seq} approval={state.approval} />}
     </div>
   );
+}
+
+function Question({ approval }: { approval: EventOf<'approval'> }): VNode {
+  const { seq, proposal } = approval;
+  if (proposal.kind === 'form') return <FormCard approval={seq} form={proposal} />;
+  return <Approval approval={approval} />;
 }
 
 function writtenBy(state: CallState): FileChange | undefined {
@@ -83,16 +91,13 @@ function Written({ change }: { change: FileChange }): VNode {
   );
 }
 
-function Arguments({ args }: { args: unknown }): VNode {
+function Images({ images }: { images: Image[] }): VNode {
   return (
-    <dl class="arguments" tabIndex={0}>
-      {Object.entries(isObject(args) ? args : { arguments: args }).map(([name, value]) => (
-        <div key={name}>
-          <dt>{visible(name)}</dt>
-          <dd class="verbatim">{visible(clip(toText(value), MAX_ARGUMENT))}</dd>
-        </div>
-      ))}
-    </dl>
+    <div class="images">
+      {images
+        .map(imageUrl)
+        .map((url, index) => url && <img src={url} alt={`Image ${index + 1}`} />)}
+    </div>
   );
 }
 

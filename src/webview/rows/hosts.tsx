@@ -57,6 +57,21 @@ export function HostRows({ row }: { row: CallRow }): VNode {
   );
 }
 
+/** A line breaks between names, and not at the hyphen in one. */
+export function HostNames({ hosts }: { hosts: string[] }): VNode {
+  return (
+    <>
+      {hosts.map((host, index) => (
+        <>
+          <span class="host-name">
+            {visible(index < hosts.length - 1 ? `${host},` : host)}
+          </span>{' '}
+        </>
+      ))}
+    </>
+  );
+}
+
 function Group(props: { id: string; group: HostGroup; startsOpen: boolean }): VNode {
   const { hosts, state, exitCode, output = '', handle, outlier } = props.group;
   const [open, setOpen] = useKept(props.id, props.startsOpen);
@@ -72,11 +87,15 @@ function Group(props: { id: string; group: HostGroup; startsOpen: boolean }): VN
         <span class="host-names ellipsis" title={names}>
           {names}
         </span>
-        {outlier && <span class="differs">differs</span>}
+        {outlier && state === 'succeeded' && <span class="differs">differs</span>}
         <span class="host-preview ellipsis">{!open && lastLine}</span>
         <span class="call-remark">{exitCode === undefined ? words : `exit ${exitCode}`}</span>
       </Disclosure>
-      {open && hosts.length > 1 && <p class="host-list aside">{names}</p>}
+      {open && hosts.length > 2 && (
+        <p class="host-list aside">
+          <HostNames hosts={hosts} />
+        </p>
+      )}
       {open && state === 'running' && text && <LiveOutput text={text} />}
       {open && state !== 'running' && (text || exitCode !== undefined) && (
         <pre class="result" tabIndex={0}>

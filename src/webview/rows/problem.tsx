@@ -23,6 +23,7 @@ const REMEDIES: Record<Remedy, string> = {
   new: 'New conversation',
   log: 'Show log',
   trust: 'Review project settings',
+  stderr: 'Show its output',
 };
 
 interface ProblemProps {
@@ -50,7 +51,7 @@ export function ProblemCard({ problem, warning, live, resumable, onDismiss }: Pr
         {(live || warning) && offered.length > 0 && (
           <div class="actions">
             {offered.map((remedy, index) => (
-              <Button key={remedy} secondary={index > 0} onClick={() => apply(remedy)}>
+              <Button key={remedy} secondary={index > 0} onClick={() => apply(remedy, problem)}>
                 {REMEDIES[remedy]}
               </Button>
             ))}
@@ -62,8 +63,8 @@ export function ProblemCard({ problem, warning, live, resumable, onDismiss }: Pr
   );
 }
 
-function apply(remedy: Remedy): void {
-  post(remedy === 'retry' ? { type: 'continue' } : { type: 'remedy', remedy });
+function apply(remedy: Remedy, { args }: Problem): void {
+  post(remedy === 'retry' ? { type: 'continue' } : { type: 'remedy', remedy, args });
 }
 
 export function RetryNotice({ retry }: { retry: EventOf<'retry'> }): VNode {

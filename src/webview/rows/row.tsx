@@ -4,6 +4,7 @@ import { memo } from 'preact/compat';
 import { useErrorBoundary } from 'preact/hooks';
 import { toProblem } from '../../engine/conversation/messages.ts';
 import type { Row, StreamRow } from '../../engine/conversation/transcript.ts';
+import { visible } from '../../engine/conversation/visible.ts';
 import { Disclosure, Icon } from '../controls.tsx';
 import { useKept } from '../kept.ts';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -40,6 +41,8 @@ function Content({ row, last }: RowProps): VNode {
           {row.targets && row.targets.length > 0 && <Aim targets={row.targets} />}
         </>
       );
+    case 'context':
+      return <Context row={row} />;
     case 'text':
       return <Markdown text={row.text} streaming={row.streaming} />;
     case 'reasoning':
@@ -58,6 +61,26 @@ function Content({ row, last }: RowProps): VNode {
 function Undrawn({ row, error }: { row: Row; error: unknown }): VNode {
   if ('text' in row) return <div class="verbatim">{row.text}</div>;
   return <ProblemCard problem={toProblem(error)} />;
+}
+
+/** What a mention in the user's message has added to it. */
+function Context({ row }: { row: Row & { kind: 'context' } }): VNode {
+  const [open, setOpen] = useKept(row.key, false);
+  return (
+    <>
+      <Disclosure open={open} onToggle={setOpen}>
+        <Icon name="attach" />
+        <span class="ellipsis" title={row.label}>
+          {visible(row.label)}
+        </span>
+      </Disclosure>
+      {open && (
+        <pre class="result" tabIndex={0}>
+          {row.text}
+        </pre>
+      )}
+    </>
+  );
 }
 
 function Reasoning({ row }: { row: StreamRow }): VNode {

@@ -41,6 +41,12 @@ export function summarise(name: string, args: unknown): Summary {
   };
 }
 
+/** The server that the tool belongs to. */
+export function sourceOf({ rated }: CallRow): string | undefined {
+  const source = rated?.rating.reason.args?.source;
+  return typeof source === 'string' ? visible(source) : undefined;
+}
+
 /** The user's version of the call's command, if they changed it. */
 export function changedCommand({ call, rated }: CallRow, args: unknown): string | undefined {
   const proposed = TOOLS.get(call.name)?.subject === 'command' && isObject(args) && args.command;
@@ -63,6 +69,9 @@ const CUTS: Record<Cut, string> = {
 
 export function statusOf(state: CallState, hosts: HostReport[] = []): Status {
   if (state.phase === 'queued') return { icon: 'circle-large', label: 'Queued' };
+  if (state.phase === 'waiting' && state.approval.proposal.kind === 'form') {
+    return { icon: 'question', label: 'Waiting for your answer' };
+  }
   if (state.phase === 'waiting') return { icon: 'shield', label: 'Waiting for approval' };
   if (state.phase === 'running') return { icon: 'loading', label: 'Running' };
 

@@ -6,6 +6,7 @@ import { useKept } from '../kept.ts';
 import { clip } from '../text/format.ts';
 import { linkFiles } from '../text/linked.tsx';
 import { type Order, type Records, sortRows } from '../text/records.ts';
+import { Arguments } from './arguments.tsx';
 
 const PAGE = 20;
 const MAX_CELL = 200;
@@ -59,6 +60,7 @@ export function RecordTable({ id, records, local }: TableProps): VNode {
         </table>
       </div>
       {rows.length > PAGE && <Pager start={start} count={rows.length} onMove={setStart} />}
+      {records.rest && <Arguments args={records.rest} />}
     </div>
   );
 }

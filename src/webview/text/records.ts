@@ -1,9 +1,11 @@
-// A JSON array of objects, read as a table.
+// A JSON array of objects, alone or under one key of an object, read as a table.
 const MAX_COLUMNS = 50;
 
 export interface Records {
   columns: string[];
   rows: string[][];
+  /** What stands beside the array, such as a total. */
+  rest?: Record<string, unknown>;
 }
 
 export interface Order {
@@ -30,7 +32,19 @@ export function parseJson(text: string): unknown {
 }
 
 export function parseRecords(text: string): Records | undefined {
-  const items = parseJson(text.trim());
+  const value = parseJson(text.trim());
+  if (!isObject(value)) return recordsOf(value);
+  const tables = Object.keys(value).flatMap((key) => {
+    const records = recordsOf(value[key]);
+    return records ? { key, records } : [];
+  });
+  const [only] = tables;
+  if (!only || tables.length > 1) return undefined;
+  const { [only.key]: _, ...rest } = value;
+  return { ...only.records, rest };
+}
+
+function recordsOf(items: unknown): Records | undefined {
   if (!Array.isArray(items) || !items.every(isObject)) return undefined;
   const columns = [...new Set(items.flatMap((item) => Object.keys(item)))];
   if (columns.length === 0 || columns.length > MAX_COLUMNS) return undefined;

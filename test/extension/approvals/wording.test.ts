@@ -65,3 +65,8 @@ test('the dialog of a critical call has a hundred hosts and the command', () => 
   const rating = { level: 'critical', reason: { code: 'asks-user', args: { source: 'a' } } };
   expect(secondQuestion({ rating, proposal })).toContain(`(${proposal.hosts.join(', ')}):\nreboot`);
 });
+
+test('a form is never whole, so no notification or key can submit it', () => {
+  const form = { kind: 'form', source: 'tickets', message: 'Which?', schema: {} };
+  expect(summarize(form)).toEqual({ text: 'tickets asks: Which?', whole: false });
+});

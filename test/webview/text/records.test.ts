@@ -27,3 +27,12 @@ test.each([
   expect(sorted(false)).toEqual([...cells, '']);
   expect(sorted(true)).toEqual([...cells.toReversed(), '']);
 });
+
+test('rows under a key are the table, and what stands beside them is kept', () => {
+  expect(parseRecords('{"rows":[{"sn":"A"}],"total":9,"tags":["x"]}')).toEqual({
+    columns: ['sn'],
+    rows: [['A']],
+    rest: { total: 9, tags: ['x'] },
+  });
+  expect(parseRecords('{"one":[{"a":1}],"other":[{"b":2}]}')).toBeUndefined();
+});

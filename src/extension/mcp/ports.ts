@@ -1,0 +1,50 @@
+// What MCP sign-ins need of VS Code: its secret storage, the user's browser and an input box.
+import * as vscode from 'vscode';
+import type { Browser, Ports, ValueRequest } from '../../engine/ports.ts';
+import { plainText } from '../approvals/wording.ts';
+import { showUntil } from '../quick-input.ts';
+
+const browser: Browser = {
+  reach: async (url) => (await vscode.env.asExternalUri(vscode.Uri.parse(url))).toString(true),
+  async open(url) {
+    // VS Code takes a string too. A Uri would decode the query, and so break a URL inside it.
+    const opened = await vscode.env.openExternal(url as unknown as vscode.Uri);
+    if (!opened) throw new Error('The browser was not opened.');
+  },
+};
+
+function askValue(
+  { server, label, password, options }: ValueRequest,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const title = `The MCP Server ${plainText(server)} Needs a Value`;
+  if (options) {
+    const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { value: string }>();
+    picker.title = title;
+    picker.placeholder = plainText(label);
+    picker.items = options.map((value) => ({ label: plainText(value), value }));
+    return showUntil<string>(picker, signal, (finish) =>
+      picker.onDidChangeSelection(([picked]) => picked && finish(picked.value)),
+    );
+  }
+  const box = vscode.window.createInputBox();
+  box.title = title;
+  box.prompt = plainText(label);
+  box.placeholder = 'VS Code keeps it in its secret storage';
+  box.password = password;
+  return showUntil<string>(box, signal, (finish) => box.onDidAccept(() => finish(box.value)));
+}
+
+export function mcpPorts(
+  storage: vscode.SecretStorage,
+): Pick<Ports, 'vault' | 'browser' | 'askValue'> {
+  return {
+    vault: {
+      get: async (key) => storage.get(key),
+      set: async (key, value) =>
+        value === undefined ? storage.delete(key) : storage.store(key, value),
+    },
+    browser,
+    askValue,
+  };
+}

@@ -1,0 +1,162 @@
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import { errorText } from '../../engine/conversation/messages.ts';
+import type { ServerState } from '../../mcp/client/parts.ts';
+import { plainText } from '../approvals/wording.ts';
+import { showUntil } from '../quick-input.ts';
+import { untrustedEntries } from '../safety/project-trust.ts';
+import { openSource } from '../setup/config.ts';
+
+const ICONS = { starting: 'loading~spin', ready: 'check', down: 'error' };
+const ADDERS = {
+  'belay.addKnowledge': 'Add a Knowledge Folder',
+  'belay.addToolbox': 'Add a Toolbox File',
+  'belay.addBraveSearch': 'Add Brave Search',
+  'belay.addAwsDocs': 'Add AWS Documentation',
+};
+
+interface Item extends vscode.QuickPickItem {
+  run?(): unknown;
+}
+
+function stateText({ state, tools, needsSignIn }: ServerState): string {
+  if (needsSignIn) return `${state}, needs a sign-in`;
+  return state === 'ready' ? `ready, with ${tools} ${tools === 1 ? 'tool' : 'tools'}` : state;
+}
+
+function commandItem(icon: string, label: string, command: string): Item {
+  const run = (): unknown => vscode.commands.executeCommand(command);
+  return { label, iconPath: new vscode.ThemeIcon(icon), run };
+}
+
+/** Shows how the MCP servers fare, and lets the user mend them. */
+export class Servers implements vscode.Disposable {
+  readonly #belay: Belay;
+  readonly #stopListening: () => void;
+  readonly #invited = new Set<string>();
+  #channel: vscode.OutputChannel | undefined;
+
+  constructor(belay: Belay) {
+    this.#belay = belay;
+    this.#stopListening = belay.mcp.onChange(() => {
+      for (const server of belay.mcp.states()) void this.#invite(server);
+    });
+  }
+
+  async list(): Promise<void> {
+    const { mcp } = this.#belay;
+    const picker = vscode.window.createQuickPick<Item>();
+    const fill = (): void => {
+      const active = picker.activeItems[0]?.label;
+      picker.items = this.#items();
+      if (active) picker.activeItems = picker.items.filter(({ label }) => label === active);
+    };
+    picker.title = 'MCP Servers';
+    picker.placeholder = 'Pick a server to see its output, restart it or sign in';
+    const stopListening = mcp.onChange(fill);
+    mcp.start();
+    fill();
+    const picked = await showUntil<Item>(picker, undefined, (finish) =>
+      picker.onDidChangeSelection(([item]) => item && finish(item)),
+    );
+    stopListening();
+    await picked?.run?.();
+  }
+
+  showOutput(name: string): void {
+    const server = this.#stateOf(name);
+    const lines = [
+      server ? `${name} is ${stateText(server)}. ${server.fault ?? ''}` : `${name} is not in use.`,
+      this.#belay.mcp.stderr(name) || 'It has written nothing to its standard error.',
+    ];
+    this.#channel ??= vscode.window.createOutputChannel('Belay MCP Server');
+    this.#channel.replace(lines.join('\n\n'));
+    this.#channel.show(true);
+  }
+
+  /** Shows that `work` goes on, and then how the server has come out of it. */
+  async follow(name: string, work?: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    const abort = new AbortController();
+    const location = vscode.ProgressLocation.Notification;
+    const options = { location, title: `Waiting for ${plainText(name)}…`, cancellable: true };
+    try {
+      await vscode.window.withProgress(options, async (_, token) => {
+        token.onCancellationRequested(() => abort.abort());
+        await work?.(abort.signal);
+        await this.#started(name);
+      });
+      if (!abort.signal.aborted) void this.#tell(name);
+    } catch (error) {
+      if (!abort.signal.aborted) void vscode.window.showErrorMessage(plainText(errorText(error)));
+    }
+  }
+
+  #stateOf(name: string): ServerState | undefined {
+    return this.#belay.mcp.states().find((server) => server.name === name);
+  }
+
+  #started(name: string): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const check = (): unknown => this.#stateOf(name)?.state === 'starting' || resolve();
+    check();
+    return promise.finally(this.#belay.mcp.onChange(check));
+  }
+
+  async #tell(name: string): Promise<void> {
+    const server = this.#stateOf(name);
+    if (!server) return;
+    const message = plainText(`${name} is ${stateText(server)}. ${server.fault ?? ''}`.trim());
+    if (server.state === 'ready') await vscode.window.showInformationMessage(message);
+    else if (await vscode.window.showWarningMessage(message, 'Show Output')) this.showOutput(name);
+  }
+
+  #signIn(name: string): Promise<void> {
+    return this.follow(name, (signal) => this.#belay.mcp.signIn(name, signal));
+  }
+
+  /** Once, until it has been signed in to. No box or browser opens unasked. */
+  async #invite({ name, state, needsSignIn }: ServerState): Promise<void> {
+    if (state === 'ready' && !needsSignIn) this.#invited.delete(name);
+    if (!needsSignIn || this.#invited.has(name)) return;
+    this.#invited.add(name);
+    const message = `The MCP server ${plainText(name)} needs a sign-in or a value from you.`;
+    if (await vscode.window.showWarningMessage(message, 'Sign In')) await this.#signIn(name);
+  }
+
+  #items(): Item[] {
+    const servers = this.#belay.mcp.states().map((server) => ({
+      label: plainText(server.name),
+      iconPath: new vscode.ThemeIcon(ICONS[server.state]),
+      description: stateText(server),
+      detail: plainText(server.fault?.replace(/\s+/g, ' ') ?? server.source),
+      run: () => this.#offerActions(server),
+    }));
+    const untrusted = untrustedEntries(this.#belay).flatMap(({ key }) => {
+      const [, name] = /^mcpServers\.(.*)/s.exec(key) ?? [];
+      const item = name && commandItem('shield', plainText(name), 'belay.reviewProjectSettings');
+      return item ? { ...item, description: "this project's, not trusted yet" } : [];
+    });
+    return [
+      ...servers,
+      ...untrusted,
+      { label: '', kind: vscode.QuickPickItemKind.Separator },
+      ...Object.entries(ADDERS).map(([command, label]) => commandItem('add', label, command)),
+    ];
+  }
+
+  async #offerActions({ name, source }: ServerState): Promise<void> {
+    const items: Item[] = [
+      { label: 'Show Output', run: () => this.showOutput(name) },
+      { label: 'Restart', run: () => this.follow(name, () => this.#belay.mcp.restart(name)) },
+      { label: 'Sign In', description: 'or give its values', run: () => this.#signIn(name) },
+      { label: 'Open Its Config', description: plainText(source), run: () => openSource(source) },
+    ];
+    const picked = await vscode.window.showQuickPick(items, { title: plainText(name) });
+    await picked?.run?.();
+  }
+
+  dispose(): void {
+    this.#stopListening();
+    this.#channel?.dispose();
+  }
+}
