@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { SYNONYMS } from '../src/engine/ranking/vocabulary.ts';
+import { SOFTWARE } from '../src/engine/ranking/thesaurus/software.ts';
 import { writeFiles } from '../test/rigs/folders.ts';
 import { CLI } from '../test/rigs/mcp-peer.ts';
 import { median, report, scratchFolder, timed } from './measure.ts';
@@ -51,7 +51,7 @@ const pick = (words) => words[Math.floor(words.length ** random()) - 1];
 
 /** 60,000 words, of which the commonest have synonyms, since those cost a search most. */
 function vocabulary(isOwn, invent) {
-  const known = SYNONYMS.trim().split(/, |\n/).filter(isOwn);
+  const known = SOFTWARE.trim().split(/, |\n/).filter(isOwn);
   const shuffled = known.map((word) => [random(), word]).sort(([a], [b]) => a - b);
   return [...shuffled.map(([, word]) => word), ...times(60_000, invent)];
 }

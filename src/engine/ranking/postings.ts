@@ -1,6 +1,6 @@
 import { Lists } from './lists.ts';
 import { Table } from './table.ts';
-import { hasUnspaced, scan, stems } from './terms.ts';
+import { hasUnspaced, pairs, scan, stems } from './terms.ts';
 
 /** A posting is one number: a slot, and in the low byte the term's count there, in halves. */
 const MAX_HALVES = 255;
@@ -28,6 +28,19 @@ function keyOf(term: string): [number, number] {
   return [hash(term, 0, term.length, FIRST), hash(term, 0, term.length, SECOND)];
 }
 
+/** The slots that are in both, with the lower count. */
+function intersect(some: Uint32Array, others: Uint32Array): Uint32Array {
+  const both = new Uint32Array(Math.min(some.length, others.length));
+  let length = 0;
+  for (let a = 0, b = 0; a < some.length && b < others.length;) {
+    const lead = slotOf(some[a]!) - slotOf(others[b]!);
+    if (lead === 0) both[length++] = Math.min(some[a]!, others[b]!);
+    if (lead <= 0) a++;
+    if (lead >= 0) b++;
+  }
+  return both.subarray(0, length);
+}
+
 /** For each term, the numbered slots that hold it, in rising order. */
 export class Postings {
   readonly #lists = new Lists();
@@ -36,7 +49,13 @@ export class Postings {
   readonly #stemsOfWord = new Table();
   readonly #stemLists: number[] = [];
 
+  /** A long Chinese word is taken to be where all its pairs are. */
   of(term: string): Uint32Array {
+    if (term.length > 2 && hasUnspaced(term)) {
+      return pairs(term)
+        .map((pair) => this.of(pair))
+        .reduce(intersect);
+    }
     const list = this.#listOfTerm.get(...keyOf(term));
     return list < 0 ? new Uint32Array() : this.#lists.read(list);
   }

@@ -1,5 +1,8 @@
 import { hasUnspaced, pairs, stems, words } from './terms.ts';
-import { FILLERS, SYNONYMS, VAGUE } from './vocabulary.ts';
+import { KINDS } from './thesaurus/kinds.ts';
+import { OPERATIONS } from './thesaurus/operations.ts';
+import { SOFTWARE } from './thesaurus/software.ts';
+import { FILLERS, VAGUE } from './vocabulary.ts';
 
 /** One thing that a query asks about. A document may have it by its term or by a synonym. */
 export interface Concept {
@@ -12,6 +15,8 @@ const LONE_CHARACTER = 0.5;
 const VAGUE_WORD = 0.5;
 /** A pair of characters across two words, which at best shows that they stand together. */
 const STRADDLING_PAIR = 0.3;
+/** A pair within a longer word that we know, and that counts as a whole too. */
+const INNER_PAIR = 0.5;
 const MAX_QUERY = 2000;
 
 const fillers = new Set(FILLERS.split(/\s+/));
@@ -20,18 +25,21 @@ const isFiller = (word: string): boolean => fillers.has(word.toLowerCase());
 /** A word or phrase of the thesaurus, as it is looked up. */
 const entry = (phrase: string): string =>
   hasUnspaced(phrase) ? phrase : stems(phrase.replaceAll(' ', '')).at(-1)!;
-/** The one term that stands for an entry. Of a long Chinese word, the end tells most. */
-const termFor = (key: string): string => (hasUnspaced(key) ? key.slice(-2) : key);
+const entries = (list: string): string[] => list.split(', ').map(entry);
 
 const vague = new Set(VAGUE.trim().split(/\s+/).map(entry));
 
 function readThesaurus(): Map<string, string[]> {
   const synonyms = new Map<string, string[]>();
-  for (const line of SYNONYMS.trim().split('\n')) {
-    const keys = line.split(', ').map(entry);
+  function relate(keys: string[], others: string[]): void {
     // A lone character is part of too many other words to be searched for unasked.
-    const terms = keys.filter((key) => key.length > 1).map(termFor);
+    const terms = others.filter((term) => term.length > 1);
     for (const key of keys) synonyms.set(key, [...(synonyms.get(key) ?? []), ...terms]);
+  }
+  for (const group of (SOFTWARE + OPERATIONS).trim().split('\n').map(entries)) relate(group, group);
+  for (const line of KINDS.trim().split('\n')) {
+    const [general, particular] = line.split(': ').map(entries);
+    relate(particular!, general!);
   }
   return synonyms;
 }
@@ -45,7 +53,7 @@ const KNOWN_WORD = new RegExp(
 );
 let segmenter: Intl.Segmenter | undefined;
 
-/** An entry of the thesaurus or a term, and its weight. */
+/** A term and its weight. */
 type Lead = [string, number];
 
 /** The segmenter knows few technical words, so ours are cut out first. */
@@ -65,9 +73,10 @@ function* leadsOfRun(run: string, ignores: typeof isFiller): Generator<Lead> {
       previous = '';
       continue;
     }
+    const known = thesaurus.has(word);
     if (word.length === 1) yield [word, LONE_CHARACTER];
-    else if (thesaurus.has(word)) yield [word, 1];
-    for (const pair of pairs(word)) yield [pair, 1];
+    else if (known) yield [word, 1];
+    for (const pair of pairs(word)) yield [pair, known ? INNER_PAIR : 1];
     // Two lone characters are likely a word that neither of us knows.
     const unknown = previous.length === 1 && word.length === 1;
     if (previous) yield [previous.at(-1)! + word[0], unknown ? 1 : STRADDLING_PAIR];
@@ -105,12 +114,11 @@ export function conceptsOf(query: string): Concept[] {
   if (found.length === 0) found = [...leads(all, () => false)];
 
   const concepts = new Map<string, Concept>();
-  const asked = new Set(found.map(([key]) => termFor(key)));
-  for (const [key, weight] of found) {
-    const term = termFor(key);
+  const asked = new Set(found.map(([term]) => term));
+  for (const [term, weight] of found) {
     const concept = concepts.get(term) ?? { term, weight: 0, synonyms: new Set() };
     concept.weight = Math.max(concept.weight, vague.has(term) ? weight * VAGUE_WORD : weight);
-    for (const synonym of thesaurus.get(key) ?? []) {
+    for (const synonym of thesaurus.get(term) ?? []) {
       if (!asked.has(synonym)) concept.synonyms.add(synonym);
     }
     concepts.set(term, concept);

@@ -8,8 +8,6 @@ const PART_SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 const PART_LENGTH_EFFECT = 0.5;
 const FIELDS_LENGTH_EFFECT = 0.4;
-/** What a document's best part adds to its score as a whole. */
-const BEST_PART = 0.7;
 const SYNONYM = 0.8;
 /** What a second way of saying the same thing adds. */
 const REPHRASING = 0.1;
@@ -28,15 +26,7 @@ export interface Row {
   lengths: number[];
 }
 
-/** What a term is worth to a document, and to a part. */
-interface Worth {
-  document: number;
-  part: number;
-}
-
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const rarity = (holders: number, all: number): number =>
-  Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 const saturated = (count: number, limit: number): number => (count * (limit + 1)) / (count + limit);
 const scale = (length: number, average: number, effect: number): number =>
   1 / (1 - effect + (effect * length) / (average || 1));
@@ -45,7 +35,7 @@ const scale = (length: number, average: number, effect: number): number =>
 export class Scorer<Key> {
   readonly #keys: Key[];
   readonly #firsts: number[];
-  readonly #parts: number;
+  readonly #slotsInUse: number;
   /** By slot: the first slot of its document, and what a word there counts in each score. */
   readonly #owners: Int32Array;
   readonly #documentScales: Float32Array;
@@ -58,7 +48,7 @@ export class Scorer<Key> {
     const rows = [...documents.values()];
     this.#keys = [...documents.keys()];
     this.#firsts = rows.map(({ first }) => first);
-    this.#parts = sum(rows.map(({ lengths }) => lengths.length - 1));
+    this.#slotsInUse = sum(rows.map(({ lengths }) => lengths.length));
     this.#owners = new Int32Array(slots).fill(GONE);
     this.#documentScales = new Float32Array(slots);
     this.#partScales = new Float32Array(slots);
@@ -67,13 +57,14 @@ export class Scorer<Key> {
 
     const allFields = sum(rows.map(({ lengths }) => lengths[0]!));
     const allParts = sum(rows.map(({ lengths }) => sum(lengths))) - allFields;
+    const averagePart = allParts / (this.#slotsInUse - rows.length);
     for (const { first, lengths } of rows) {
       const own = lengths[0]!;
       const whole = scale(sum(lengths) - own, allParts / rows.length, LENGTH_EFFECT);
       for (const [at, length] of lengths.entries()) {
         this.#owners[first + at] = first;
         this.#documentScales[first + at] = whole;
-        this.#partScales[first + at] = scale(length, allParts / this.#parts, PART_LENGTH_EFFECT);
+        this.#partScales[first + at] = scale(length, averagePart, PART_LENGTH_EFFECT);
       }
       this.#documentScales[first] = scale(own, allFields / rows.length, FIELDS_LENGTH_EFFECT);
     }
@@ -102,7 +93,7 @@ export class Scorer<Key> {
     for (let slot = first + 1; this.#owners[slot] === first; slot++) {
       best = Math.max(best, this.#scores[slot]!);
     }
-    return this.#scores[first]! + BEST_PART * best;
+    return this.#scores[first]! + best;
   }
 
   #matchingParts(first: number): number[] {
@@ -116,40 +107,26 @@ export class Scorer<Key> {
 
   #scoreConcept({ term, weight, synonyms }: Concept, postings: Postings): void {
     const own = postings.of(term);
-    const worth = this.#worth(own, weight);
+    const rarity = this.#rarity(own);
     this.#best.fill(0);
-    this.#score(own, worth);
+    this.#score(own, weight * rarity);
     for (const synonym of synonyms) {
       const other = postings.of(synonym);
-      const { document, part } = this.#worth(other, weight);
       // A rare synonym of a common word must not outweigh that word.
-      this.#score(other, {
-        document: SYNONYM * Math.min(document, worth.document),
-        part: SYNONYM * Math.min(part, worth.part),
-      });
+      this.#score(other, SYNONYM * weight * Math.min(this.#rarity(other), rarity));
     }
   }
 
-  #worth(postings: Uint32Array, weight: number): Worth {
-    const owners = this.#owners;
-    let documents = 0;
-    let parts = 0;
-    let previous = GONE;
+  /** Among slots, since a few long documents mention nearly every word somewhere. */
+  #rarity(postings: Uint32Array): number {
+    let holders = 0;
     for (let at = 0; at < postings.length; at++) {
-      const slot = slotOf(postings[at]!);
-      const owner = owners[slot]!;
-      if (owner === GONE) continue;
-      documents += Number(owner !== previous);
-      parts += Number(owner !== slot);
-      previous = owner;
+      if (this.#owners[slotOf(postings[at]!)] !== GONE) holders++;
     }
-    return {
-      document: weight * rarity(documents, this.#keys.length),
-      part: weight * rarity(parts, this.#parts),
-    };
+    return Math.log(1 + (this.#slotsInUse - holders + 0.5) / (holders + 0.5));
   }
 
-  #score(postings: Uint32Array, { document, part }: Worth): void {
+  #score(postings: Uint32Array, worth: number): void {
     const owners = this.#owners;
     let at = 0;
     while (at < postings.length) {
@@ -160,9 +137,9 @@ export class Scorer<Key> {
         const count = countOf(postings[at]!);
         inDocument += count * this.#documentScales[slot]!;
         if (slot === owner) continue;
-        this.#award(slot, part * saturated(count * this.#partScales[slot]!, PART_SATURATION));
+        this.#award(slot, worth * saturated(count * this.#partScales[slot]!, PART_SATURATION));
       }
-      if (owner !== GONE) this.#award(owner, document * saturated(inDocument, DOCUMENT_SATURATION));
+      if (owner !== GONE) this.#award(owner, worth * saturated(inDocument, DOCUMENT_SATURATION));
     }
   }
 

@@ -30,6 +30,7 @@ test.each([
   ['erase', 'Deletes it'],
   ['数据库', 'The database'],
   ['firmware', '固件'],
+  ['load balancer', '配置负载均衡'],
   ['the who', 'The Who'],
   ['constructor', 'constructor'],
 ])('%s finds %s', (query, text) => {
@@ -47,6 +48,24 @@ test.each(['', ' ?! ', 'How do I get to the zebra?', '斑马是怎么样的'])(
 test('the word itself beats a rarer synonym', () => {
   const ranking = rankingOf({ a: 'erase row', b: 'delete row', c: 'delete column' });
   expect(found(ranking, 'delete')).toEqual(['b', 'c', 'a']);
+});
+
+test('a kind finds its general word, but not the reverse, nor another kind', () => {
+  const ranking = rankingOf({ general: 'database', one: 'Postgres', other: 'Redis' });
+  expect(found(ranking, 'postgres')).toEqual(['one', 'general']);
+  expect(found(ranking, 'database')).toEqual(['general']);
+});
+
+test('a long Chinese synonym must be there whole', () => {
+  const ranking = rankingOf({ start: '负载过高', end: '营养均衡', whole: '启用负载均衡' });
+  expect(found(ranking, 'balancing')).toEqual(['whole']);
+});
+
+test('a word in every part says less than a word in one', () => {
+  const ranking = new Ranking({ text: 1 });
+  ranking.set('plums', {}, [{ text: 'plum' }, { text: 'plum' }, { text: 'plum' }]);
+  ranking.set('pear', {}, [{ text: 'pear' }, { text: 'fig' }, { text: 'fig' }]);
+  expect(found(ranking, 'plum pear')).toEqual(['pear', 'plums']);
 });
 
 test('rare words, heavy fields and short texts count for more', () => {
