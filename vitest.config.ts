@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -11,6 +12,8 @@ export default defineConfig({
           name: 'node',
           include: ['test/**/*.test.ts'],
           exclude: ['test/{e2e,host,model}/**'],
+          // Much of the time goes to waiting for servers, and two cores would get only one worker.
+          maxWorkers: Math.max(3, availableParallelism() - 1),
           testTimeout: 30_000,
         },
       },
