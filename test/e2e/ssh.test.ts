@@ -98,7 +98,7 @@ test.runIf(existsSync(NGINX))(
     const edits = [{ old: 'connections 64', new: 'connections 64;' }];
     model.script(
       { calls: [ssh('nginx -t')] },
-      { text: 'Only web-2 fails: a semicolon is missing.' },
+      { text: `Only web-2 fails: a semicolon is missing at ${web[1].folder}/nginx.conf:4` },
     );
     await vscode.shows(`“local” is ${hostname()}`);
     await pick('web-*');
@@ -108,9 +108,12 @@ test.runIf(existsSync(NGINX))(
     await vscode.shows('a semicolon is missing');
     expect(await vscode.panel.locator('.aim').innerText()).toMatch(/web-\*\s+\(3\)/);
     expect(await rows().locator('.host-names').allInnerTexts()).toEqual(['web-2', 'web-1, web-3']);
-    expect(await rows().first().innerText()).toMatch(/differs\s+exit 1\s+.*unexpected "}"/s);
+    expect(await rows().first().innerText()).toMatch(/exit 1\s+.*unexpected "}"/s);
+    expect(await vscode.panel.locator('.outlier .host-names').allInnerTexts()).toEqual(['web-2']);
     expect(await rows().getByRole('link').count()).toBe(0);
     await vscode.screenshot('ssh-outlier');
+    await vscode.panel.getByRole('link', { name: 'nginx.conf:4' }).click();
+    await vscode.notifications.getByText("cannot open a host's file").waitFor();
 
     model.script(
       { calls: [['read_file', file]] },
@@ -147,7 +150,7 @@ test('a change waits after its first host, and leaves the hosts behind a failure
   await pick('web-*');
   await propose(ssh('mkdir release'));
   await vscode.notifications.getByText('on 3 hosts (web-1, web-2, web-3): mkdir release').waitFor();
-  expect(await vscode.approvalCard.innerText()).toContain('on 3 hosts (web-1, web-2, web-3)');
+  expect(await vscode.approvalCard.innerText()).toContain('On 3 hosts: web-1, web-2, web-3');
   await button('Run').click();
 
   await vscode.notifications.getByRole('link', { name: 'Continue' }).waitFor();
@@ -202,6 +205,9 @@ test('new keys are shown in one dialog, and a long output opens whole', async ()
   await rows().getByRole('button', { name: 'Open the whole output' }).click();
   const editor = vscode.page.locator('.monaco-editor[data-uri*="/outputs/"]');
   await editor.getByText('request 0').waitFor();
+  await editor.getByText('request 0').click();
+  await vscode.page.keyboard.press('x');
+  await vscode.page.locator('.monaco-editor-overlaymessage', { hasText: 'read-only' }).waitFor();
   await vscode.screenshot('ssh-output');
 });
 
@@ -227,7 +233,7 @@ test('Add Host writes a host to the SSH config and picks it', async () => {
 
 test.runIf(canIsolate)('a password is asked, and remembered only on request', async () => {
   const account = { password: PASSWORD, sudo: 'password' };
-  await launch(['db'], { key: false, account, config: ['PubkeyAuthentication no'] });
+  const [db] = await launch(['db'], { key: false, account, config: ['PubkeyAuthentication no'] });
   const title = 'Password for belay@db';
   await pick('db');
   await propose(ssh('sudo whoami'));
@@ -243,12 +249,23 @@ test.runIf(canIsolate)('a password is asked, and remembered only on request', as
   await vscode.shows('Understood.');
   expect(lastMessage(model)).toContain('root');
 
-  // The grant and the sign-in outlive a reload. What was typed for sudo does not.
-  await vscode.reload();
-  await vscode.openPanel();
-  await propose(ssh('sudo id -u'), 'Still root.');
-  await vscode.enter('sudo Password for db', PASSWORD);
-  await vscode.shows('Still root.');
+  await propose(ssh('sudo id -u'), 'Root, unasked.');
+  await vscode.shows('Root, unasked.');
   expect(lastMessage(model)).toMatch(/^0$/m);
+
+  // Under each further name, the account is signed in to anew. The sudo password was not kept.
+  await pick('belay@db');
+  await propose(ssh('sudo id -g', ['belay@db']), 'Remembered.');
+  await button('Run').click();
+  await vscode.enter('sudo Password for belay@db', PASSWORD);
+  await vscode.shows('Remembered.');
+  expect(db.signIns()).toBe(2);
+
+  await vscode.command('Belay: Forget SSH Passwords');
+  await vscode.notifications.getByText('remembers no SSH password').waitFor();
+  await pick(`db:${db.port}`);
+  await propose(ssh('whoami', [`db:${db.port}`]), 'Asked again.');
+  await vscode.enter(title, PASSWORD);
+  await vscode.shows('Asked again.');
   expect(JSON.stringify(model.requests) + vscode.log()).not.toContain(PASSWORD);
 });
