@@ -1,6 +1,7 @@
 // What the tools may do with a signed-in host.
 import type { Readable } from 'node:stream';
 import type { SFTPWrapper } from 'ssh2';
+import type { Target } from '../../conversation/hosts.ts';
 
 export interface RemoteCommand {
   /** Bash syntax, whatever the user's login shell is. It starts in their home folder. */
@@ -9,7 +10,7 @@ export interface RemoteCommand {
   /** Ends the command, with all that it started, when it aborts. */
   signal: AbortSignal;
   /** The command uses `sudo`. Hosts of one group are asked for their password once. */
-  sudo?: { group: string };
+  sudo?: { group: Target };
   /**
    * Gets the raw output, with the error output mixed in, before any of it flows. Read or destroy it:
    * `run` resolves once it has closed.

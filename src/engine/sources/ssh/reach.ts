@@ -40,8 +40,8 @@ export class Reach {
   }
 
   /** Hosts that were picked together share one `sudo` password. */
-  groupOf(host: string): string {
-    return this.#targets.find(({ hosts }) => hosts.includes(host))?.name ?? host;
+  groupOf(host: string): Target {
+    return this.#targets.find(({ hosts }) => hosts.includes(host)) ?? { name: host, hosts: [host] };
   }
 
   /** Connects to all at once, so that the user hears of unknown keys in one prompt. */

@@ -1,11 +1,12 @@
 // What the parts of remote editing share.
+import type { Target } from '../../../conversation/hosts.ts';
 import type { Connection } from '../connection.ts';
 
 export interface Remote {
   host: string;
   connection: Connection;
   /** For the `sudo` password. */
-  group: string;
+  group: Target;
   signal: AbortSignal;
 }
 

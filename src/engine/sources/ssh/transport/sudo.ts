@@ -1,4 +1,5 @@
 // Which password sudo gets.
+import type { Target } from '../../../conversation/hosts.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { hostId } from './authentication.ts';
 import type { Asker, Prompts } from './prompts.ts';
@@ -35,12 +36,14 @@ export class SudoPasswords {
     this.#prompts = prompts;
   }
 
-  dialogue(host: HostSettings, groupName: string): SudoDialogue {
-    const group = this.#groups.get(groupName) ?? { proven: false };
+  dialogue(host: HostSettings, target: Target): SudoDialogue {
+    // A host that joins a group later must not get the password that was given for the others.
+    const key = JSON.stringify(target);
+    const group = this.#groups.get(key) ?? { proven: false };
     const own = this.#hosts.get(hostId(host)) ?? { refused: new Set(), asked: false };
-    this.#groups.set(groupName, group);
+    this.#groups.set(key, group);
     this.#hosts.set(hostId(host), own);
-    return new SudoDialogue(this.#prompts, { host: host.name, group: groupName }, group, own);
+    return new SudoDialogue(this.#prompts, { host: host.name, group: target.name }, group, own);
   }
 }
 

@@ -192,7 +192,10 @@ test('a command waits for a slow reader', async () => {
 test('the recorder notes a command and does not run it', async () => {
   const { host, run } = await connect({ recorder: true });
   const command = `touch 'a b'\necho ''`;
-  expect(await run(command, { sudo: { group: 'web' } })).toEqual({ code: 0, output: '' });
+  expect(await run(command, { sudo: { group: { name: 'web', hosts: [] } } })).toEqual({
+    code: 0,
+    output: '',
+  });
   expect(host.commands()).toEqual([command]);
   expect(existsSync(join(host.folder, 'a b'))).toBe(false);
 });

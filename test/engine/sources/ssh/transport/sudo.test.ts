@@ -4,7 +4,7 @@ import { canIsolate, startHosts } from '../../../../rigs/sshd.ts';
 import { createClient, PATIENT, run, sleeper } from './client.ts';
 
 const PASSWORD = ` p'a"s\\s $x 密码 `;
-const sudo = { group: 'web-*' };
+const sudo = { group: { name: 'web-*', hosts: ['web-1', 'web-2'] } };
 const start = (aliases, password = PASSWORD, rule = 'password') =>
   startHosts(aliases, { account: { password, sudo: rule } });
 const questions = ({ asked }) =>
@@ -24,6 +24,16 @@ describe.runIf(canIsolate && which('sudo'))('sudo', () => {
     expect(await client.run('a', 'sudo id -u', { sudo })).toEqual(ROOT);
     expect(client.asked).toEqual([{ kind: 'sudo', subject: 'web-*', retry: false }]);
     expect(client.held).toEqual([PASSWORD]);
+  });
+
+  test('asks anew for a group that has gained a host', async () => {
+    await start(['a', 'b']);
+    const client = createClient({ answers: [PASSWORD, PASSWORD] });
+    for (const hosts of [['a'], ['a', 'b']]) {
+      const group = { name: 'web-*', hosts };
+      expect(await client.run(hosts.at(-1), 'sudo id -u', { sudo: { group } })).toEqual(ROOT);
+    }
+    expect(questions(client)).toEqual(['web-*', 'web-*']);
   });
 
   test.each(['free', `NOPASSWD: ${which('id')}`])('asks nothing with the rule %s', async (rule) => {
