@@ -1,5 +1,4 @@
 // The command line's side of MCP sign-ins: a file of secrets, the browser and the terminal.
-import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJsoncFile } from '../engine/config/jsonc-file.ts';
@@ -38,6 +37,7 @@ export const mcpPorts: Pick<Ports, 'vault' | 'browser' | 'askValue'> = {
       const [program = 'xdg-open', ...args] = BROWSER
         ? [BROWSER]
         : (OPENERS[process.platform] ?? []);
+      const { spawn } = await import('node:child_process');
       // Without a browser, the line above is enough.
       spawn(program, [...args, url], { stdio: 'ignore', detached: true })
         .on('error', () => {})

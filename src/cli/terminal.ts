@@ -1,6 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
-import { createInterface, type Interface } from 'node:readline/promises';
-import { ReadStream } from 'node:tty';
+import type { Interface } from 'node:readline/promises';
 
 /** The keyboard, which is still there when standard input is a pipe. */
 const KEYBOARD = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
@@ -50,6 +49,8 @@ async function withKeyboard(
   output: NodeJS.WriteStream | undefined,
   read: (lines: Interface) => Promise<string>,
 ): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
+  const { ReadStream } = await import('node:tty');
   const input = new ReadStream(openSync(KEYBOARD, 'r+'));
   input.setRawMode(true).resume();
   await new Promise((resolve) => setTimeout(resolve, TYPE_AHEAD_MS));

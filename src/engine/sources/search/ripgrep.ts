@@ -1,5 +1,4 @@
 // What list_files and search_files share: where to look, and running ripgrep there.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, normalize, sep } from 'node:path';
@@ -148,6 +147,7 @@ export async function eachRecord(
   take: (record: string) => boolean,
 ): Promise<boolean> {
   signal.throwIfAborted();
+  const { spawn } = await import('node:child_process');
   const child = spawn(program, flags, {
     cwd,
     signal,

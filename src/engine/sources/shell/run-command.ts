@@ -5,7 +5,7 @@ import type { ToolResult } from '../../conversation/events.ts';
 import { defineTool, type Run } from '../../tools/tool.ts';
 import { absolutePath } from '../files/locate.ts';
 import { assessCommand } from './assess.ts';
-import { type Command, execute, type Exit } from './execute.ts';
+import type { Command, Exit } from './execute.ts';
 
 export const DEFAULT_SECONDS = 120;
 /** Linux takes no longer argument than 128 KiB. */
@@ -64,6 +64,7 @@ async function runToResult(command: Command, run: Run): Promise<ToolResult> {
     tail = (tail + text.slice(-1000)).slice(-1000);
     run.output(text);
   };
+  const { execute } = await import('./execute.ts');
   const exit = await execute(command, { ...run, output });
   const success = exit.code === 0 && !exit.cut;
   const notes = [ending(exit, command.seconds)];

@@ -1,0 +1,36 @@
+// What the bundler does for start-up time. Each is worth about 10 ms.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+const USED_APIS = /resources[\\/](chat|models|index|shared)\b/;
+
+/** OpenAI's client builds an object for each of its APIs. Those that Belay never calls are emptied. */
+export const withoutUnusedApis = {
+  name: 'without-unused-apis',
+  setup({ onLoad }) {
+    onLoad({ filter: /node_modules[\\/]openai[\\/]resources[\\/]/ }, ({ path }) => {
+      const names = readFileSync(path, 'utf8').match(/(?<=^export (class|let|var|const) )\w+/gm);
+      if (USED_APIS.test(path) || !names) return undefined;
+      return { contents: names.map((name) => `export class ${name} {}`).join('\n') };
+    });
+  },
+};
+
+/**
+ * esbuild makes a chunk for every set of importers, so each part that the engine loads on use would
+ * break off more of the engine, into dozens of files. If all import the whole engine, it stays whole.
+ */
+export const wholeEngine = {
+  name: 'whole-engine',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.ts$/ }, ({ kind, importer, path, resolveDir }) => {
+      if (kind !== 'dynamic-import' || !/src[\\/](engine|mcp[\\/]client)[\\/]/.test(importer))
+        return;
+      return { path: resolve(resolveDir, path), namespace: 'on-use' };
+    });
+    onLoad({ filter: /./, namespace: 'on-use' }, ({ path }) => ({
+      contents: `import './src/belay.ts'; export * from ${JSON.stringify(path)};`,
+      resolveDir: '.',
+    }));
+  },
+};
