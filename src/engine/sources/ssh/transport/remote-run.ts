@@ -52,6 +52,7 @@ class RemoteRun {
   #cut: RemoteExit['cut'];
   #exit: RemoteExit | undefined;
   #complaint = '';
+  #openLine = '';
 
   constructor(link: Link, channel: ClientChannel, script: Script, sudo: Sudo | undefined) {
     this.#link = link;
@@ -90,12 +91,20 @@ class RemoteRun {
   }
 
   #pass(bytes: Buffer): void {
-    const text = bytes.length < SHORT_CHUNK ? bytes.toString() : '';
+    const text = this.#wholeLines(bytes);
     if (SUDO_GAVE_UP.test(text)) this.#sudo?.dialogue.gaveUp();
     if (VIM_WARNING.test(text)) {
       this.#timers.push(setTimeout(() => this.#end('needs-terminal'), VIM_MS));
     }
     if (!this.#output.destroyed && !this.#output.push(bytes)) this.#channel.pause();
+  }
+
+  /** Sudo writes one line in several pieces, which may arrive apart. */
+  #wholeLines(bytes: Buffer): string {
+    const text = bytes.length < SHORT_CHUNK ? this.#openLine + bytes.toString() : '';
+    const end = text.lastIndexOf('\n') + 1;
+    this.#openLine = text.slice(end, end + SHORT_CHUNK);
+    return text.slice(0, end);
   }
 
   #hear(line: string): void {
