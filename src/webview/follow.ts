@@ -38,7 +38,10 @@ class Follower {
 
   toEnd(): void {
     this.#set(true);
-    this.#scroller?.scrollTo({ top: this.#scroller.scrollHeight });
+    if (!this.#scroller) return;
+    this.#scroller.scrollTo({ top: this.#scroller.scrollHeight });
+    // A scroll by the user within the same frame is reported together with this one.
+    this.#last = { top: this.#scroller.scrollTop, height: this.#scroller.scrollHeight };
   }
 
   leave(): void {
@@ -46,8 +49,9 @@ class Follower {
   }
 
   #readPosition({ scrollTop: top, scrollHeight: height, clientHeight }: HTMLElement): void {
-    // Content that shrinks moves the position up too, and that is not the user's doing.
-    const movedUp = top < this.#last.top && height >= this.#last.height;
+    // Content that shrinks moves the position up by as much, and that is not the user's doing.
+    const shrunk = Math.max(0, this.#last.height - height);
+    const movedUp = this.#last.top - top > (shrunk > 0 ? shrunk + AT_END : 0);
     if (height - top - clientHeight <= AT_END) this.#set(true);
     else if (movedUp) this.#set(false);
     this.#last = { top, height };
