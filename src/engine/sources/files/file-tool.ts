@@ -3,7 +3,7 @@ import type { ZodObject, ZodType } from 'zod';
 import type { Rating } from '../../conversation/events.ts';
 import type { FileContent } from '../../ports.ts';
 import type { Action, Tool, ToolContext } from '../../tools/tool.ts';
-import { locate, missing, type Place } from './locate.ts';
+import { follow, locate, missing, type Place } from './locate.ts';
 
 /** What takes the user's word, such as `sudo`, must wait until the call is `allowed`. */
 export type Stage = 'preparing' | 'allowed';
@@ -71,7 +71,8 @@ function localFile(given: string, context: ToolContext): FileRef {
     ...place,
     id: path,
     async load(stage) {
-      if (stage === 'allowed' && locate(path, context).path !== path) throw becameLink(label);
+      if (stage === 'allowed' && follow(path, context.folders).path !== path)
+        throw becameLink(label);
       return context.files.read(path);
     },
     save: ({ before, text, bytes }) =>

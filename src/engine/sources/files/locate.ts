@@ -23,17 +23,21 @@ export interface Place {
 
 export function locate(given: string, { folders, surroundings }: ToolContext): Place {
   const asked = absolutePath(given, folders);
+  const target = { path: forwardSlashes(asked) };
+  return {
+    ...follow(asked, folders),
+    read: surroundings.rateRead(target),
+    edit: confined(surroundings.rateWrite(target)),
+  };
+}
+
+/** Where an absolute path leads now. */
+export function follow(asked: string, folders: string[]): Pick<Place, 'path' | 'label'> {
   const real = realPath(asked);
   const roots = folders.map((folder) => ({ folder, real: realPath(folder) }));
   const root = roots.find((root) => isInside(real, root.real));
   const path = root ? join(root.folder, relative(root.real, real)) : real;
-  const target = { path: forwardSlashes(asked) };
-  return {
-    path,
-    label: root ? labelOf(path, root.folder, folders) : path,
-    read: surroundings.rateRead(target),
-    edit: confined(surroundings.rateWrite(target)),
-  };
+  return { path, label: root ? labelOf(path, root.folder, folders) : path };
 }
 
 /** A command that writes past `write.allow` asks, but an edit there is not even proposed. */
