@@ -13,6 +13,7 @@ export async function bundleSuite() {
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
+    define: { 'import.meta.filename': '__filename', 'import.meta.dirname': '__dirname' },
     // The last two are add-ons that ssh2 does without.
     external: ['vscode', 'cpu-features', '*.node'],
   });
