@@ -14,6 +14,7 @@ import type { TrustFile } from './engine/config/trust.ts';
 import { Guide } from './engine/context/guide.ts';
 import type { Ruling } from './engine/conversation/events.ts';
 import { defaultPorts } from './engine/default-ports.ts';
+import { Memories } from './engine/memory/memories.ts';
 import type { Mentions } from './engine/mentions/mentions.ts';
 import { Models } from './engine/models/models.ts';
 import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
@@ -51,6 +52,7 @@ export interface Belay {
   readonly mcp: Mcp;
   readonly guide: Guide;
   readonly inventory: Inventory;
+  readonly memories: Pick<Memories, 'book' | 'onChange' | 'idle'>;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */
@@ -102,6 +104,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   catalog.onChange(() => cache.clear());
   const guide = new Guide(common);
   const background = new BackgroundCommands(secrets);
+  const memories = new Memories({ home, config, models, ports, secrets, store });
   const agent: Agent = {
     background,
     catalog,
@@ -111,6 +114,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     home,
     config,
     hosts,
+    memories,
     models,
     ports,
     rules: store.rules,
@@ -122,6 +126,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     store,
     ports,
     runTurn: turnRunner(agent),
+    afterTurn: (id, events) => memories.afterTurn(id, events),
     release: (lineage) => background.stopAll(lineage),
     masker: () => masker(agent),
     retention: () => config().history,
@@ -136,6 +141,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     hosts,
     mcp,
     guide,
+    memories,
     models,
     secrets,
     log,
@@ -148,14 +154,14 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
       (mentions ??= import('./engine/mentions/mentions.ts').then(
         ({ Mentions }) => new Mentions(agent, closing.signal),
       )),
-    undo: (...args) => undo.run(...args),
+    undo: (id, ...rest) => undo.run(id, ...rest).finally(() => memories.afterUndo(id)),
     previewUndo: (...args) => undo.preview(...args),
     commandJudge: () => commandJudge(agent),
     async close() {
       closing.abort();
       await undo.idle();
       await conversations.close();
-      await Promise.all([background.stopAll(), hosts.close(), catalog.close()]);
+      await Promise.all([background.stopAll(), hosts.close(), catalog.close(), memories.close()]);
       await store.close();
     },
   };

@@ -17,6 +17,7 @@ const NEXT_STEPS: Partial<Record<Remedy, string>> = {
 const ENDINGS: Partial<Record<Ending['reason'], string>> = {
   stopped: 'Stopped.',
   'round-limit': 'The turn has used all its rounds.',
+  budget: 'The conversation has used its budget.',
   'token-limit': 'The answer was cut off at the output limit.',
   declined:
     'A call needed approval or a sign-in, and there is no terminal to ask on. --allow PATTERN approves it beforehand.',

@@ -2,6 +2,7 @@ import type { LoadedConfig } from '../config/load.ts';
 import type { Guide } from '../context/guide.ts';
 import type { Ruling } from '../conversation/events.ts';
 import type { Mention } from '../conversation/user-message.ts';
+import type { Memories } from '../memory/memories.ts';
 import type { Models } from '../models/models.ts';
 import type { Ports } from '../ports.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
@@ -22,6 +23,7 @@ export interface Agent {
   config(): LoadedConfig;
   background: BackgroundCommands;
   hosts: Hosts;
+  memories: Memories;
   models: Models;
   ports: Ports;
   rules: StandingRules;

@@ -10,6 +10,7 @@ import {
 } from '../conversation/events.ts';
 import type { Guidance } from '../conversation/guidance.ts';
 import type { Target } from '../conversation/hosts.ts';
+import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Attached, Mode } from '../conversation/user-message.ts';
 import type { History } from '../history/history.ts';
 import type { HistoryParts, Mask } from '../history/parts.ts';
@@ -20,7 +21,7 @@ import { Followers } from './followers.ts';
 import { HistoryOnUse } from './history-on-use.ts';
 import { checkSize } from './message-limits.ts';
 import type { SendOptions, TurnRunner } from './session.ts';
-import { Sessions } from './sessions.ts';
+import { Sessions, type SessionsParts } from './sessions.ts';
 import { chosenTitle, titleOf } from './title.ts';
 
 export { MAX_MESSAGE_CHARACTERS } from './message-limits.ts';
@@ -30,6 +31,7 @@ const RESUME_RETRY_MS = 500;
 interface Parts extends Pick<HistoryParts, 'home' | 'store' | 'masker' | 'retention'> {
   ports: Pick<Ports, 'folders' | 'log'>;
   runTurn: TurnRunner;
+  afterTurn: SessionsParts['afterTurn'];
   /** Ends what still runs for a conversation whose last version is being deleted. */
   release(lineage: string): Promise<void>;
 }
@@ -38,6 +40,7 @@ interface Parts extends Pick<HistoryParts, 'home' | 'store' | 'masker' | 'retent
 export interface Standing {
   /** Of the last message. */
   mode: Mode;
+  choice: ModelChoice;
   targets: Target[];
   /** The active skills and rules. */
   guidance: Guidance[];
@@ -84,7 +87,7 @@ export class Conversations {
   async send(id: string, written: string, options?: SendOptions): Promise<void> {
     const given = options?.attached ?? [];
     const isBlank = !written.trim();
-    if (isBlank && given.length === 0) return;
+    if (isBlank && given.length === 0 && !options?.compact) return;
     checkSize(written, given);
     const { store, ports, masker } = this.#parts;
     const at = Date.now();
@@ -150,10 +153,11 @@ export class Conversations {
     const { store } = this.#parts;
     const given = (await this.events(id, ['guidance'])).filter((each) => each.type === 'guidance');
     const [last, planned] = [await store.lastEvent(id, 'user'), await store.lastPlan(id)];
-    const { mode = 'agent', targets = [] } = last?.type === 'user' ? last : {};
+    const { mode = 'agent', targets = [], choice = {} } = last?.type === 'user' ? last : {};
     const data = planned?.type === 'result' ? planned.data : undefined;
     return {
       mode,
+      choice,
       targets,
       guidance: [...new Map(given.map((each) => [each.id, each])).values()],
       plan: data?.kind === 'plan' ? data.steps : undefined,

@@ -7,6 +7,7 @@ import { backgroundNews } from '../sources/shell/background/news.ts';
 import type { Journal } from '../store/journal.ts';
 import { runCalls } from '../tools/pipeline.ts';
 import type { Agent } from './agent.ts';
+import { isOverBudget } from './budget.ts';
 import { expandMentions } from './expand.ts';
 import { nudge, SUM_UP } from './guards.ts';
 import { playRound } from './round.ts';
@@ -19,7 +20,8 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const { progress } = journal;
   const config = agent.config();
   warnOfUntrusted(journal, config);
-  const model = await agent.models.configured(config);
+  let model = await agent.models.configured(config, progress.choice);
+  let chosenBy = progress.lastMessage;
   const pipeline = await pipelineFor(agent, turn, config);
 
   if (progress.pending.size > 0) {
@@ -28,8 +30,12 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   }
   while (progress.awaitsModel && progress.runner === 'loop') {
     const message = progress.lastMessage;
+    if (isOverBudget(journal, config)) return { reason: 'budget' };
+    if (message !== chosenBy) model = await agent.models.configured(config, progress.choice);
+    chosenBy = message;
     await refreshTools(agent, config, pipeline);
     await agent.guide.advise(config, journal, pipeline.tools);
+    await agent.memories.recall(config, journal);
     await expandMentions(agent, turn);
     // A newer message may need other tools and skills, or be one for JSON mode, which has none.
     if (progress.lastMessage !== message) continue;

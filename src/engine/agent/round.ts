@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ToolCall, Usage } from '../conversation/events.ts';
+import type { ToolCall } from '../conversation/events.ts';
 import { wordsOnly } from '../conversation/request.ts';
+import { addUsage } from '../conversation/usage.ts';
 import { type Model, ModelError, type ModelReply, type ModelRequest } from '../models/model.ts';
 import type { Journal } from '../store/journal.ts';
 
@@ -32,7 +33,7 @@ function contentOf({ journal, textOnly, withoutTools }: Round): Omit<ModelReques
 
 function attemptRequest(round: Round): Promise<ModelReply> {
   const { journal, model, signal } = round;
-  journal.append({ type: 'round', model: model.name });
+  journal.append({ type: 'round', model: model.name, contextTokens: model.contextTokens });
   return model.complete({
     ...contentOf(round),
     signal,
@@ -80,15 +81,6 @@ function withUniqueIds(calls: ToolCall[], used: ReadonlySet<string>): ToolCall[]
   });
 }
 
-function sum(total: Usage, usage?: Usage): Usage {
-  if (!usage) return total;
-  return {
-    input: total.input + usage.input,
-    output: total.output + usage.output,
-    cached: total.cached + usage.cached,
-  };
-}
-
 /** Asks the model once, retrying passing faults, and puts its reply into the log. */
 export async function playRound(round: Round): Promise<void> {
   const { journal, textOnly } = round;
@@ -100,7 +92,7 @@ export async function playRound(round: Round): Promise<void> {
     calls: textOnly ? [] : withUniqueIds(calls, progress.callIds),
     truncated: truncated || undefined,
     usage,
-    total: sum(progress.usage, usage),
+    total: addUsage(progress.usage, usage),
     echo,
   });
   if (warning && !progress.warnings.has(warning.code)) {

@@ -17,7 +17,7 @@ const RESUME_WITHIN_MS = 120_000;
 
 const STOP = new Error('Stopped by the user.');
 
-/** Without `targets` or `mode`, they stay as they are. */
+/** Without `targets`, `mode` or `choice`, they stay as they are. */
 export interface SendOptions extends Omit<UserMessage, 'text'> {
   /** The message is never taken for an accidental double send, as a script's must not be. */
   deliberate?: boolean;
@@ -59,8 +59,8 @@ export interface SessionParts {
   onAppend(): void;
 }
 
-function contentOf({ text, attached, targets, mode, json }: UserMessage): string {
-  return JSON.stringify([text, attached, targets, mode, json]);
+function contentOf({ text, attached, targets, mode, choice, json, compact }: UserMessage): string {
+  return JSON.stringify([text, attached, targets, mode, choice, json, compact]);
 }
 
 /** Holds a conversation's lease for the length of one turn, and is its only writer meanwhile. */
@@ -192,6 +192,8 @@ export class Session {
       attached,
       json,
       byHand,
+      compact,
+      choice = progress.choice,
       targets = progress.targets,
       mode = progress.mode,
     } = message;
@@ -199,9 +201,11 @@ export class Session {
       text,
       ...(targets.length > 0 && { targets }),
       ...(mode !== 'agent' && { mode }),
+      ...(Object.values(choice).some(Boolean) && { choice }),
       ...(attached?.length && { attached }),
       ...(json && { json }),
       ...(byHand && { byHand }),
+      ...(compact && { compact }),
     };
     if (this.#isDoubleSend(body, message)) return;
     if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });

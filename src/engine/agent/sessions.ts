@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isInTurn } from '../conversation/events.ts';
+import { type Event, isInTurn } from '../conversation/events.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Log } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
@@ -15,6 +15,8 @@ export interface SessionsParts {
   home: string;
   store: Store;
   runTurn: TurnRunner;
+  /** A turn has ended here. Its `done` is the last of `events`. */
+  afterTurn(conversation: string, events: readonly Event[]): void;
   log: Log;
   followers: Followers;
 }
@@ -112,7 +114,7 @@ export class Sessions {
   }
 
   async #start(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
-    const { home, store, runTurn, log, followers } = this.#parts;
+    const { home, store, runTurn, afterTurn, log, followers } = this.#parts;
     const lease = await store.takeLease(id);
     if (!lease) return false;
     const session: Session = new Session({
@@ -125,14 +127,17 @@ export class Sessions {
       attachments: new Attachments(home, id),
       onAppend: () => followers.onAppend(id, session.journal),
     });
+    const { events } = session.journal;
+    const before = events.length;
     const used = use(session);
     const ended = used
       .catch((error) => session.fail(error))
       .then(() => session.run())
       .then(() => {
         this.#running.delete(id);
-        this.logs.keep(id, session.journal.events.slice(0, session.journal.storedCount));
+        this.logs.keep(id, events.slice(0, session.journal.storedCount));
         followers.onEnd(id, session.journal);
+        if (events.length > before && events.at(-1)?.type === 'done') afterTurn(id, events);
       });
     this.#running.set(id, { session, ended });
     await used;

@@ -1,14 +1,10 @@
 // The one description of Belay's settings. `npm run generate` makes the JSON schema, the `belay.*`
 // settings and the reference page from it.
 import * as z from 'zod';
-import { PROVIDER_IDS } from '../models/providers.ts';
 import { apiSchema } from './api-schema.ts';
 import { formToolSchema } from './form-tools.ts';
+import { lowerCase, modelSettings } from './model-schema.ts';
 import { serverSchema } from './server-schema.ts';
-
-function lowerCase(value: unknown): unknown {
-  return typeof value === 'string' ? value.trim().toLowerCase() : value;
-}
 
 /** From the tightest to the loosest. */
 export const SAFETY_MODES = ['strict', 'balanced', 'permissive'] as const;
@@ -27,30 +23,7 @@ const path = z.string().trim().min(1).max(4096);
 
 /** All but the sources of tools, which are checked one by one. */
 export const settingsSchema = z.object({
-  provider: z
-    .preprocess(lowerCase, z.enum(PROVIDER_IDS))
-    .optional()
-    .describe('The model service. Without it, `baseUrl` decides.'),
-  baseUrl: z
-    .url({ protocol: /^https?$/, error: 'expected a URL that starts with http:// or https://' })
-    .optional()
-    .describe("The URL of an OpenAI-compatible API. Without it, the provider's own."),
-  apiKey: z
-    .string()
-    .regex(
-      /^\$\{\w+\}$/,
-      'expected the name of a variable, such as "${DEEPSEEK_API_KEY}", and not the key itself',
-    )
-    .optional()
-    .describe(
-      'The variable that holds the API key, written `${NAME}`. Commands do not inherit it.',
-    ),
-  model: z
-    .string()
-    .trim()
-    .min(1)
-    .optional()
-    .describe('The name of the model, as its service lists it.'),
+  ...modelSettings,
   safety: z
     .preprocess(lowerCase, z.enum(SAFETY_MODES))
     .default('balanced')
@@ -151,26 +124,28 @@ export const settingsSchema = z.object({
         .describe('The room for the file versions that undo needs. Past it, the oldest go.'),
     })
     .prefault({}),
+  memory: z
+    .strictObject({
+      enabled: z
+        .boolean()
+        .default(true)
+        .describe('Whether Belay learns from its work, and recalls it.'),
+    })
+    .prefault({}),
+  maxHistoryMessages: z
+    .int()
+    .min(4)
+    .max(1_000_000)
+    .optional()
+    .describe(
+      "Past this many messages, the older ones are summarised, though the model's context has room.",
+    ),
   maxRounds: z
     .int()
     .min(1)
     .max(10_000)
     .default(64)
     .describe('Model requests in one turn, after which the agent sums up and offers Continue.'),
-  maxOutputTokens: z
-    .int()
-    .min(1)
-    .max(1_000_000)
-    .optional()
-    .describe("The longest reply, in tokens. Without it, the service's own limit."),
-  stallSeconds: z
-    .number()
-    .positive()
-    .max(86_400)
-    .optional()
-    .describe(
-      'Silence after which a request is given up and retried. Without it, 120 within a reply, and before one 300 for an https URL and 1,800 for an http URL. Ollama gets 1,800 throughout.',
-    ),
 });
 
 export const configSchema = settingsSchema.extend({

@@ -1,13 +1,17 @@
 // A conversation is an append-only list of these events. Everything else is a view of it.
 // They are stored as they are, so a change of shape needs a migration in store/migrations.ts.
 import type { FileChange, Relocation, Undone } from './changes.ts';
+import type { Compaction } from './compaction.ts';
 import type { Form } from './forms.ts';
 import type { Guidance } from './guidance.ts';
 import type { HostReport, Target } from './hosts.ts';
+import type { Recalled } from './memories.ts';
 import type { Message, Problem } from './messages.ts';
+import type { Nested } from './nested.ts';
+import type { Usage } from './usage.ts';
 import type { Image, UserMessage } from './user-message.ts';
 
-export type { FileChange, Image };
+export type { FileChange, Image, Usage };
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -23,13 +27,6 @@ export interface ToolCall {
   name: string;
   /** JSON as the model wrote it, valid or not. */
   arguments: string;
-}
-
-export interface Usage {
-  input: number;
-  output: number;
-  /** The part of `input` that the provider had cached. */
-  cached: number;
 }
 
 export type RiskLevel = 'safe' | 'low' | 'medium' | 'high' | 'critical' | 'refused';
@@ -153,8 +150,8 @@ export type Ending =
   /** With `planned`, the answer is a plan that the user may have carried out. */
   | { reason: 'finished'; planned?: true }
   | { reason: 'stopped' | 'interrupted' }
-  /** The turn ran out of rounds or output tokens, or a call was declined with nobody to ask. */
-  | { reason: 'round-limit' | 'token-limit' | 'declined' }
+  /** It ran out of rounds, output tokens or budget, or a call was declined with nobody to ask. */
+  | { reason: 'round-limit' | 'token-limit' | 'budget' | 'declined' }
   | { reason: 'failed'; problem: Problem };
 
 export type SourceKind = 'server' | 'api' | 'script' | 'form';
@@ -199,10 +196,15 @@ export type EventBody =
       version?: string;
     }
   | ({ type: 'guidance' } & Guidance)
+  | { type: 'recall'; items: Recalled[] }
+  | ({ type: 'compaction' } & Compaction)
+  | ({ type: 'nested' } & Nested)
+  /** What a request outside the rounds has used, such as one for a summary. */
+  | { type: 'spent'; usage: Usage; total: Usage }
   /** The state of the outside tool sources, whenever it has changed. */
   | { type: 'sources'; sources: SourceStatus[] }
   /** A request goes out. Text and reasoning that no `reply` or `done` has closed are void. */
-  | { type: 'round'; model: string }
+  | { type: 'round'; model: string; contextTokens?: number }
   /** The request failed, and its text and reasoning are void. Another follows after `waitMs`. */
   | { type: 'retry'; problem: Problem; attempt: number; attempts: number; waitMs: number }
   | {

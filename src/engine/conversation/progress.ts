@@ -7,11 +7,12 @@ import {
   type Sighting,
   type SourceStatus,
   type ToolCall,
-  type Usage,
 } from './events.ts';
 import type { Guidance } from './guidance.ts';
 import type { HostState, Target } from './hosts.ts';
 import type { ProblemCode } from './messages.ts';
+import type { ModelChoice } from './model-choice.ts';
+import { NO_USAGE } from './usage.ts';
 import type { Mode } from './user-message.ts';
 import { WaitingApprovals } from './waiting.ts';
 
@@ -58,6 +59,7 @@ export class Progress {
   declined = false;
   /** The kinds of warning given in this turn. */
   readonly warnings = new Set<ProblemCode>();
+  usage = NO_USAGE;
   lastMessage?: EventOf<'user'>;
   lastReply?: EventOf<'reply'>;
   #unreadInput = false;
@@ -82,8 +84,8 @@ export class Progress {
     return this.lastMessage?.mode ?? 'agent';
   }
 
-  get usage(): Usage {
-    return this.lastReply?.total ?? { input: 0, output: 0, cached: 0 };
+  get choice(): ModelChoice {
+    return this.lastMessage?.choice ?? {};
   }
 
   apply(event: Event): void {
@@ -116,6 +118,9 @@ export class Progress {
         return;
       case 'reply':
         return this.#onReply(event);
+      case 'spent':
+        this.usage = event.total;
+        return;
       case 'start':
         return this.#update(event.call, { started: true });
       case 'host':
@@ -145,6 +150,7 @@ export class Progress {
 
   #onReply(reply: EventOf<'reply'>): void {
     this.lastReply = reply;
+    this.usage = reply.total;
     this.rounds++;
     this.#replyDue = reply.calls.length > 0 && !reply.own;
     const truncated = reply.truncated === true;

@@ -1,5 +1,6 @@
 import type { Event, EventOf, ToolCall } from './events.ts';
 import { guidanceText } from './guidance.ts';
+import { recallText } from './memories.ts';
 import type { Image, Mode } from './user-message.ts';
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -22,6 +23,8 @@ export interface AssistantMessage {
   reasoning: string;
   calls: ToolCall[];
   echo?: Record<string, unknown>;
+  /** Something before it has changed since it was given, so a signature over all that is void. */
+  moved?: true;
 }
 
 export type ModelMessage =
@@ -86,6 +89,9 @@ export class RequestView {
         break;
       case 'guidance':
         this.#words.push(guidanceText(event));
+        break;
+      case 'recall':
+        this.#words.push(recallText(event.items));
         break;
       case 'warning':
         if (event.problem.code === 'no-images') this.#dropImages();

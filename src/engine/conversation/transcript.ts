@@ -11,6 +11,7 @@ import {
 } from './changed-files.ts';
 import type { Ending, Event, EventOf, Page, PlanStep, Usage } from './events.ts';
 import type { Guidance } from './guidance.ts';
+import type { Recalled } from './memories.ts';
 import type { Problem } from './messages.ts';
 import type { UserMessage } from './user-message.ts';
 
@@ -52,6 +53,8 @@ export type Row =
   | EndingRow
   | UserRow
   | { kind: 'context'; key: string; label: string; text: string; isNode: boolean }
+  | { kind: 'recall'; key: string; items: Recalled[] }
+  | { kind: 'compaction'; key: string; compaction: EventOf<'compaction'> }
   | { kind: 'retry'; key: string; retry: EventOf<'retry'> }
   | { kind: 'warning'; key: string; problem: Problem };
 
@@ -135,6 +138,15 @@ export class Transcript {
       }
       case 'guidance':
         this.guidance = [...this.guidance.filter(({ id }) => id !== event.id), event];
+        break;
+      case 'recall':
+        this.rows.push({ kind: 'recall', key, items: event.items });
+        break;
+      case 'compaction':
+        this.rows.push({ kind: 'compaction', key, compaction: event });
+        break;
+      case 'spent':
+        this.usage = event.total;
         break;
       case 'continue':
       case 'round':

@@ -1,5 +1,6 @@
 // What a user's message brings with it.
 import type { Target } from './hosts.ts';
+import type { ModelChoice } from './model-choice.ts';
 
 /** In plan mode, the agent only reads. */
 export const MODES = ['agent', 'plan'] as const;
@@ -49,8 +50,11 @@ export interface UserMessage {
   targets?: Target[];
   /** Absent in agent mode. */
   mode?: Mode;
+  choice?: ModelChoice;
   attached?: Attached[];
   json?: JsonTarget;
   /** The name of a tool that the user tries out, with no model. */
   byHand?: string;
+  /** The user asks for a summary to go on from. `text` says what it should keep, and may be empty. */
+  compact?: true;
 }

@@ -64,7 +64,7 @@ async function propose(
     pipeline,
     agent.ports.jsonSchemas,
   );
-  const model = await agent.models.configured(config);
+  const model = await agent.models.configured(config, turn.journal.progress.choice);
   const before = await context.attachments.save(subject.text);
   await expandMentions(agent, turn);
   const isOvertaken = (): boolean => progress.lastMessage !== message;

@@ -1,13 +1,10 @@
 import { type Config, variableIn } from '../config/schema.ts';
 import { ProblemError } from '../conversation/messages.ts';
+import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Ports } from '../ports.ts';
-import { ChatModel, type ModelConnection } from './chat/chat-model.ts';
-import { createClient } from './chat/client.ts';
-import { explain, fault } from './faults.ts';
-import type { Model } from './model.ts';
+import type { Model, ModelSpec } from './model.ts';
+import { listModels, openModel } from './open.ts';
 import { type Connection, connectionTarget } from './providers.ts';
-
-const LIST_PATIENCE = { beginMs: 15_000, silenceMs: 15_000 };
 
 /** Finds, lists and tries out models. */
 export class Models {
@@ -17,7 +14,7 @@ export class Models {
     this.#ports = ports;
   }
 
-  async configured(config: Config): Promise<Model> {
+  async configured(config: Config, _choice: ModelChoice = {}): Promise<Model> {
     const target = connectionTarget(config);
     if (!target || !config.model) throw new ProblemError({ code: 'no-model' });
     const apiKey = await this.keyFor(config);
@@ -27,7 +24,8 @@ export class Models {
         args: { key: 'apiKey', name: variableIn(config.apiKey) },
       });
     }
-    return new ChatModel({ ...target, model: config.model, apiKey }, config);
+    const { model, maxOutputTokens, stallSeconds } = config;
+    return openModel({ ...target, model, apiKey, maxOutputTokens, stallSeconds });
   }
 
   async keyFor(config: Config): Promise<string | undefined> {
@@ -39,20 +37,13 @@ export class Models {
   }
 
   async list(connection: Connection, signal?: AbortSignal): Promise<string[]> {
-    try {
-      const client = createClient(connection, LIST_PATIENCE);
-      const list = await client.get<{ data?: { id: string }[] | null }>('/models', { signal });
-      if (list?.data === undefined) throw fault('not-an-api', connection);
-      return (list.data ?? []).map(({ id }) => id).sort();
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw explain(error, connection, false);
-    }
+    return listModels(connection, signal);
   }
 
   /** Asks for a few tokens: a list of models proves neither the key nor the balance. */
-  async test(connection: ModelConnection, signal?: AbortSignal): Promise<void> {
-    await new ChatModel(connection, { maxOutputTokens: 16 }).complete({
+  async test(spec: ModelSpec, signal?: AbortSignal): Promise<void> {
+    const model = await openModel({ ...spec, maxOutputTokens: 16 });
+    await model.complete({
       system: 'This is a connection test.',
       tools: [],
       messages: [{ role: 'user', text: 'Say OK.' }],

@@ -10,9 +10,11 @@ import { useKept } from '../kept.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { t } from '../text/language.ts';
 import { CallCard } from './call.tsx';
+import { CompactionRow } from './compaction.tsx';
 import { TurnEnding } from './ending.tsx';
 import { Output } from './output.tsx';
 import { ProblemCard, RetryNotice, Warning } from './problem.tsx';
+import { RecallRow } from './recall.tsx';
 import { isChecklistUpdate } from './summary.ts';
 import { UserMessage } from './user.tsx';
 
@@ -46,6 +48,10 @@ function Content({ row, last }: RowProps): VNode {
       return <Reasoning row={row} />;
     case 'call':
       return <CallCard row={row} />;
+    case 'recall':
+      return <RecallRow row={row} />;
+    case 'compaction':
+      return <CompactionRow row={row} />;
     case 'retry':
       return <RetryNotice retry={row.retry} />;
     case 'warning':

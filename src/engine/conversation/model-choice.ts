@@ -1,0 +1,14 @@
+// Which model answers, and what its answers have used.
+
+/** `on` leaves the effort to the service. */
+export const REASONING = ['off', 'on', 'low', 'medium', 'high'] as const;
+export type Reasoning = (typeof REASONING)[number];
+
+/** What the user has picked for one conversation. Where it is silent, the config decides. */
+export interface ModelChoice {
+  /** A name from `models`, or a model of the configured service. */
+  model?: string;
+  reasoning?: Reasoning;
+  /** The name of an outside agent, which then takes the place of Belay's loop and its model. */
+  agent?: string;
+}
