@@ -28,7 +28,7 @@ export type Thumb = 'up' | 'down';
 /** What a host can do with one owner's memories. */
 export interface MemoryBook {
   /** Newest first. Without `all`, those of other workspaces are left out. */
-  list(filter?: { all?: boolean; conversation?: string }): Promise<Memory[]>;
+  list(filter?: { all?: boolean; conversation?: string; ids?: string[] }): Promise<Memory[]>;
   /** Secrets in `text` are masked. False if there is no such memory. */
   edit(id: string, text: string): Promise<boolean>;
   /** Returns how many there were. */
@@ -37,8 +37,8 @@ export interface MemoryBook {
   forgetTaughtBy(conversation: string): Promise<number>;
   /** `turn` is the `seq` of its ending. No thumb takes the last one back. */
   rate(conversation: string, turn: number, thumb?: Thumb): Promise<void>;
-  /** By the `seq` of the turns' endings. */
-  thumbs(conversation: string): Promise<Record<number, Thumb>>;
+  /** The turns that a thumb would count for, by the `seq` of their endings. Null if it has none. */
+  thumbs(conversation: string): Promise<Record<number, Thumb | null>>;
   /** Those for this workspace that the user has neither accepted nor declined. */
   drafts(): Promise<SkillDraft[]>;
   /** With `text`, writes the skill. Without, the draft is not offered again. */
