@@ -8,6 +8,8 @@ export const POLICY_REASONS = {
   'form-again':
     'A reload cut this call off while its form waited, so it may have done a part of its work. It can run again with your answers.',
   'plan-mode': 'In plan mode, Belay only reads.',
+  delegates: 'Starts a sub-agent, which only reads.',
+  'sub-agent-reads': 'A sub-agent only reads. It shows no form, and leaves nothing running.',
   'shows-plan': 'Shows a checklist.',
   'finds-tools': 'Looks up tools.',
   'tool-reads': '{source} says that this tool only reads.',
