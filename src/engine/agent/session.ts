@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Answer, Ending, Event } from '../conversation/events.ts';
 import { ProblemError, toProblem } from '../conversation/messages.ts';
+import type { Progress } from '../conversation/progress.ts';
 import type { UserMessage } from '../conversation/user-message.ts';
 import type { Log } from '../ports.ts';
 import type { Attachments } from '../store/attachments.ts';
@@ -8,7 +9,7 @@ import { Journal } from '../store/journal.ts';
 import { type Lease, LEASE_MS } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { Approvals } from '../tools/approvals.ts';
-import { interrupted, notRun, SHUTDOWN } from '../tools/outcome.ts';
+import { interrupted, notRun, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
 
 const DOUBLE_SEND_MS = 3_000;
 const INBOX_POLL_MS = 250;
@@ -43,6 +44,10 @@ export interface Turn {
   approvals: Approvals;
   attachments: Attachments;
   signal: AbortSignal;
+  /** Runs a sub-agent for this call. */
+  delegate?(call: string, task: string): Promise<Outcome>;
+  /** In a sub-agent's turn: where the conversation stands that it works for. */
+  parent?: Progress;
 }
 
 /** Carries an open turn to its end. It rejects when the signal aborts. */
@@ -74,7 +79,8 @@ export class Session {
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
-    this.journal = new Journal(parts.store, parts.lease, parts.events, {
+    this.journal = new Journal(parts.events, {
+      write: (batch) => parts.store.append(parts.lease, batch),
       onAppend: parts.onAppend,
       onError: (error) => this.#abort.abort(error),
     });

@@ -51,6 +51,7 @@ const ROUTINE: Message['code'][] = [
   'reads-output',
   'reads-background',
   'finds-tools',
+  'delegates',
   'loads-skill',
   'shows-plan',
 ];

@@ -1,8 +1,6 @@
 import { type Delta, type Event, type EventBody, isDelta } from '../conversation/events.ts';
 import { Progress } from '../conversation/progress.ts';
 import { RequestView } from '../conversation/request.ts';
-import type { Lease } from './lease.ts';
-import type { Store } from './store.ts';
 
 /** Events are stored in batches, off the path of a round. What must be on disk calls `flush`. */
 const DELAY_MS = 50;
@@ -11,6 +9,7 @@ const DELTA_DELAY_MS = 1000;
 const MAX_JOINED_CHARACTERS = 8000;
 
 export interface JournalHooks {
+  write(batch: Event[]): Promise<void>;
   onAppend(): void;
   /** A write in the background failed. */
   onError(error: unknown): void;
@@ -27,8 +26,6 @@ export class Journal {
   readonly progress = new Progress();
   readonly request = new RequestView();
   readonly events: Event[];
-  readonly #store: Store;
-  readonly #lease: Lease;
   readonly #hooks: JournalHooks;
   /** How many events are on disk, and how many are on their way and so can no longer grow. */
   #stored: number;
@@ -37,9 +34,7 @@ export class Journal {
   #timer?: NodeJS.Timeout;
   #dueAt = Infinity;
 
-  constructor(store: Store, lease: Lease, events: Event[], hooks: JournalHooks) {
-    this.#store = store;
-    this.#lease = lease;
+  constructor(events: Event[], hooks: JournalHooks) {
     this.#hooks = hooks;
     this.events = events;
     this.#stored = this.#sealed = events.length;
@@ -72,7 +67,7 @@ export class Journal {
     const batch = this.events.slice(this.#stored);
     if (batch.length === 0) return;
     this.#sealed = this.events.length;
-    await this.#store.append(this.#lease, batch);
+    await this.#hooks.write(batch);
     this.#stored += batch.length;
   }
 

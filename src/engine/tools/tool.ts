@@ -52,6 +52,8 @@ export interface Run {
   report(report: HostReport): void;
   /** Asks the user. Undefined if they decline, or nobody is there. */
   form(form: Form): Promise<FormValues | undefined>;
+  /** Runs a sub-agent, and gives its findings. Absent within one. */
+  delegate?(task: string): Promise<Outcome>;
   /** The text that the user accepted, when they changed a proposed edit. */
   edited?: string;
 }
