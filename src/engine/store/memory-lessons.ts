@@ -1,0 +1,91 @@
+import type { Kysely } from 'kysely';
+import { explained } from './explained.ts';
+import type { MemoryTables } from './memories.ts';
+import type { Tables } from './tables.ts';
+
+export type Lesson = Omit<MemoryTables['memory_lessons'], 'owner'>;
+type Thumb = MemoryTables['memory_thumbs']['thumb'];
+
+/** Which of one owner's turns have taught what, and what the user thought of them. */
+export class MemoryLessons {
+  readonly #db: Kysely<Tables>;
+  readonly #path: string;
+  readonly #owner: string;
+
+  constructor(db: Kysely<Tables>, path: string, owner: string) {
+    this.#db = db;
+    this.#path = path;
+    this.#owner = owner;
+  }
+
+  /** Replaces what this turn has said of this memory before. */
+  async put(lesson: Lesson): Promise<void> {
+    const removal = this.#db
+      .deleteFrom('memory_lessons')
+      .where('owner', '=', this.#owner)
+      .where('conversation', '=', lesson.conversation)
+      .where('turn', '=', lesson.turn)
+      .where('memory', '=', lesson.memory);
+    await this.#run(removal);
+    await this.#run(
+      this.#db.insertInto('memory_lessons').values({ ...lesson, owner: this.#owner }),
+    );
+  }
+
+  from(conversations: string[]): Promise<Lesson[]> {
+    const query = this.#db
+      .selectFrom('memory_lessons')
+      .select(['memory', 'conversation', 'turn', 'outcome'])
+      .where('owner', '=', this.#owner)
+      .where('conversation', 'in', conversations);
+    return this.#run(query);
+  }
+
+  about(memory: string): Promise<{ outcome: Lesson['outcome']; thumb: Thumb | null }[]> {
+    const query = this.#db
+      .selectFrom('memory_lessons as lesson')
+      .leftJoin('memory_thumbs as rated', (join) =>
+        join
+          .onRef('rated.owner', '=', 'lesson.owner')
+          .onRef('rated.conversation', '=', 'lesson.conversation')
+          .onRef('rated.turn', '=', 'lesson.turn'),
+      )
+      .select(['outcome', 'thumb'])
+      .where('lesson.owner', '=', this.#owner)
+      .where('memory', '=', memory);
+    return this.#run(query);
+  }
+
+  async remove(column: 'memory' | 'conversation', ids: string[]): Promise<void> {
+    const removal = this.#db.deleteFrom('memory_lessons').where('owner', '=', this.#owner);
+    await this.#run(removal.where(column, 'in', ids));
+  }
+
+  async rate(conversation: string, turn: number, thumb?: Thumb): Promise<void> {
+    const owner = this.#owner;
+    const write = this.#db.transaction().execute(async (db) => {
+      await db
+        .deleteFrom('memory_thumbs')
+        .where('owner', '=', owner)
+        .where('conversation', '=', conversation)
+        .where('turn', '=', turn)
+        .execute();
+      if (!thumb) return;
+      await db.insertInto('memory_thumbs').values({ owner, conversation, turn, thumb }).execute();
+    });
+    await explained(this.#path, write);
+  }
+
+  thumbs(conversation: string): Promise<{ turn: number; thumb: Thumb }[]> {
+    const query = this.#db
+      .selectFrom('memory_thumbs')
+      .select(['turn', 'thumb'])
+      .where('owner', '=', this.#owner)
+      .where('conversation', '=', conversation);
+    return this.#run(query);
+  }
+
+  #run<Result>(query: { execute(): Promise<Result> }): Promise<Result> {
+    return explained(this.#path, query.execute());
+  }
+}
