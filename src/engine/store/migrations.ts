@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Kysely } from 'kysely';
 import { ProblemError } from '../conversation/messages.ts';
+import { createMemoryTables } from './memories.ts';
 import type { Tables } from './tables.ts';
 
 type Migration = (db: Kysely<Tables>) => Promise<void>;
@@ -77,6 +78,7 @@ const MIGRATIONS: Migration[] = [
       .columns(['lineage', 'updated_at'])
       .execute();
   },
+  createMemoryTables,
 ];
 
 async function formatOf(db: Kysely<Tables>, path: string): Promise<number> {

@@ -6,6 +6,7 @@ import { insertEvents, parseEvent, planSeq } from './event-rows.ts';
 import { explained } from './explained.ts';
 import { isDead, type Lease, LEASE_MS, newHolder, updateUnder } from './lease.ts';
 import { type ListEntry, Listing, type ListOptions } from './listing.ts';
+import { MemoryStore } from './memories.ts';
 import { type Database, openSqlite } from './sqlite.ts';
 import { StandingRules } from './standing-rules.ts';
 import type { Tables } from './tables.ts';
@@ -28,6 +29,7 @@ export interface Copy {
 /** One owner's conversations. */
 export class Store {
   readonly listing: Listing;
+  readonly memories: MemoryStore;
   readonly rules: StandingRules;
   readonly close: () => Promise<void>;
   readonly #db: Kysely<Tables>;
@@ -46,6 +48,7 @@ export class Store {
     this.#path = path;
     this.#owner = owner;
     this.listing = new Listing(db, path, owner);
+    this.memories = new MemoryStore(db, path, owner);
     this.rules = new StandingRules(db, path, owner);
   }
 

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
+import type { MemoryTables } from './memories.ts';
 
-export interface Tables {
+export interface Tables extends MemoryTables {
   format: { version: number };
   /** One row. `salt` keeps the masks of secrets from being guessed at. */
   installation: { salt: string };
