@@ -1,4 +1,5 @@
 import type { LoadedConfig } from '../config/load.ts';
+import { SubAgentGate, whenOvertaken } from '../delegate/rights.ts';
 import { Gate } from '../tools/gate.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { type Agent, machineOf } from './agent.ts';
@@ -12,24 +13,22 @@ export async function pipelineFor(
   config: LoadedConfig,
 ): Promise<Pipeline> {
   const { ports, rules, secrets } = agent;
-  const { journal, approvals, attachments, signal } = turn;
+  const { journal, approvals, attachments, signal, delegate, parent } = turn;
   const { progress } = journal;
+  const overtaken = parent && whenOvertaken(parent);
   const machine = await machineOf(agent, config);
-  const conversation = { id: turn.conversation, grants: progress };
+  const gateParts = { config, rules, folders: machine.folders, restricted: ports.restricted };
   const pipeline: Pipeline = {
     journal,
     approvals,
     signal,
     tools: [],
     isCode: () => false,
-    gate: new Gate({
-      config,
-      rules,
-      conversation,
-      folders: machine.folders,
-      restricted: ports.restricted,
-    }),
-    objection: (call) => objection(call, progress),
+    gate: parent
+      ? new SubAgentGate(gateParts, turn.conversation, parent)
+      : new Gate({ ...gateParts, conversation: { id: turn.conversation, grants: progress } }),
+    delegate,
+    objection: (call) => overtaken?.() ?? objection(call, progress),
     hasUnreadRules: async (path) =>
       progress.runner === 'loop' && agent.guide.hasUnreadRules(config, journal, path),
     cached: (action, tool, call) => agent.cache.around(action, tool, keyOf(call), config),

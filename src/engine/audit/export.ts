@@ -14,6 +14,7 @@ const COLUMNS = [
   'decidedBy',
   'rule',
   'outcome',
+  'subAgent',
 ] as const;
 
 export function toJsonLines(rows: AuditRow[]): string {
@@ -51,8 +52,10 @@ export function toText(rows: AuditRow[], t = untranslated): string {
     reason,
     decidedBy,
     rule,
+    subAgent,
   }: AuditRow): string => {
-    const call = oneLine(`${tool} ${target}${hosts ? `  ${t('(on {0})', hosts)}` : ''}`);
+    const notes = [hosts && t('(on {0})', hosts), subAgent && t('(by a sub-agent)')];
+    const call = oneLine([`${tool} ${target}`, ...notes].filter(Boolean).join('  '));
     const head = `${time.slice(0, 19)}Z  ${column(word(level), 8)}  ${column(word(outcome), 11)}  ${call}\n`;
     const who = decidedBy === 'rule' ? t('rule "{0}"', String(rule)) : word(decidedBy);
     return reason ? `${head}    ${oneLine(t('{0} Decided by: {1}.', reason, who))}\n` : head;

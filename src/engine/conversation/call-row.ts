@@ -1,4 +1,5 @@
 // What a person sees of one call, and how its events move that on.
+import { realCall } from './calls.ts';
 import type { EventOf, ToolCall } from './events.ts';
 import type { Form } from './forms.ts';
 import type { HostReport } from './hosts.ts';
@@ -32,6 +33,8 @@ export interface CallRow {
   note?: string;
   /** The last that it asked. */
   form?: PastForm;
+  /** The calls of its sub-agent, once that has begun. */
+  steps?: CallRow[];
 }
 
 export type CallEvent = EventOf<'approval' | 'answer' | 'start' | 'output' | 'host' | 'result'>;
@@ -43,7 +46,8 @@ export function advance(row: CallRow, event: CallEvent): CallRow {
     case 'answer': {
       const outcome = event.approved ? 'submitted' : event.expired ? 'expired' : 'declined';
       const form = closeForm(row, outcome);
-      const state: CallState = form ? { phase: 'running', output: '' } : { phase: 'queued' };
+      const goesOn = form ?? row.steps;
+      const state: CallState = goesOn ? { phase: 'running', output: '' } : { phase: 'queued' };
       return { ...row, state, note: event.note, form: form ?? row.form };
     }
     case 'start':
@@ -57,9 +61,33 @@ export function advance(row: CallRow, event: CallEvent): CallRow {
       return { ...row, hosts: withReport(row.hosts ?? [], event) };
     case 'result': {
       const form = closeForm(row, 'dropped') ?? row.form;
-      return { ...row, state: { phase: 'ended', result: event }, form };
+      const steps = row.steps?.map((step) => cutOff(step, event));
+      return { ...row, state: { phase: 'ended', result: event }, form, ...(steps && { steps }) };
     }
   }
+}
+
+/** The row of a `delegate` call, after a step of its sub-agent. */
+export function withStep(row: CallRow, { step, seq, at }: EventOf<'nested'>): CallRow {
+  const { steps = [] } = row;
+  if (step.type === 'begin' || step.type === 'paused') return { ...row, steps };
+  if (step.type === 'calls') {
+    const state = { phase: 'queued' } as const;
+    const added = step.calls
+      .map(realCall)
+      .map((call): CallRow => ({ kind: 'call', key: `${row.key}/${call.id}`, call, state }));
+    return { ...row, steps: [...steps, ...added] };
+  }
+  const event = { ...step, seq, at };
+  const moved = (each: CallRow): CallRow =>
+    event.type === 'rated' ? { ...each, rated: event } : advance(each, event);
+  return { ...row, steps: steps.map((each) => (each.call.id === step.call ? moved(each) : each)) };
+}
+
+/** A step that is still open when its sub-agent ends, ends in the same way. */
+function cutOff(step: CallRow, result: EventOf<'result'>): CallRow {
+  if (step.state.phase === 'ended') return step;
+  return advance(step, { ...result, success: false, cut: result.cut ?? 'stopped' });
 }
 
 /** Undefined unless the call waits for a form. */

@@ -26,7 +26,12 @@ function userBlocks(
   ];
 }
 
-function callBlocks({ call, rated, state }: CallRow, { t, mask }: Wording): string[] {
+function quoted(blocks: string[]): string {
+  return blocks.join('\n\n').replace(/^/gm, '> ');
+}
+
+function callBlocks({ call, rated, state, steps }: CallRow, wording: Wording): string[] {
+  const { t, mask } = wording;
   const result = state.phase === 'ended' ? state.result : undefined;
   const ended = result && (result.cut ?? (result.success ? 'succeeded' : 'failed'));
   const outcome = auditWords(t)[ended ?? (state.phase === 'running' ? 'running' : 'waiting')];
@@ -35,7 +40,9 @@ function callBlocks({ call, rated, state }: CallRow, { t, mask }: Wording): stri
     `**${literal(mask(call.name))}** (${literal(facts)})`,
     fenced(mask(rated?.target || call.arguments)),
   ];
-  if (result?.data?.kind === 'edit') blocks.push(fenced(mask(result.data.patch), 'diff'));
+  if (steps?.length) blocks.push(quoted(steps.flatMap((step) => callBlocks(step, wording))));
+  if (steps && result?.success) blocks.push(inertMarkdown(mask(result.message)));
+  else if (result?.data?.kind === 'edit') blocks.push(fenced(mask(result.data.patch), 'diff'));
   else if (result) blocks.push(fenced(mask(result.message)));
   return blocks;
 }

@@ -1,4 +1,5 @@
 import { CODE_TOOLS } from '../conversation/calls.ts';
+import { delegate } from '../delegate/tool.ts';
 import { deleteFile } from '../sources/files/delete-file.ts';
 import { editFile } from '../sources/files/edit-file.ts';
 import { moveFile } from '../sources/files/move-file.ts';
@@ -28,6 +29,7 @@ export const builtInTools: Tool[] = [
   stopBackground,
   analyzeOutput,
   fetchUrl,
+  delegate,
   askUser,
   updatePlan,
   findTools,
@@ -40,5 +42,4 @@ export const RESERVED_NAMES = [
   ...CODE_TOOLS,
   'ssh_execute',
   'load_skill',
-  'delegate',
 ];

@@ -39,6 +39,8 @@ export interface Pipeline {
   hasUnreadRules(path: string): Promise<boolean>;
   /** The same action, which may be answered from the cache, or clear it. */
   cached(action: Action, tool: Tool, call: PendingCall): Action;
+  /** Runs a sub-agent for this call. Absent within one. */
+  delegate?(call: string, task: string): Promise<Outcome>;
 }
 
 /** A call that may run, at once or when the user agrees. */
@@ -191,8 +193,9 @@ async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise
   const startedAt = performance.now();
   const { output, report } = recorder;
   const form: Run['form'] = (asked) => approvals.fill(call.id, masked(asked, context), signal);
+  const delegate = pipeline.delegate?.bind(pipeline, call.id);
   const outcome = await outcomeOf(
-    () => action.run({ signal, output, report, form, edited }),
+    () => action.run({ signal, output, report, form, delegate, edited }),
     signal,
   );
   // The form outlives the call, for whoever takes the turn up.

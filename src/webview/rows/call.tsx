@@ -34,7 +34,8 @@ import { RecordTable } from './table.tsx';
 /** How an API's answer starts if neither its status nor a header has anything to tell. */
 const PLAIN_OK = /^HTTP 200\n\n/;
 
-export function CallCard({ row }: { row: CallRow }): VNode {
+/** The question of a sub-agent's step is on the card around it. */
+export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): VNode {
   const { key, call, state, note, form } = row;
   // The result is what a trial is for.
   const isTrial = row.own === 'hand' && call.name !== 'ask_user';
@@ -76,7 +77,9 @@ export function CallCard({ row }: { row: CallRow }): VNode {
       {onHosts && <HostRows row={row} />}
       {result?.images && <Images images={result.images} />}
       {open && result?.output && <WholeOutput handle={result.output} />}
-      {state.phase === 'waiting' && <Question key={state.approval.seq} approval={state.approval} />}
+      {state.phase === 'waiting' && !isStep && (
+        <Question key={state.approval.seq} approval={state.approval} />
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 // The one line that stands for a call.
 import type { Cut } from '../../engine/conversation/events.ts';
+import { DELEGATE } from '../../engine/conversation/nested.ts';
 import type { CallRow, Row } from '../../engine/conversation/transcript.ts';
 import { type JsonPath, labelOf } from '../../engine/conversation/user-message.ts';
 import { visible } from '../../engine/conversation/visible.ts';
@@ -31,6 +32,7 @@ const TOOLS = new Map<string, Wording>([
   ['ssh_execute', { verb: () => 'SSH', subject: ['command'] }],
   ['analyze_output', { verb: () => t('Analyze'), subject: ['handle'] }],
   ['fetch_url', { verb: () => t('Fetch'), subject: ['url'] }],
+  [DELEGATE, { verb: () => t('Delegate'), subject: ['task'] }],
   ['ask_user', { verb: () => t('Question'), subject: [] }],
   ['update_plan', { verb: () => t('Checklist'), subject: [] }],
   ['find_tools', { verb: () => t('Find tools'), subject: ['query'] }],
@@ -156,7 +158,9 @@ function remarkOn(cut: Cut, row: CallRow): string | undefined {
 
 export function statusOf(row: CallRow): Status {
   const { state, hosts = [] } = row;
-  if (state.phase === 'queued') return { icon: 'circle-large', label: t('Queued') };
+  // Only so many sub-agents run at once.
+  const awaitsRoom = row.call.name === DELEGATE && state.phase === 'running' && !row.steps;
+  if (state.phase === 'queued' || awaitsRoom) return { icon: 'circle-large', label: t('Queued') };
   if (waitsForForm(row)) return { icon: 'question', label: t('Waiting for your answer') };
   if (state.phase === 'waiting') return { icon: 'shield', label: t('Waiting for approval') };
   if (state.phase === 'running') return { icon: 'loading', label: t('Running') };

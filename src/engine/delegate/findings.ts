@@ -1,0 +1,53 @@
+// All that the parent's model gets of a sub-agent.
+import type { Ending, Event } from '../conversation/events.ts';
+import { describe, toProblem } from '../conversation/messages.ts';
+import type { Secrets } from '../safety/secrets/secrets.ts';
+import type { Outputs } from '../store/outputs.ts';
+import { CappedOutput } from '../tools/capped-output.ts';
+import { failed, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
+
+const MAX_FINDINGS_BYTES = 8000;
+
+export const OVER_BUDGET = new Error('The conversation has used its budget.');
+
+const CAVEATS: Partial<Record<Ending['reason'], string>> = {
+  'round-limit': '[The sub-agent used all its rounds, so this may be incomplete.]',
+  'token-limit': '[Cut off at the output token limit.]',
+  declined: '[A read needed approval, and nobody was there to give it.]',
+};
+
+function lastAnswer(events: Event[]): string {
+  const lastRound = events.slice(events.findLastIndex(({ type }) => type === 'round'));
+  return lastRound.map((event) => (event.type === 'text' ? event.text : '')).join('');
+}
+
+export function findingsOf(
+  { reason }: Ending,
+  events: Event[],
+  secrets: Secrets,
+  outputs: Outputs,
+): Outcome {
+  if (reason === 'budget') throw OVER_BUDGET;
+  const answer = lastAnswer(events).trim();
+  const caveat = CAVEATS[reason] ?? '';
+  if (!answer) return failed(`The sub-agent ended without findings. ${caveat}`.trim());
+  const capped = new CappedOutput(outputs);
+  capped.write(secrets.mask(answer));
+  return {
+    success: true,
+    message: `${capped.within(MAX_FINDINGS_BYTES).text}\n\n${caveat}`.trim(),
+  };
+}
+
+/** `signal` is the parent's. */
+export function failureOf(error: unknown, signal: AbortSignal): Outcome {
+  if (signal.reason === SHUTDOWN) {
+    return failed('A reload ended the sub-agent. Delegate again if it is needed.', 'interrupted');
+  }
+  if (signal.aborted) return failed('The sub-agent was stopped before it had findings.', 'stopped');
+  if (error === OVER_BUDGET) return failed(`The sub-agent had to end. ${OVER_BUDGET.message}`);
+  const problem = toProblem(error);
+  return failed(
+    ['The sub-agent failed.', describe(problem), problem.detail].filter(Boolean).join(' '),
+  );
+}
