@@ -4,6 +4,7 @@ import { realCall } from '../engine/conversation/calls.ts';
 import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
 import { describe, type Problem, type Remedy, remedyFor } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { NestedLines } from './nested.ts';
 
 const SUMMARY_CHARACTERS = 120;
 
@@ -56,6 +57,7 @@ export class TextPrinter {
   readonly #conversation: string;
   readonly #home: string;
   readonly #calls = new Map<string, ToolCall>();
+  readonly #nested = new NestedLines();
   /** The stream whose last line has no end yet. */
   #unfinished?: NodeJS.WriteStream;
 
@@ -75,6 +77,10 @@ export class TextPrinter {
       case 'reply':
         for (const call of event.calls) this.#calls.set(call.id, realCall(call));
         return this.#endLine();
+      case 'nested': {
+        const line = this.#nested.lineFor(event, this.#calls.get(event.call));
+        return line === undefined ? undefined : this.#say(line, 'dim');
+      }
       case 'host':
         return this.#printHost(event);
       case 'result':

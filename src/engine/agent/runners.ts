@@ -1,10 +1,25 @@
+import type { SubAgents } from '../delegate/sub-agents.ts';
 import type { Agent } from './agent.ts';
 import { runLoop } from './loop.ts';
-import type { TurnRunner } from './session.ts';
+import type { Turn, TurnRunner } from './session.ts';
+
+function withSubAgents(agent: Agent, turn: Turn): Turn {
+  let loaded: Promise<SubAgents> | undefined;
+  return {
+    ...turn,
+    async delegate(call, task) {
+      loaded ??= import('../delegate/sub-agents.ts').then(
+        ({ SubAgents }) => new SubAgents(agent, turn),
+      );
+      return (await loaded).run(call, task);
+    },
+  };
+}
 
 /** Hands a turn to the runner that its log calls for. The rarer ones are loaded on use. */
 export function turnRunner(agent: Agent): TurnRunner {
-  return async (turn) => {
+  return async (given) => {
+    const turn = withSubAgents(agent, given);
     switch (turn.journal.progress.runner) {
       case 'loop':
         return runLoop(agent, turn);

@@ -1,6 +1,6 @@
 // What a person sees of a conversation. An event costs the same however long the conversation is,
 // and a row that changes is replaced, so a view can skip every row that it has drawn before.
-import { advance, type CallEvent, type CallRow } from './call-row.ts';
+import { advance, type CallEvent, type CallRow, withStep } from './call-row.ts';
 import { realCall } from './calls.ts';
 import {
   type Change,
@@ -171,6 +171,9 @@ export class Transcript {
         break;
       case 'rated':
         this.#replace<CallRow>(callKey(event.call), (row) => ({ ...row, rated: event }));
+        break;
+      case 'nested':
+        this.#replace<CallRow>(callKey(event.call), (row) => withStep(row, event));
         break;
       case 'approval':
       case 'answer':

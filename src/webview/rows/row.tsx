@@ -12,6 +12,7 @@ import { t } from '../text/language.ts';
 import { CallCard } from './call.tsx';
 import { CompactionRow } from './compaction.tsx';
 import { TurnEnding } from './ending.tsx';
+import { NestedCard } from './nested.tsx';
 import { Output } from './output.tsx';
 import { ProblemCard, RetryNotice, Warning } from './problem.tsx';
 import { RecallRow } from './recall.tsx';
@@ -47,7 +48,7 @@ function Content({ row, last }: RowProps): VNode {
     case 'reasoning':
       return <Reasoning row={row} />;
     case 'call':
-      return <CallCard row={row} />;
+      return row.steps ? <NestedCard row={row} steps={row.steps} /> : <CallCard row={row} />;
     case 'recall':
       return <RecallRow row={row} />;
     case 'compaction':
