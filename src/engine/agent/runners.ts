@@ -21,6 +21,7 @@ export function turnRunner(agent: Agent): TurnRunner {
   return async (given) => {
     const turn = withSubAgents(agent, given);
     switch (turn.journal.progress.runner) {
+      case 'compact':
       case 'loop':
         return runLoop(agent, turn);
       case 'json':

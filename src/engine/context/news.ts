@@ -45,7 +45,7 @@ export function newsIn(events: Event[], folders: string[]): News {
   const news: News = { messages: [], paths: [], requested: [] };
   const calls = new Map<string, ToolCall>();
   for (const event of events) {
-    if (event.type === 'user') {
+    if (event.type === 'user' && !event.compact) {
       news.messages.push(event.text);
       const files = (event.attached ?? []).map((each) => 'path' in each && each.path);
       news.paths.push(...files.flatMap((path) => resolved(path, folders)));

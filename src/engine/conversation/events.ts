@@ -1,7 +1,7 @@
 // A conversation is an append-only list of these events. Everything else is a view of it.
 // They are stored as they are, so a change of shape needs a migration in store/migrations.ts.
 import type { FileChange, Relocation, Undone } from './changes.ts';
-import type { Compaction } from './compaction.ts';
+import type { Compaction, LearnedWindow } from './compaction.ts';
 import type { Form } from './forms.ts';
 import type { Guidance } from './guidance.ts';
 import type { HostReport, Target } from './hosts.ts';
@@ -181,6 +181,8 @@ export type EventBody =
       own: string[];
       folders: string[];
       targets: Target[];
+      /** The context that it was made to fit, if that is a small one. */
+      window?: number;
     }
   | ({ type: 'user' } & UserMessage)
   /** The user asked to go on, or to try again, without a new message. */
@@ -197,7 +199,10 @@ export type EventBody =
     }
   | ({ type: 'guidance' } & Guidance)
   | { type: 'recall'; items: Recalled[] }
+  /** A summary is asked for. Unless a `compaction` follows, nothing has come of it. */
+  | { type: 'compacting' }
   | ({ type: 'compaction' } & Compaction)
+  | ({ type: 'window' } & LearnedWindow)
   | ({ type: 'nested' } & Nested)
   /** What a request outside the rounds has used, such as one for a summary. */
   | { type: 'spent'; usage: Usage; total: Usage }

@@ -16,6 +16,15 @@ const PROBLEMS = {
   'too-many-attached': ['At most {limit} things can be attached to one message.', undefined],
   'attached-too-long': ['The attached text is longer than {limit} characters in all.', undefined],
   'images-too-large': ['The attached images are larger than {limit} MB in all.', undefined],
+  'message-too-large': [
+    'The message has about {tokens} tokens, which is too much for the {limit} that {model} can hold. Shorten it, attach it as a file, or pick a model with a larger context.',
+    'model',
+  ],
+  'window-too-small': [
+    '{model} holds about {limit} tokens, which leaves no room beside the instructions and tools. Give it a larger context, or pick another model.',
+    'model',
+  ],
+  'nothing-to-compact': ['There is no conversation to compact yet.', undefined],
   'no-such-point': ['That part of the conversation is not there, or cannot be read.', undefined],
   'bad-config': ['{source} has a mistake: {mistake}', 'settings'],
   untrusted: ['This project sets {keys}, which Belay ignores until you trust it.', 'trust'],

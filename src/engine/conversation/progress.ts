@@ -62,16 +62,24 @@ export class Progress {
   usage = NO_USAGE;
   lastMessage?: EventOf<'user'>;
   lastReply?: EventOf<'reply'>;
+  /** The user's `/compact`, until it is done. */
+  compactionAsked?: EventOf<'user'>;
+  /** The `seq` of the last compaction. The model may no longer have the results before it. */
+  compactedAt = 0;
+  /** By model. */
+  readonly windows = new Map<string, EventOf<'window'>>();
   #unreadInput = false;
   #replyDue = false;
 
   get awaitsModel(): boolean {
+    if (this.runner === 'compact') return true;
     return this.runner !== 'hand' && (this.#unreadInput || this.#replyDue);
   }
 
   /** Calls are finished by the runner that made them, whatever the user has sent since. */
-  get runner(): 'loop' | 'json' | 'hand' {
+  get runner(): 'loop' | 'json' | 'hand' | 'compact' {
     if (this.pending.size > 0) return this.lastReply?.own ?? 'loop';
+    if (this.compactionAsked) return 'compact';
     if (this.lastMessage?.byHand !== undefined) return 'hand';
     return this.lastMessage?.json ? 'json' : 'loop';
   }
@@ -93,11 +101,20 @@ export class Progress {
     this.waiting.apply(event);
     switch (event.type) {
       case 'user':
+        if (event.compact) return this.#onCompactionAsked(event);
+        if (!this.open) this.compactionAsked = undefined;
         this.lastMessage = event;
         this.unexpanded = this.open ? [...this.unexpanded, event.text] : [event.text];
         return this.#onInput();
       case 'continue':
-        return this.#onInput();
+        if (this.#onlyCompacts) this.open = true;
+        else this.#onInput();
+        return;
+      case 'compaction':
+        return this.#onCompaction(event);
+      case 'window':
+        this.windows.set(event.model, event);
+        return;
       case 'context':
         this.unexpanded = [];
         return;
@@ -138,6 +155,28 @@ export class Progress {
       case 'undone':
         for (const file of event.files ?? []) this.seen.delete(file);
         return;
+    }
+  }
+
+  get #onlyCompacts(): boolean {
+    return this.compactionAsked !== undefined && !this.#unreadInput && !this.#replyDue;
+  }
+
+  /** It wants no answer. A turn that it comes into goes on afterwards. */
+  #onCompactionAsked(message: EventOf<'user'>): void {
+    if (!this.open || this.runner === 'loop') this.lastMessage = message;
+    this.compactionAsked = message;
+    if (this.open) return;
+    this.#onInput();
+    this.#unreadInput = this.#replyDue = false;
+  }
+
+  #onCompaction({ seq, unseen = [] }: EventOf<'compaction'>): void {
+    this.compactionAsked = undefined;
+    this.compactedAt = seq;
+    for (const path of unseen) {
+      const sighting = this.seen.get(path);
+      if (sighting) this.seen.set(path, { ...sighting, lines: 0, whole: false });
     }
   }
 

@@ -54,7 +54,8 @@ export type Row =
   | UserRow
   | { kind: 'context'; key: string; label: string; text: string; isNode: boolean }
   | { kind: 'recall'; key: string; items: Recalled[] }
-  | { kind: 'compaction'; key: string; compaction: EventOf<'compaction'> }
+  /** Without `compaction`, it is under way. */
+  | { kind: 'compaction'; key: string; compaction?: EventOf<'compaction'> }
   | { kind: 'retry'; key: string; retry: EventOf<'retry'> }
   | { kind: 'warning'; key: string; problem: Problem };
 
@@ -81,6 +82,8 @@ export class Transcript {
   #inJsonMode = false;
   /** The keys of the rows that the current request streams into. */
   #streams = new Map<StreamRow['kind'], string>();
+  /** The key of the row that says a summary is being written. */
+  #compacting?: string;
   #waiting = new Set<string>();
   /** What the calls of the open turn have done. */
   #turn: Turn;
@@ -142,7 +145,13 @@ export class Transcript {
       case 'recall':
         this.rows.push({ kind: 'recall', key, items: event.items });
         break;
+      case 'compacting':
+        this.#endCompacting();
+        this.#compacting = key;
+        this.rows.push({ kind: 'compaction', key });
+        break;
       case 'compaction':
+        this.#endCompacting();
         this.rows.push({ kind: 'compaction', key, compaction: event });
         break;
       case 'spent':
@@ -195,7 +204,13 @@ export class Transcript {
     }
   }
 
+  #endCompacting(): void {
+    if (this.#compacting) this.rows.splice(this.#indexOf(this.#compacting), 1);
+    this.#compacting = undefined;
+  }
+
   #end(key: string, ending: EventOf<'done'>): void {
+    this.#endCompacting();
     this.#closeStreams();
     this.#running = false;
     const empty = { changes: [], lasting: [], partial: false };
@@ -241,6 +256,7 @@ export class Transcript {
   }
 
   #voidStreams(): void {
+    this.#endCompacting();
     for (const key of this.#streams.values()) this.rows.splice(this.#indexOf(key), 1);
     this.#streams.clear();
   }

@@ -55,6 +55,6 @@ export interface UserMessage {
   json?: JsonTarget;
   /** The name of a tool that the user tries out, with no model. */
   byHand?: string;
-  /** The user asks for a summary to go on from. `text` says what it should keep, and may be empty. */
+  /** The user asks for a summary to go on from. `text` is `/compact` and what to keep. */
   compact?: true;
 }

@@ -6,7 +6,8 @@ export interface Command {
   text: string;
   icon: string;
   description: string;
-  message: MessageOf<ToHost>;
+  /** Without it, the engine knows the command, so it is sent as it is typed. */
+  message?: MessageOf<ToHost>;
 }
 
 export function commands(): Command[] {
@@ -60,6 +61,11 @@ export function commands(): Command[] {
       message: { type: 'pickFiles' },
     },
     {
+      text: '/compact',
+      icon: 'fold',
+      description: t('Sum up the conversation to make room. You can add what to keep'),
+    },
+    {
       text: '/stop',
       icon: 'stop-circle',
       description: t('Stop the turn'),
@@ -69,10 +75,11 @@ export function commands(): Command[] {
 }
 
 /** A mode may be followed by a message to send in it. Words after any other make it plain text. */
-export function commandIn(draft: string): { command: Command; rest: string } | undefined {
+export function commandIn(draft: string): { command: Required<Command>; rest: string } | undefined {
   const [start = '', name = ''] = /^\s*[/／](\w+)(?:\s+|$)/.exec(draft) ?? [];
   const command = commands().find(({ text }) => text === `/${name.toLowerCase()}`);
   const rest = draft.slice(start.length);
-  if (!command || (rest && command.message.type !== 'switchMode')) return undefined;
-  return { command, rest };
+  const message = command?.message;
+  if (!message || (rest && message.type !== 'switchMode')) return undefined;
+  return { command: { ...command, message }, rest };
 }
