@@ -1,4 +1,4 @@
-// Which model answers, and what its answers have used.
+// Which model answers, and how hard it thinks.
 
 /** `on` leaves the effort to the service. */
 export const REASONING = ['off', 'on', 'low', 'medium', 'high'] as const;
@@ -8,7 +8,14 @@ export type Reasoning = (typeof REASONING)[number];
 export interface ModelChoice {
   /** A name from `models`, or a model of the configured service. */
   model?: string;
+  /** `model` is one of the editor's own, whatever service is configured. */
+  editor?: true;
   reasoning?: Reasoning;
   /** The name of an outside agent, which then takes the place of Belay's loop and its model. */
   agent?: string;
+}
+
+export function isSameChoice(one: ModelChoice, other: ModelChoice): boolean {
+  const keys = Object.keys({ ...one, ...other }) as (keyof ModelChoice)[];
+  return keys.every((key) => one[key] === other[key]);
 }

@@ -1,0 +1,22 @@
+export const CHOICE_PROBLEMS = {
+  'no-service': ['{model} names no service. Give it a "provider" or a "baseUrl".', 'settings'],
+  'no-price': [
+    'The cost budget cannot count {model}, which has no price. Set its "price", or a budget in tokens.',
+    undefined,
+  ],
+  'no-usage': ['The budget cannot count {model}, as its service reports no tokens.', undefined],
+  'editor-only': ["{model} is one of VS Code's models, which work only inside VS Code.", 'model'],
+  'editor-no-model': [
+    'VS Code offers no model named {model}. Its extension may be off, or need you to sign in.',
+    'model',
+  ],
+  'editor-consent': [
+    'Belay has not been allowed to use {model}. Try again and allow it, or see Manage Language Model Access in the Accounts menu.',
+    'retry',
+  ],
+  'editor-blocked': [
+    'VS Code has blocked the request to {model}. Its quota may be used up.',
+    'model',
+  ],
+  'editor-failed': ['{model} did not answer through VS Code.', 'retry'],
+} as const;
