@@ -1,5 +1,5 @@
 export const CHOICE_PROBLEMS = {
-  'no-service': ['{model} names no service. Give it a "provider" or a "baseUrl".', 'settings'],
+  'no-url': ['The provider {provider} needs a "baseUrl".', 'setup'],
   'no-price': [
     'The cost budget cannot count {model}, which has no price. Set its "price", or a budget in tokens.',
     undefined,
