@@ -1,4 +1,5 @@
 // What a host (the extension, the command line) hands to the engine.
+import type { EditorModels } from './models/editor-models.ts';
 
 export interface FileContent {
   bytes: Buffer;
@@ -106,6 +107,7 @@ export interface Ports {
   /** The user does not trust these folders, as in VS Code's Restricted Mode. */
   restricted(): boolean;
   jsonSchemas?: JsonSchemas;
+  editorModels?: EditorModels;
   signIn: SignIn;
   vault: Vault;
   browser: Browser;

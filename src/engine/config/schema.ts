@@ -166,7 +166,7 @@ export const configSchema = settingsSchema.extend({
 export type Config = z.output<typeof settingsSchema>;
 
 /** These say where keys and conversations are sent. In VS Code, only the user's settings have them. */
-export const CONNECTION_KEYS = ['provider', 'baseUrl', 'apiKey'] as const;
+export const CONNECTION_KEYS = ['provider', 'baseUrl', 'apiKey', 'api', 'models'] as const;
 
 /** These decide over the data of all projects, so no project can set them. */
 export const USER_KEYS = ['history'] as const;

@@ -1,4 +1,5 @@
 // Events hold codes and arguments, so that each host can word them in its user's language.
+import { CHOICE_PROBLEMS } from './problems/choice.ts';
 import { JSON_PROBLEMS } from './problems/json.ts';
 import { MODEL_PROBLEMS } from './problems/models.ts';
 import { STORE_PROBLEMS } from './problems/store.ts';
@@ -9,6 +10,7 @@ export type Remedy =
   'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log' | 'trust' | 'stderr' | 'catalog';
 
 const PROBLEMS = {
+  ...CHOICE_PROBLEMS,
   ...JSON_PROBLEMS,
   ...MODEL_PROBLEMS,
   ...STORE_PROBLEMS,

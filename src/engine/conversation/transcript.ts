@@ -9,6 +9,7 @@ import {
   type LastingCall,
   lastingCallsIn,
 } from './changed-files.ts';
+import { type ContextFill, fillAfter } from './context-fill.ts';
 import type { Ending, Event, EventOf, Page, PlanStep, Usage } from './events.ts';
 import type { Guidance } from './guidance.ts';
 import type { Recalled } from './memories.ts';
@@ -71,6 +72,7 @@ const OF_CALLS = new Set<Event['type']>(['reply', 'rated', 'start', 'result']);
 export class Transcript {
   rows: Row[] = [];
   usage: Usage | undefined;
+  fill: ContextFill = {};
   /** The `seq` before which there is an earlier page, if there is one. */
   earlier: number | undefined;
   /** The checklist. Undefined if these events do not tell, and empty once it has served. */
@@ -121,11 +123,13 @@ export class Transcript {
     this.rows = before.rows.concat(this.rows);
     this.#markUndone(before.#undone);
     this.usage ??= before.usage;
+    this.fill = { ...before.fill, ...this.fill };
     this.earlier = before.earlier;
   }
 
   #apply(event: Event): void {
     const key = `${event.type}-${event.seq}`;
+    this.fill = fillAfter(this.fill, event);
     if (OF_CALLS.has(event.type)) this.#turn.events.push(event);
     switch (event.type) {
       case 'user':
