@@ -1,6 +1,7 @@
 // What one source of settings sets, and how that lies over what came before.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { connectionTarget } from '../models/providers.ts';
 import { isObject } from './is-object.ts';
 import { configMistake, mistakesIn } from './jsonc-file.ts';
 import { type Config, settingsSchema } from './schema.ts';
@@ -50,6 +51,8 @@ function merge(below: unknown, above: unknown, key: string): unknown {
     return [...below, ...above];
   }
   if (!isObject(below) || !isObject(above)) return above;
+  // Half of a model from each of two layers could send one service's key to another.
+  if (key === 'price' || key.startsWith('models.')) return above;
   const merged = Object.entries(above).map(([name, value]) => [
     name,
     merge(below[name], value, key ? `${key}.${name}` : name),
@@ -57,12 +60,22 @@ function merge(below: unknown, above: unknown, key: string): unknown {
   return { ...below, ...Object.fromEntries(merged) };
 }
 
-export function overlay(below: Config, layer: Layer): Config {
+/** What was said of one service or model does not hold for the one that `layer` puts in its place. */
+function outdatedBy({ provider, baseUrl, model }: Layer, below: Config): (keyof Config)[] {
+  const keys: (keyof Config)[] = [];
+  if (model && below.model && model !== below.model) keys.push('price');
+  if (!provider && !baseUrl) return keys;
   // A provider, a URL and a key belong together: some from each of two layers would mix services.
-  const service = (layer.provider ?? layer.baseUrl) && {
-    provider: undefined,
-    baseUrl: undefined,
-    apiKey: undefined,
-  };
-  return merge({ ...below, ...service }, layer, '') as Config;
+  keys.push('provider', 'baseUrl', 'apiKey');
+  const before = connectionTarget(below);
+  if (before && before.baseUrl !== connectionTarget({ provider, baseUrl })?.baseUrl) {
+    keys.push('api', 'contextTokens', 'price');
+  }
+  return keys;
+}
+
+export function overlay(below: Config, layer: Layer): Config {
+  const kept: Values = { ...below };
+  for (const key of outdatedBy(layer, below)) delete kept[key];
+  return merge(kept, layer, '') as Config;
 }

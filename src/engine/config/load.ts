@@ -105,12 +105,22 @@ function ignoredKeys({ name: file, value, lineOf, fromProject }: Origin): Mistak
   });
 }
 
+function merged(sources: Source[], defaults: Config): Config {
+  return sources.map(({ layer }) => layer).reduce<Config>(overlay, defaults);
+}
+
 /** The settings without those of the project that need trust. */
 function withoutDoubtful(sources: Source[], defaults: Config): [Config, TrustEntry[]] {
   const entries: TrustEntry[] = [];
+  const own = merged(
+    sources.filter(({ fromProject }) => !fromProject),
+    defaults,
+  );
   let config = defaults;
   for (const { name, layer, fromProject } of sources) {
-    const split = fromProject ? splitLayer(name, layer, config) : { harmless: layer, entries: [] };
+    const split = fromProject
+      ? splitLayer(name, layer, config, own)
+      : { harmless: layer, entries: [] };
     entries.push(...split.entries);
     config = overlay(config, split.harmless);
   }
@@ -122,10 +132,11 @@ function credentialsOf(
   servers: ServerConfig[],
   apis: ApiConfig[],
 ): Pick<LoadedConfig, 'secretVariables' | 'secretValues'> {
+  const models = sources.flatMap(({ layer }) => [layer, ...Object.values(layer.models ?? {})]);
   const ofApis = apis.map(apiCredentials);
   return {
     secretVariables: [
-      ...sources.flatMap(({ layer }) => (layer.apiKey ? variableIn(layer.apiKey) : [])),
+      ...models.flatMap((model) => (model?.apiKey ? variableIn(model.apiKey) : [])),
       ...servers.flatMap(({ entry }) => credentialVariables(entry)),
       ...ofApis.flatMap(({ variables }) => variables),
     ],
@@ -177,7 +188,7 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   const vouchedApis = [...sections.apis.own, ...apis.filter(({ fromProject }) => fromProject)];
   const heeded = sources.filter(({ fromProject }) => granted || !fromProject);
   return {
-    ...(granted ? sources.map(({ layer }) => layer).reduce<Config>(overlay, defaults) : cautious),
+    ...(granted ? merged(sources, defaults) : cautious),
     ...credentialsOf(heeded, vouched, vouchedApis),
     servers,
     disabledServers: allServers.filter(({ entry }) => entry.disabled),

@@ -15,15 +15,31 @@ export interface TrustEntry {
   value: unknown;
 }
 
-/** Parts what would loosen `below`, or send a key or a conversation elsewhere, from the rest. */
+/** The keys by which a project would get round the user's choice of services, or their budget. */
+function modelKeysIn({ model, budget }: Layer, own: Config): (keyof Layer)[] {
+  const keys: (keyof Layer)[] = [...CONNECTION_KEYS, 'price'];
+  // Another model may be at another service, or have no price for the budget to count.
+  const matters = model && (Object.hasOwn(own.models, model) || own.budget.cost);
+  if (matters && model !== own.model) keys.push('model');
+  const raises = (key: 'tokens' | 'cost'): boolean =>
+    (budget?.[key] ?? 0) > (own.budget[key] ?? Infinity);
+  if (raises('tokens') || raises('cost')) keys.push('budget');
+  return keys;
+}
+
+/**
+ * Parts what would loosen `below`, or send a key or a conversation elsewhere, from the rest.
+ * `own` is all that the user has set, below this layer or above it.
+ */
 export function splitLayer(
   source: string,
   layer: Layer,
   below: Config,
+  own: Config,
 ): { harmless: Layer; entries: TrustEntry[] } {
   const harmless = { ...layer };
   const entries: TrustEntry[] = [];
-  for (const key of [...CONNECTION_KEYS, 'systemPromptFile' as const].filter(
+  for (const key of [...modelKeysIn(layer, own), 'systemPromptFile' as const].filter(
     (each) => each in layer,
   )) {
     entries.push({ source, key, value: layer[key] });

@@ -1,38 +1,82 @@
+import type { ModelSettings } from '../config/model-schema.ts';
 import { type Config, variableIn } from '../config/schema.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Ports } from '../ports.ts';
+import { type Chosen, chosenModel } from './chosen.ts';
+import { metered } from './metered.ts';
 import type { Model, ModelSpec } from './model.ts';
 import { listModels, openModel } from './open.ts';
 import { type Connection, connectionTarget } from './providers.ts';
 
+type ModelPorts = Pick<Ports, 'apiKey' | 'editorModels'>;
+
+function originOf(settings: ModelSettings): string | undefined {
+  const target = connectionTarget(settings);
+  return target && new URL(target.baseUrl).origin;
+}
+
+function namedKey({ apiKey }: ModelSettings): string | undefined {
+  return apiKey && process.env[variableIn(apiKey)];
+}
+
+/** `BELAY_API_KEY` and the config's own `apiKey` are for the config's own service alone. */
+export function keyInEnvironment(config: Config, service: ModelSettings): string | undefined {
+  const hasOwnKey = service.apiKey && service.apiKey !== config.apiKey;
+  if (hasOwnKey || originOf(service) !== originOf(config)) return namedKey(service);
+  return process.env.BELAY_API_KEY || namedKey(config);
+}
+
 /** Finds, lists and tries out models. */
 export class Models {
-  readonly #ports: Pick<Ports, 'apiKey'>;
+  readonly #ports: ModelPorts;
 
-  constructor(ports: Pick<Ports, 'apiKey'>) {
+  constructor(ports: ModelPorts) {
     this.#ports = ports;
   }
 
-  async configured(config: Config, _choice: ModelChoice = {}): Promise<Model> {
-    const target = connectionTarget(config);
-    if (!target || !config.model) throw new ProblemError({ code: 'no-model' });
-    const apiKey = await this.keyFor(config);
-    if (!apiKey && config.apiKey) {
-      throw new ProblemError({
-        code: 'no-variable',
-        args: { key: 'apiKey', name: variableIn(config.apiKey) },
-      });
-    }
-    const { model, maxOutputTokens, stallSeconds } = config;
-    return openModel({ ...target, model, apiKey, maxOutputTokens, stallSeconds });
+  /** Its replies have a cost, where a price is configured or reported. */
+  async configured(config: Config, choice?: ModelChoice): Promise<Model> {
+    const chosen = chosenModel(config, choice);
+    if (!chosen) throw new ProblemError({ code: 'no-model' });
+    return metered(await this.#open(config, chosen), chosen, config.budget);
   }
 
-  async keyFor(config: Config): Promise<string | undefined> {
-    const target = connectionTarget(config);
-    const named = config.apiKey && process.env[variableIn(config.apiKey)];
+  async #open(config: Config, chosen: Chosen): Promise<Model> {
+    const { name, model, reasoning, contextTokens, maxOutputTokens, stallSeconds } = chosen;
+    if (chosen.provider === 'vscode') {
+      const { editorModels } = this.#ports;
+      if (!editorModels) throw new ProblemError({ code: 'editor-only', args: { model: name } });
+      return editorModels.open(model);
+    }
+    const connection = await this.connection(config, chosen);
+    if (!connection) {
+      const { provider } = chosen;
+      throw new ProblemError(
+        provider ? { code: 'no-url', args: { provider } } : { code: 'no-model' },
+      );
+    }
+    if (!connection.apiKey && chosen.apiKey) {
+      const args = { key: 'apiKey', name: variableIn(chosen.apiKey) };
+      throw new ProblemError({ code: 'no-variable', args });
+    }
+    const limits = { contextTokens, maxOutputTokens, stallSeconds };
+    return openModel({ ...connection, model, reasoning, ...limits });
+  }
+
+  /** Undefined if the service has no URL. */
+  async connection(
+    config: Config,
+    service: ModelSettings = config,
+  ): Promise<Connection | undefined> {
+    const target = connectionTarget(service);
+    return target && { ...target, api: service.api, apiKey: await this.keyFor(config, service) };
+  }
+
+  async keyFor(config: Config, service: ModelSettings = config): Promise<string | undefined> {
+    const target = connectionTarget(service);
     const key =
-      process.env.BELAY_API_KEY || named || (target && (await this.#ports.apiKey(target.baseUrl)));
+      keyInEnvironment(config, service) || (target && (await this.#ports.apiKey(target.baseUrl)));
     return key?.trim();
   }
 
