@@ -101,8 +101,13 @@ export class Conversations {
   }
 
   /** Goes on after a limit or Stop, or tries again after a failure. */
-  continue(id: string): Promise<void> {
-    return this.#sessions.deliver(id, () => ({ type: 'continue' }));
+  continue(id: string, choice?: ModelChoice): Promise<void> {
+    return this.#sessions.deliver(id, () => ({ type: 'continue', choice }));
+  }
+
+  /** Switches the model of a running turn. Between turns, the next message brings the choice. */
+  choose(id: string, choice: ModelChoice): Promise<void> {
+    return this.#sessions.deliver(id, () => ({ type: 'choose', choice }));
   }
 
   stop(id: string): Promise<void> {
@@ -154,10 +159,12 @@ export class Conversations {
     const given = (await this.events(id, ['guidance'])).filter((each) => each.type === 'guidance');
     const [last, planned] = [await store.lastEvent(id, 'user'), await store.lastPlan(id)];
     const { mode = 'agent', targets = [], choice = {} } = last?.type === 'user' ? last : {};
+    const switched = await store.lastEvent(id, 'choice');
+    const isLater = switched?.type === 'choice' && switched.seq > (last?.seq ?? 0);
     const data = planned?.type === 'result' ? planned.data : undefined;
     return {
       mode,
-      choice,
+      choice: isLater ? switched.choice : choice,
       targets,
       guidance: [...new Map(given.map((each) => [each.id, each])).values()],
       plan: data?.kind === 'plan' ? data.steps : undefined,

@@ -21,7 +21,7 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   const config = agent.config();
   warnOfUntrusted(journal, config);
   let model = await agent.models.configured(config, progress.choice);
-  let chosenBy = progress.lastMessage;
+  let chosenBy = progress.choice;
   const pipeline = await pipelineFor(agent, turn, config);
 
   if (progress.pending.size > 0) {
@@ -31,8 +31,9 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   while (progress.awaitsModel && progress.runner === 'loop') {
     const message = progress.lastMessage;
     if (isOverBudget(journal, config)) return { reason: 'budget' };
-    if (message !== chosenBy) model = await agent.models.configured(config, progress.choice);
-    chosenBy = message;
+    const { choice } = progress;
+    if (choice !== chosenBy) model = await agent.models.configured(config, choice);
+    chosenBy = choice;
     await refreshTools(agent, config, pipeline);
     await agent.guide.advise(config, journal, pipeline.tools);
     await agent.memories.recall(config, journal);

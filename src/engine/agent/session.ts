@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Answer, Ending, Event } from '../conversation/events.ts';
 import { ProblemError, toProblem } from '../conversation/messages.ts';
+import { isSameChoice, type ModelChoice } from '../conversation/model-choice.ts';
 import type { Progress } from '../conversation/progress.ts';
 import type { UserMessage } from '../conversation/user-message.ts';
 import type { Log } from '../ports.ts';
@@ -34,7 +35,8 @@ interface MessageInput extends SendOptions {
 export type Input =
   | MessageInput
   | { type: 'answer'; approval: number; answer: Answer; edited?: string }
-  | { type: 'continue' | 'stop' | 'resume' };
+  | { type: 'continue' | 'choose'; choice?: ModelChoice }
+  | { type: 'stop' | 'resume' };
 
 export interface Turn {
   conversation: string;
@@ -103,6 +105,10 @@ export class Session {
         break;
       case 'continue':
         if (!progress.open) this.journal.append({ type: 'continue' });
+        this.#choose(input.choice);
+        break;
+      case 'choose':
+        this.#choose(input.choice);
         break;
       case 'answer':
         this.#approvals.answer(input.approval, input.answer, input.edited);
@@ -168,6 +174,7 @@ export class Session {
       while (journal.progress.open && (!ending || journal.progress.awaitsModel)) {
         signal.throwIfAborted();
         ending = await runTurn({ conversation, lineage, journal, approvals, attachments, signal });
+        if (ending.reason === 'budget') break;
       }
     } catch (error) {
       ending = this.#endingFor(signal.aborted ? signal.reason : error);
@@ -216,6 +223,12 @@ export class Session {
     if (this.#isDoubleSend(body, message)) return;
     if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
     this.journal.append({ type: 'user', ...body });
+  }
+
+  #choose(choice?: ModelChoice): void {
+    const { progress } = this.journal;
+    if (!choice || !progress.open || isSameChoice(choice, progress.choice)) return;
+    this.journal.append({ type: 'choice', choice });
   }
 
   #isDoubleSend(body: UserMessage, { at, deliberate }: MessageInput): boolean {

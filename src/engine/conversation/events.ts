@@ -7,6 +7,7 @@ import type { Guidance } from './guidance.ts';
 import type { HostReport, Target } from './hosts.ts';
 import type { Recalled } from './memories.ts';
 import type { Message, Problem } from './messages.ts';
+import type { ModelChoice } from './model-choice.ts';
 import type { Nested } from './nested.ts';
 import type { Usage } from './usage.ts';
 import type { Image, UserMessage } from './user-message.ts';
@@ -187,6 +188,8 @@ export type EventBody =
   | ({ type: 'user' } & UserMessage)
   /** The user asked to go on, or to try again, without a new message. */
   | { type: 'continue' }
+  /** The user has switched the model within a turn. It holds from the next request on. */
+  | { type: 'choice'; choice: ModelChoice }
   /** Belay's own words to the model. The lists name the background commands that they tell of. */
   | { type: 'note'; text: string; ended?: string[]; running?: string[] }
   /** Something that the user's message names, such as a resource of an MCP server. */

@@ -60,6 +60,7 @@ export class Progress {
   /** The kinds of warning given in this turn. */
   readonly warnings = new Set<ProblemCode>();
   usage = NO_USAGE;
+  choice: ModelChoice = {};
   lastMessage?: EventOf<'user'>;
   lastReply?: EventOf<'reply'>;
   /** The user's `/compact`, until it is done. */
@@ -92,12 +93,9 @@ export class Progress {
     return this.lastMessage?.mode ?? 'agent';
   }
 
-  get choice(): ModelChoice {
-    return this.lastMessage?.choice ?? {};
-  }
-
   apply(event: Event): void {
     if (event.type === 'answer') this.#onAnswer(event);
+    if (event.type === 'user' || event.type === 'choice') this.choice = event.choice ?? {};
     this.waiting.apply(event);
     switch (event.type) {
       case 'user':

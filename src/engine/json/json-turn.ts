@@ -1,6 +1,7 @@
 // A turn in JSON mode. The model has no tools and answers in text. Belay checks that, and makes of
 // it one call for the ordinary pipeline.
 import type { Agent } from '../agent/agent.ts';
+import { isOverBudget } from '../agent/budget.ts';
 import { expandMentions } from '../agent/expand.ts';
 import { playRound } from '../agent/round.ts';
 import type { Turn } from '../agent/session.ts';
@@ -27,7 +28,10 @@ export async function runJsonTurn(agent: Agent, turn: Turn): Promise<Ending> {
   pipeline.tools = [replaceNode(config.json.allow)];
 
   const isAsked = progress.awaitsModel || !progress.lastReply?.own;
-  if (progress.pending.size === 0 && isAsked) await propose(agent, turn, config, pipeline);
+  if (progress.pending.size === 0 && isAsked) {
+    if (isOverBudget(turn.journal, config)) return { reason: 'budget' };
+    await propose(agent, turn, config, pipeline);
+  }
   await runCalls(pipeline);
   return endingOf(progress);
 }
