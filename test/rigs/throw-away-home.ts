@@ -8,7 +8,9 @@ const home = mkdtempSync(join(tmpdir(), 'belay-home-'));
 process.env.HOME = home;
 process.env.USERPROFILE = home;
 for (const name of Object.keys(process.env)) {
-  if (/^(BELAY|OPENAI|SSH|XDG)_/.test(name)) delete process.env[name];
+  if (/^(ANTHROPIC|AWS|BELAY|OPENAI|SSH|XDG)_/.test(name)) delete process.env[name];
 }
+// Else the search for AWS credentials ends at the instance's metadata address.
+process.env.AWS_EC2_METADATA_DISABLED = 'true';
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));
