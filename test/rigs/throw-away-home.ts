@@ -12,5 +12,7 @@ for (const name of Object.keys(process.env)) {
 }
 // Else the search for AWS credentials ends at the instance's metadata address.
 process.env.AWS_EC2_METADATA_DISABLED = 'true';
+// Else the first run would look for model servers that no test has started.
+process.env.BELAY_LOCAL_SERVERS = 'none';
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));

@@ -39,6 +39,8 @@ function environment(folder, extra = {}) {
     PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
     HOME: join(folder, 'home'),
     EXTENSIONS_GALLERY: '{}',
+    BELAY_LOCAL_SERVERS: 'none',
+    AWS_EC2_METADATA_DISABLED: 'true',
     ...extra,
   };
 }
