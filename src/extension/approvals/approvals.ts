@@ -9,7 +9,13 @@ import { isEditable, offersApplyEdits } from '../../webview/text/proposals.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
 import type { Turns, Waiting } from '../turns.ts';
 import { askForCommand, askForNote, askForScope, confirmCritical } from './dialogs.ts';
-import { discardProposal, isProposal, keepProposalsSaved, ProposalDiff } from './diff.ts';
+import {
+  diffOfEdit,
+  discardProposal,
+  isProposal,
+  keepProposalsSaved,
+  type ProposalDiff,
+} from './diff.ts';
 import { notify } from './notification.ts';
 import type { ProposalFiles } from './proposal-files.ts';
 import { plainText } from '../plain-text.ts';
@@ -174,8 +180,7 @@ export class Approvals implements vscode.Disposable {
 
   #ask(waiting: Waiting): Prompt {
     const { proposal } = waiting.approval;
-    const diff =
-      proposal.kind === 'edit' ? new ProposalDiff(this.#parts, waiting, proposal) : undefined;
+    const diff = proposal.kind === 'edit' ? diffOfEdit(this.#parts, waiting, proposal) : undefined;
     this.#inBackground(diff?.offer());
     const settled = new vscode.CancellationTokenSource();
     this.#inBackground(this.#notify(waiting, settled.token));

@@ -17,13 +17,13 @@ export function isProposal(uri: vscode.Uri | undefined): uri is vscode.Uri {
  * Saves a proposal as the user rewords it, so that closing its tab asks nothing and a reload loses
  * nothing. An ordinary save could format the whole file.
  */
-export function keepProposalsSaved(): vscode.Disposable {
+export function keepProposalsSaved(scheme = PROPOSAL_SCHEME): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
   const save = (): void => {
-    if (isProposal(activeUri())) void saveActiveAsItIs();
+    if (activeUri()?.scheme === scheme) void saveActiveAsItIs();
   };
   const listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    if (!isProposal(document.uri) || contentChanges.length === 0) return;
+    if (document.uri.scheme !== scheme || contentChanges.length === 0) return;
     clearTimeout(timer);
     timer = setTimeout(save, SAVE_DELAY_MS);
   });
@@ -39,25 +39,46 @@ export async function discardProposal(proposals: ProposalFiles, uri: vscode.Uri)
   await proposals.delete(uri);
 }
 
-/** A waiting edit in VS Code's diff editor. */
+/** The diff of a waiting edit. */
+export function diffOfEdit(
+  { conversations, proposals }: { conversations: Conversations; proposals: ProposalFiles },
+  { id, conversation }: Waiting,
+  change: FileChange,
+): ProposalDiff {
+  const { path, host } = change;
+  return new ProposalDiff(proposals, {
+    title: host
+      ? vscode.l10n.t('{0} on {1} (proposed)', basename(path), host)
+      : vscode.l10n.t('{0} (proposed)', basename(path)),
+    before: versionUri(conversation, shownPath(change), change.before),
+    uri: proposals.uri(id, shownPath(change)),
+    proposed: conversations.attachment(conversation, change.after),
+  });
+}
+
+interface Sides {
+  title: string;
+  before: vscode.Uri;
+  /** Of the side that can be edited. */
+  uri: vscode.Uri;
+  proposed: Promise<string>;
+}
+
+/** A text that waits for the user's answer, in VS Code's diff editor. */
 export class ProposalDiff {
   readonly #proposals: ProposalFiles;
-  readonly #change: FileChange;
+  readonly #title: string;
   readonly #before: vscode.Uri;
   readonly #uri: vscode.Uri;
   readonly #proposed: Promise<string>;
   #opening: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    { conversations, proposals }: { conversations: Conversations; proposals: ProposalFiles },
-    { id, conversation }: Waiting,
-    change: FileChange,
-  ) {
+  constructor(proposals: ProposalFiles, { title, before, uri, proposed }: Sides) {
     this.#proposals = proposals;
-    this.#change = change;
-    this.#before = versionUri(conversation, shownPath(change), change.before);
-    this.#uri = proposals.uri(id, shownPath(change));
-    this.#proposed = conversations.attachment(conversation, change.after);
+    this.#title = title;
+    this.#before = before;
+    this.#uri = uri;
+    this.#proposed = proposed;
   }
 
   /** Opens the diff and leaves the focus, and the editor that has it, alone. */
@@ -81,11 +102,7 @@ export class ProposalDiff {
       await this.#proposals.create(this.#uri, await this.#proposed);
       const options = place();
       if (!options) return;
-      const { path, host } = this.#change;
-      const title = host
-        ? vscode.l10n.t('{0} on {1} (proposed)', basename(path), host)
-        : vscode.l10n.t('{0} (proposed)', basename(path));
-      await vscode.commands.executeCommand('vscode.diff', this.#before, this.#uri, title, {
+      await vscode.commands.executeCommand('vscode.diff', this.#before, this.#uri, this.#title, {
         ...options,
         preview: false,
       });
