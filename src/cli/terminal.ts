@@ -37,6 +37,11 @@ export function readLine(question: string, signal?: AbortSignal, draft = ''): Pr
   });
 }
 
+/** Anything but a yes is a no. */
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test(await readLine(`${question} y = yes, n = no: `).catch(() => ''));
+}
+
 /** Shows nothing of what is typed. */
 export function readSecret(question: string, signal: AbortSignal): Promise<string> {
   return withKeyboard(undefined, (lines) => {

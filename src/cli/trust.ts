@@ -2,14 +2,11 @@ import { parseArgs } from 'node:util';
 import { describeEntries } from '../engine/config/trust.ts';
 import { EXIT } from './exit.ts';
 import { withBelay } from './host.ts';
-import { hasTerminal, readLine } from './terminal.ts';
+import { confirm, hasTerminal } from './terminal.ts';
 
 async function agrees(): Promise<boolean> {
   // In a script, running this command is the user's word.
-  if (!hasTerminal()) return true;
-  return /^y(es)?$/i.test(
-    await readLine('Trust these settings? y = yes, n = no: ').catch(() => ''),
-  );
+  return !hasTerminal() || confirm('Trust these settings?');
 }
 
 export async function trust(args: string[]): Promise<number> {
