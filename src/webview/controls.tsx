@@ -50,15 +50,19 @@ interface IconButtonProps {
   icon: string;
   label: string;
   disabled?: boolean;
+  /** Makes it a switch. */
+  pressed?: boolean;
   onClick: () => void;
 }
 
 /** A plain button, since a long answer has hundreds and the toolkit's are slow to make. */
-export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): VNode {
+export function IconButton(props: IconButtonProps): VNode {
+  const { icon, label, disabled, onClick } = props;
   return (
     <button
       class="icon-button"
       aria-label={label}
+      aria-pressed={props.pressed}
       title={label}
       disabled={disabled}
       onClick={onClick}
