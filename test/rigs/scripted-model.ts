@@ -14,27 +14,31 @@ export const MODEL = 'scripted-model';
  *   { status, body, headers }    a plain response
  *   { raw }                      this text as the event stream
  * `hold` is awaited after the text. `cut` then drops the connection. `wait` is awaited first.
+ *
+ * Requests for learning are kept in `lessons`, and answered by `teach` or else with nothing.
  */
 export async function startScriptedModel(rules = {}) {
   const replies = [];
   const requests = [];
   const headers = [];
   const refusals = [];
+  const lessons = [];
+  const teachings = [];
   let connections = 0;
 
   async function answer(request, response) {
-    headers.push(request.headers);
+    const body = request.url.endsWith('/v1/chat/completions') ? await json(request) : undefined;
+    const isLesson = isForLearning(body);
+    if (!isLesson) headers.push(request.headers);
     if (rules.apiKey && request.headers.authorization !== `Bearer ${rules.apiKey}`) {
       return respond(response, failure(401, 'Incorrect API key provided.'));
     }
     if (request.url.endsWith('/v1/models')) {
       return respond(response, { status: 200, body: { data: [{ id: MODEL }] } });
     }
-    if (!request.url.endsWith('/v1/chat/completions')) {
-      return respond(response, { status: 404, body: '404 page not found' });
-    }
-    const body = await json(request);
-    requests.push(body);
+    if (!body) return respond(response, { status: 404, body: '404 page not found' });
+    if (isLesson) lessons.push({ ...body, closed: once(response, 'close') });
+    else requests.push(body);
     if (body.model !== MODEL) {
       return respond(response, failure(404, `The model '${body.model}' does not exist.`));
     }
@@ -45,7 +49,8 @@ export async function startScriptedModel(rules = {}) {
     }
     // A connection test takes nothing from the script.
     const isTest = body.messages[0].content === 'This is a connection test.';
-    const next = isTest ? { text: 'OK' } : replies.shift();
+    const script = isLesson ? teachings : replies;
+    const next = isTest ? { text: 'OK' } : (script.shift() ?? (isLesson && { text: 'NONE' }));
     const reply = typeof next === 'function' ? await next(body) : next;
     if (!reply) return respond(response, failure(400, 'The script has no reply left.'));
     await reply.wait;
@@ -63,12 +68,18 @@ export async function startScriptedModel(rules = {}) {
     requests,
     headers,
     refusals,
+    lessons,
+    teach: (...more) => void teachings.push(...more),
     connections: () => connections,
     script: (...more) => void replies.push(...more),
     /** Drops the replies that were not asked for. */
     clear: () => void replies.splice(0),
     close: () => server.close().closeAllConnections(),
   };
+}
+
+export function isForLearning(body) {
+  return String(body?.messages?.[0]?.content).startsWith('You keep notes for later tasks.');
 }
 
 export function failure(status, message, headers) {

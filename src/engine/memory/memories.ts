@@ -1,47 +1,132 @@
 // The way into memory. All else of it loads on use.
 import type { LoadedConfig } from '../config/load.ts';
 import type { Event } from '../conversation/events.ts';
-import type { Models } from '../models/models.ts';
-import type { Ports } from '../ports.ts';
-import type { Secrets } from '../safety/secrets/secrets.ts';
+import { hostsOf } from '../conversation/hosts.ts';
+import type { MemoryScope } from '../conversation/memories.ts';
+import { errorText } from '../conversation/messages.ts';
+import { addUsage, NO_USAGE, type Usage } from '../conversation/usage.ts';
 import type { Journal } from '../store/journal.ts';
-import type { Store } from '../store/store.ts';
+import type { Finder } from './finder.ts';
+import { MAY_STATE, mayTeach } from './last-turn.ts';
+import type { Learner } from './learner.ts';
+import type { MemoryParts } from './parts.ts';
 import type { MemoryBook } from './types.ts';
 
-export interface MemoryParts {
-  home: string;
-  config(): LoadedConfig;
-  models: Models;
-  ports: Ports;
-  secrets: Secrets;
-  store: Store;
-}
-
 export class Memories {
-  constructor(_parts: MemoryParts) {
-    void _parts;
+  readonly #parts: MemoryParts;
+  readonly #listeners = new Set<() => void>();
+  readonly #running = new Set<Promise<unknown>>();
+  #writers?: Promise<{ book: MemoryBook; learner: Learner }>;
+  #finder?: Finder;
+  #usage = NO_USAGE;
+  #givingWay = new AbortController();
+  #closed = false;
+
+  constructor(parts: MemoryParts) {
+    this.#parts = parts;
   }
 
-  book(): Promise<MemoryBook> {
-    return Promise.reject(new Error('Not built yet.'));
+  async book(): Promise<MemoryBook> {
+    return (await this.#load()).book;
   }
 
   /** After this process has learned, edited or forgotten something. Returns how to stop. */
-  onChange(_listener: () => void): () => void {
-    return () => {};
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** What the requests for learning have used since this process started. */
+  usage(): Usage {
+    return this.#usage;
+  }
+
+  /** Ends the request for learning, since a local server may take only one at a time. */
+  giveWay(): void {
+    this.#givingWay.abort();
   }
 
   /** Before each round. It adds to the log once for a message at most, and never rejects. */
-  async recall(_config: LoadedConfig, _journal: Journal): Promise<void> {}
+  async recall(config: LoadedConfig, journal: Journal, conversation = ''): Promise<void> {
+    this.giveWay();
+    const last = journal.events.findLast(
+      ({ type }) => type === 'user' || type === 'round' || type === 'recall',
+    );
+    if (!config.memory.enabled || last?.type !== 'user' || last.compact) return;
+    const { store, ports, secrets } = this.#parts;
+    const scopes: MemoryScope[] = [
+      { kind: 'user' },
+      ...ports
+        .folders()
+        .slice(0, 1)
+        .map((folder) => ({ kind: 'workspace', folder }) as const),
+      ...hostsOf(last.targets ?? []).map((host) => ({ kind: 'host', host }) as const),
+    ];
+    try {
+      if (MAY_STATE.test(last.text)) {
+        const text = (await import('./statements.ts')).noteOn(last.text, secrets);
+        if (text) journal.append({ type: 'note', text });
+      }
+      const checksum = await store.memories.checksum(scopes);
+      if (checksum === 0) return;
+      const { Finder, itemsFor } = await import('./recall.ts');
+      this.#finder ??= new Finder(await store.memories.rows());
+      const found = await this.#finder.find(last.text, scopes, checksum);
+      const items = itemsFor(found, journal, conversation, secrets);
+      if (items.length > 0 && journal.progress.lastMessage === last)
+        journal.append({ type: 'recall', items });
+    } catch (error) {
+      ports.log.warn(`Nothing was recalled: ${errorText(error)}`);
+    }
+  }
 
   /** Starts to learn in the background, if the last turn of `events` did real work. */
-  afterTurn(_conversation: string, _events: readonly Event[]): void {}
+  afterTurn(conversation: string, log: readonly Event[]): void {
+    const events = mayTeach(log) ? [...log] : undefined;
+    if (!events && !this.#writers) return;
+    if (this.#givingWay.signal.aborted && !this.#closed) this.#givingWay = new AbortController();
+    const { signal } = this.#givingWay;
+    this.#inBackground(async (learner) => {
+      if (events) await learner.learnFromLog(conversation, events);
+      await learner.askModel(signal);
+    });
+  }
 
-  /** The changes of these turns were undone. */
-  afterUndo(_conversation: string): void {}
+  /** The changes of some turns were undone. */
+  afterUndo(conversation: string): void {
+    this.#inBackground((learner) => learner.afterUndo(conversation));
+  }
 
   /** Resolves once nothing is being learned. */
-  async idle(): Promise<void> {}
+  async idle(): Promise<void> {
+    await this.#parts.turnsEnded?.();
+    while (this.#running.size > 0) await Promise.all(this.#running);
+  }
 
-  async close(): Promise<void> {}
+  /** Waits for what is being written, but not for the model. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.giveWay();
+    await Promise.all(this.#running);
+  }
+
+  #inBackground(work: (learner: Learner) => Promise<void>): void {
+    const learn = async (): Promise<void> => {
+      if (!this.#closed && this.#parts.config().memory.enabled)
+        await work((await this.#load()).learner);
+    };
+    const running = learn()
+      .catch((error) => this.#parts.ports.log.info(`Nothing was learned: ${errorText(error)}`))
+      .finally(() => this.#running.delete(running));
+    this.#running.add(running);
+  }
+
+  #load(): Promise<{ book: MemoryBook; learner: Learner }> {
+    return (this.#writers ??= import('./writers.ts').then(({ openWriters }) =>
+      openWriters(this.#parts, {
+        changed: () => this.#listeners.forEach((listener) => listener()),
+        used: (usage) => (this.#usage = addUsage(this.#usage, usage)),
+      }),
+    ));
+  }
 }

@@ -5,6 +5,7 @@ import type { Tables } from './tables.ts';
 
 export type Lesson = Omit<MemoryTables['memory_lessons'], 'owner'>;
 type Thumb = MemoryTables['memory_thumbs']['thumb'];
+type RatedLesson = Lesson & { thumb: Thumb | null };
 
 /** Which of one owner's turns have taught what, and what the user thought of them. */
 export class MemoryLessons {
@@ -32,33 +33,17 @@ export class MemoryLessons {
     );
   }
 
-  from(conversations: string[]): Promise<Lesson[]> {
-    const query = this.#db
-      .selectFrom('memory_lessons')
-      .select(['memory', 'conversation', 'turn', 'outcome'])
-      .where('owner', '=', this.#owner)
-      .where('conversation', 'in', conversations);
-    return this.#run(query);
+  from(conversations: string[]): Promise<RatedLesson[]> {
+    return this.#where('lesson.conversation', conversations);
   }
 
-  about(memory: string): Promise<{ outcome: Lesson['outcome']; thumb: Thumb | null }[]> {
-    const query = this.#db
-      .selectFrom('memory_lessons as lesson')
-      .leftJoin('memory_thumbs as rated', (join) =>
-        join
-          .onRef('rated.owner', '=', 'lesson.owner')
-          .onRef('rated.conversation', '=', 'lesson.conversation')
-          .onRef('rated.turn', '=', 'lesson.turn'),
-      )
-      .select(['outcome', 'thumb'])
-      .where('lesson.owner', '=', this.#owner)
-      .where('memory', '=', memory);
-    return this.#run(query);
+  about(memory: string): Promise<RatedLesson[]> {
+    return this.#where('lesson.memory', [memory]);
   }
 
-  async remove(column: 'memory' | 'conversation', ids: string[]): Promise<void> {
+  async remove(memories: string[]): Promise<void> {
     const removal = this.#db.deleteFrom('memory_lessons').where('owner', '=', this.#owner);
-    await this.#run(removal.where(column, 'in', ids));
+    await this.#run(removal.where('memory', 'in', memories));
   }
 
   async rate(conversation: string, turn: number, thumb?: Thumb): Promise<void> {
@@ -76,12 +61,18 @@ export class MemoryLessons {
     await explained(this.#path, write);
   }
 
-  thumbs(conversation: string): Promise<{ turn: number; thumb: Thumb }[]> {
+  #where(column: 'lesson.conversation' | 'lesson.memory', ids: string[]): Promise<RatedLesson[]> {
     const query = this.#db
-      .selectFrom('memory_thumbs')
-      .select(['turn', 'thumb'])
-      .where('owner', '=', this.#owner)
-      .where('conversation', '=', conversation);
+      .selectFrom('memory_lessons as lesson')
+      .leftJoin('memory_thumbs as rated', (join) =>
+        join
+          .onRef('rated.owner', '=', 'lesson.owner')
+          .onRef('rated.conversation', '=', 'lesson.conversation')
+          .onRef('rated.turn', '=', 'lesson.turn'),
+      )
+      .select(['memory', 'lesson.conversation', 'lesson.turn', 'outcome', 'thumb'])
+      .where('lesson.owner', '=', this.#owner)
+      .where(column, 'in', ids);
     return this.#run(query);
   }
 

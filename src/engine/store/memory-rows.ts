@@ -143,7 +143,7 @@ export class MemoryRows {
     for (const batch of batches(ids)) {
       const [result] = await this.#run(removal.where('id', 'in', batch));
       count += Number(result?.numDeletedRows);
-      await this.lessons.remove('memory', batch);
+      await this.lessons.remove(batch);
     }
     return count;
   }

@@ -1,0 +1,124 @@
+// Learning in the background: one write at a time, and one request at a time.
+import type { Event } from '../conversation/events.ts';
+import type { Usage } from '../conversation/usage.ts';
+import { notesIn, requestFor } from './distil.ts';
+import type { Keeper } from './keeper.ts';
+import { TurnLesson } from './lesson.ts';
+import type { MemoryParts } from './parts.ts';
+
+const MAX_MS = 30_000;
+/** Of the lessons whose request has given way to a message, only the newest are taken up again. */
+const MAX_WAITING = 2;
+
+export interface LearnerHooks {
+  changed(): void;
+  used(usage?: Usage): void;
+}
+
+export class Learner {
+  readonly #parts: MemoryParts;
+  readonly #keeper: Keeper;
+  readonly #hooks: LearnerHooks;
+  #waiting: TurnLesson[] = [];
+  #writing: Promise<unknown> = Promise.resolve();
+  #asking: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: MemoryParts, keeper: Keeper, hooks: LearnerHooks) {
+    this.#parts = parts;
+    this.#keeper = keeper;
+    this.#hooks = hooks;
+  }
+
+  learnFromLog(conversation: string, events: readonly Event[]): Promise<void> {
+    const { secrets, ports } = this.#parts;
+    const lesson = new TurnLesson(this.#keeper, secrets, {
+      conversation,
+      events,
+      folder: ports.folders()[0],
+    });
+    if (lesson.isWorthARequest) this.#waiting = [...this.#waiting, lesson].slice(-MAX_WAITING);
+    return this.#write(conversation, () => lesson.learnFromLog());
+  }
+
+  /** A request that `givingWay` cuts short is made again by the next call. */
+  askModel(givingWay: AbortSignal): Promise<void> {
+    const deadline = AbortSignal.timeout(MAX_MS);
+    const signal = AbortSignal.any([givingWay, deadline]);
+    const asking = this.#asking.then(async () => {
+      await this.#writing;
+      for (let lesson; !givingWay.aborted && (lesson = this.#waiting[0]);) {
+        try {
+          await this.#ask(lesson, signal);
+        } catch (error) {
+          if (givingWay.aborted) return;
+          this.#parts.ports.log.info(
+            `The model added nothing to memory: ${String(deadline.aborted ? deadline.reason : error)}`,
+          );
+        }
+        this.#waiting = this.#waiting.filter((each) => each !== lesson);
+      }
+    });
+    return (this.#asking = asking);
+  }
+
+  /** Counts against the experiences of the turns whose changes are taken back. */
+  afterUndo(conversation: string): Promise<void> {
+    return this.#write(conversation, async () => {
+      const events = await this.#parts.store.eventsOfTypes(conversation, [
+        'reply',
+        'done',
+        'undone',
+      ]);
+      const calls = new Set(
+        events.flatMap((event) => (event.type === 'undone' ? event.calls : [])),
+      );
+      const turns = events
+        .filter((event) => event.type === 'reply' && event.calls.some(({ id }) => calls.has(id)))
+        .map((reply) => events.find(({ type, seq }) => type === 'done' && seq > reply.seq)?.seq);
+      for (const { memory, turn, outcome } of await this.#keeper.rows.lessons.from([
+        conversation,
+      ])) {
+        if (outcome !== 'worked' || !turns.includes(turn)) continue;
+        await this.#keeper.count({ memory, conversation, turn, outcome: 'undone' });
+      }
+    });
+  }
+
+  /** Resolves once these conversations can teach nothing more. */
+  async drop(conversations: string[]): Promise<void> {
+    this.#waiting = this.#waiting.filter(
+      ({ origin }) => !conversations.includes(origin.conversation),
+    );
+    await this.#writing;
+  }
+
+  async #ask(lesson: TurnLesson, signal: AbortSignal): Promise<void> {
+    const config = this.#parts.config();
+    if (!config.memory.enabled) return;
+    const model = await this.#parts.models.configured(config, {
+      ...lesson.choice,
+      reasoning: 'off',
+    });
+    const record = await lesson.record();
+    signal.throwIfAborted();
+    let reply = '';
+    const onDelta = (type: string, text: string): void =>
+      void (reply += type === 'text' ? text : '');
+    const { usage, truncated } = await model.complete({ ...requestFor(record), signal, onDelta });
+    this.#hooks.used(usage);
+    const notes = notesIn(truncated ? reply.replace(/.*$/, '') : reply, record);
+    if (notes.length === 0 || !this.#waiting.includes(lesson)) return;
+    await this.#write(lesson.origin.conversation, () => lesson.learnFromNotes(notes));
+  }
+
+  /** Not for a conversation that has been deleted since. */
+  #write(conversation: string, work: () => Promise<void>): Promise<void> {
+    const written = this.#writing.then(async () => {
+      if (!(await this.#parts.store.get(conversation))) return;
+      await work();
+      this.#hooks.changed();
+    });
+    this.#writing = Promise.allSettled([written]);
+    return written;
+  }
+}
