@@ -1,23 +1,31 @@
 import { parseArgs } from 'node:util';
+import type { Belay } from '../belay.ts';
 import type { Conversations } from '../engine/agent/conversations.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import type { Hit } from '../engine/history/search.ts';
+import type { MemoryBook } from '../engine/memory/types.ts';
 import type { ListEntry } from '../engine/store/listing.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { withBelay } from './host.ts';
+import { localTime } from './local-time.ts';
+import { confirm, hasTerminal } from './terminal.ts';
 
 const OPTIONS = {
   all: { type: 'boolean' },
+  forget: { type: 'boolean' },
   json: { type: 'boolean' },
   limit: { type: 'string', default: '50' },
 } as const;
 
 const MAX_LIMIT = 1_000_000;
+const MAX_QUOTED = 10;
 
 interface Request {
   conversations: Conversations;
+  memories: Belay['memories'];
   words: string[];
   all?: boolean;
+  forget?: boolean;
   json?: boolean;
   limit: number;
 }
@@ -29,8 +37,7 @@ function toJson({ id, title, updatedAt, workspace, snippet }: Entry): string {
 }
 
 function toText({ id, title, updatedAt, workspace, snippet }: Entry, all?: boolean): string {
-  const offsetMs = new Date(updatedAt).getTimezoneOffset() * 60_000;
-  const time = new Date(updatedAt - offsetMs).toISOString().slice(0, 16).replace('T', ' ');
+  const time = localTime(updatedAt);
   const head = `${id}  ${time}  ${title}${all && workspace ? `  (${workspace})` : ''}`;
   return visible(snippet ? `${head}\n    ${snippet.before}${snippet.match}${snippet.after}` : head);
 }
@@ -79,8 +86,24 @@ async function exportOne(request: Request): Promise<void> {
   process.stdout.write(process.stdout.isTTY ? visible(markdown) : markdown);
 }
 
+async function offerToForget(book: MemoryBook, ids: string[]): Promise<boolean> {
+  const lists = await Promise.all(ids.map((id) => book.list({ all: true, conversation: id })));
+  const taught = [...new Set(lists.flat().map(({ id, text }) => `  ${id}  ${text}`))];
+  if (taught.length === 0) return false;
+  const rest = taught.splice(MAX_QUOTED).length;
+  if (rest > 0) taught.push(`  and ${rest} more`);
+  console.error(visible(['Belay has learned from it:', ...taught].join('\n')));
+  if (hasTerminal()) return confirm('Forget that too?');
+  console.error('That is kept, since --forget was not given. See: belay memory');
+  return false;
+}
+
 async function remove(request: Request): Promise<void> {
-  for (const id of await namedIds(request)) {
+  const ids = await namedIds(request);
+  const book = await request.memories.book();
+  const forgets = request.forget || (await offerToForget(book, ids));
+  for (const id of ids) {
+    if (forgets) await book.forgetTaughtBy(id);
     await request.conversations.delete(id, { versions: true });
   }
 }
@@ -104,8 +127,8 @@ export async function history(args: string[]): Promise<number> {
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT) {
     throw new UsageError(`--limit must be a whole number from 1 to ${MAX_LIMIT}.`);
   }
-  return withBelay({}, async ({ conversations }) => {
-    await action({ ...values, conversations, words, limit });
+  return withBelay({}, async ({ conversations, memories }) => {
+    await action({ ...values, conversations, memories, words, limit });
     return EXIT.finished;
   });
 }

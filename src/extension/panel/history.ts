@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import { visible } from '../../engine/conversation/visible.ts';
 import type { Hit } from '../../engine/history/search.ts';
+import type { Memory } from '../../engine/memory/types.ts';
 import type { ListEntry } from '../../engine/store/listing.ts';
 import type { Handlers } from '../../webview/protocol.ts';
 import type { Entry, FromHistory } from '../../webview/protocol/history.ts';
 import { folderName, readElsewhere } from '../history/elsewhere.ts';
 import { exportConversation } from '../history/export.ts';
+import { quote } from '../memories/changes.ts';
 import type { Composer } from './composer.ts';
 import type { ShownConversation } from './conversation.ts';
 import type { AllPanels, PanelParts, Surface } from './parts.ts';
@@ -61,6 +63,16 @@ export class History {
     this.#surface.post({ type: 'overview', recent, openTurns: turns.open() });
   }
 
+  /** Shows a conversation, and leaves the focus where it is if the panel is in sight. */
+  async lookAt(id: string): Promise<void> {
+    const { conversations } = this.#parts.belay;
+    const entry = await conversations.get(id);
+    if (!entry) throw new Error(vscode.l10n.t('That conversation has been deleted.'));
+    if (!conversations.isHere(entry)) return this.#openElsewhere(entry);
+    if (!this.#panel.visible) await this.#surface.reveal();
+    await this.#panel.conversation.show(id);
+  }
+
   async #list({ request, query, all, limit }: FromHistory['listConversations']): Promise<void> {
     const { conversations } = this.#parts.belay;
     const options = { all, limit: limit + 1 };
@@ -111,19 +123,36 @@ export class History {
   }
 
   async #delete(id: string): Promise<void> {
-    const { conversations } = this.#parts.belay;
+    const { conversations, memories } = this.#parts.belay;
     const versions = await (await conversations.history()).versions(id);
     const ids = versions.map((version) => version.id);
     const question = ids.some((each) => this.#parts.turns.open()[each])
       ? vscode.l10n.t('Stop this conversation, and delete it for good?')
       : vscode.l10n.t('Delete this conversation for good?');
-    const options = { modal: true, detail: visible(versions[0]?.title ?? '') };
-    if (!(await vscode.window.showWarningMessage(question, options, vscode.l10n.t('Delete'))))
-      return;
+    const book = await memories.book();
+    const taught = await book.list({ all: true, conversation: id });
+    const choice = await confirmDeletion(question, versions[0]?.title ?? '', taught);
+    if (!choice) return;
 
+    if (choice.forgets) await book.forgetTaughtBy(id);
     await conversations.delete(id, { versions: true });
     await this.#all.drop(ids);
     // A new conversation in its place closes the list, and a tab that closes can take the focus.
     if (this.#panel.visible) await this.#panel.revealHistory(true);
   }
+}
+
+async function confirmDeletion(
+  question: string,
+  title: string,
+  taught: Memory[],
+): Promise<{ forgets: boolean } | undefined> {
+  const paragraphs = [visible(title)];
+  const choices = [{ title: vscode.l10n.t('Delete'), forgets: false }];
+  if (taught.length > 0) {
+    paragraphs.push(`${vscode.l10n.t('Belay has learned from it:')}\n${quote(taught)}`);
+    choices.push({ title: vscode.l10n.t('Delete and Forget'), forgets: true });
+  }
+  const options = { modal: true, detail: paragraphs.join('\n\n') };
+  return vscode.window.showWarningMessage(question, options, ...choices);
 }

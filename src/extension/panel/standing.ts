@@ -4,6 +4,7 @@ import type { Belay } from '../../belay.ts';
 import { rulesIn } from '../../engine/context/system-prompt.ts';
 import type { Event } from '../../engine/conversation/events.ts';
 import type { ActiveGuidance, Standing } from '../../webview/protocol/conversation.ts';
+import { MemoryStanding } from '../memories/standing.ts';
 import { untrustedEntries } from '../safety/project-trust.ts';
 import { watchConfig } from '../setup/config-watch.ts';
 
@@ -11,6 +12,7 @@ const TRUST_POLL_MS = 500;
 
 /** Tells a panel what holds for one conversation beyond its last page, and when that changes. */
 export class StandingWatch implements vscode.Disposable {
+  readonly memory: MemoryStanding;
   readonly #belay: Belay;
   readonly #id: string;
   readonly #tell: (change: Partial<Standing>) => void;
@@ -20,6 +22,7 @@ export class StandingWatch implements vscode.Disposable {
     this.#belay = belay;
     this.#id = id;
     this.#tell = tell;
+    this.memory = new MemoryStanding(belay, id, tell);
     // Trust can be given in any window, and on the command line.
     const trustFile = belay.trust().path;
     watchFile(trustFile, { interval: TRUST_POLL_MS, persistent: false }, this.#tellTrust);
@@ -27,6 +30,7 @@ export class StandingWatch implements vscode.Disposable {
       new vscode.Disposable(() => unwatchFile(trustFile, this.#tellTrust)),
       new vscode.Disposable(belay.background.onChange(this.#tellRunning)),
       watchConfig(belay.home, this.#tellTrust),
+      this.memory,
     );
     this.#tellTrust();
     this.#tellRunning();

@@ -27,6 +27,8 @@ export interface Choice extends Pick<
 
 export type ActiveGuidance = Omit<Guidance, 'text'>;
 
+export type Thumb = 'up' | 'down';
+
 /** What holds for a conversation, and cannot be told from its last page. */
 export interface Standing {
   /** As they were when it was shown. */
@@ -39,6 +41,10 @@ export interface Standing {
   versions: number;
   /** The project has settings that wait for the user's trust. */
   untrusted: boolean;
+  /** The turns that a thumb would count for, by the `seq` of their endings. */
+  thumbs: Record<number, Thumb | null>;
+  /** The ids of the memories that it has recalled, and that are gone. */
+  forgotten: string[];
 }
 
 /** How the undo of one file has gone. */
@@ -86,6 +92,11 @@ export interface FromConversation {
   rewind: { message: number };
   retry: Nothing;
   fork: { turn: number };
+  /** No thumb takes the last one back. */
+  rate: { turn: number; thumb?: Thumb };
+  /** `id` is that of a memory. */
+  forget: { id: string };
+  showMemory: Nothing;
   pickVersion: Nothing;
   carryOutPlan: Nothing;
   showBackground: { id: string };

@@ -11,6 +11,7 @@ import { t } from '../text/language.ts';
 import { Changes } from './changes.tsx';
 import { IdleContext } from './facts.ts';
 import { ProblemCard } from './problem.tsx';
+import { Thumbs } from './thumbs.tsx';
 
 const cutShort = (): Record<Exclude<Ending['reason'], 'finished' | 'failed'>, string> => ({
   stopped: t('Stopped.'),
@@ -78,6 +79,7 @@ function WaysOn({ row: { seq, ending }, last }: { row: EndingRow; last: boolean 
           label={t('Fork from here')}
           onClick={() => post({ type: 'fork', turn: seq })}
         />
+        <Thumbs turn={seq} />
       </span>
     </div>
   );

@@ -23,6 +23,8 @@ export const NO_FACTS: Facts = {
   running: [],
   versions: 1,
   untrusted: true,
+  thumbs: {},
+  forgotten: [],
   entries: {},
   undoNotes: {},
 };

@@ -1,0 +1,106 @@
+// Offers the skills that Belay has drafted, and shows each in VS Code's diff.
+import * as vscode from 'vscode';
+import type { Belay } from '../../belay.ts';
+import type { SkillDraft } from '../../engine/memory/types.ts';
+import { discardProposal, keepProposalsSaved, ProposalDiff } from '../approvals/diff.ts';
+import type { ProposalFiles } from '../approvals/proposal-files.ts';
+import { activeUri, allTabs, uriIn } from '../files/documents.ts';
+import { versionUri } from '../files/versions.ts';
+import { plainText } from '../plain-text.ts';
+import { DRAFT_SCHEME } from './draft-scheme.ts';
+
+const OFFERED = 'offeredDrafts';
+
+export interface DraftParts {
+  belay: Belay;
+  proposals: ProposalFiles;
+  /** This workspace's. */
+  state: vscode.Memento;
+}
+
+/** A row names a draft by its id, a diff's title bar by its URI, and the palette not at all. */
+export type DraftTarget = string | vscode.Uri | undefined;
+
+export class Drafts implements vscode.Disposable {
+  readonly #parts: DraftParts;
+  readonly #saver = keepProposalsSaved(DRAFT_SCHEME);
+
+  constructor(parts: DraftParts) {
+    this.#parts = parts;
+  }
+
+  /** Each is offered once. After that it waits in the Memory view. */
+  async offerNew(): Promise<void> {
+    const { belay, state } = this.#parts;
+    const drafts = await (await belay.memories.book()).drafts();
+    const offered = state.get<string[]>(OFFERED, []);
+    const fresh = drafts.filter(({ id }) => !offered.includes(id));
+    if (fresh.length === 0) return;
+    const ids = drafts.map(({ id }) => id);
+    await Promise.all([state.update(OFFERED, ids), ...fresh.map(offer)]);
+  }
+
+  async review(id: string): Promise<void> {
+    const draft = await this.#find(id);
+    if (draft) await this.#diffOf(draft).focus();
+  }
+
+  async accept(target: DraftTarget): Promise<void> {
+    const draft = await this.#find(target);
+    if (!draft) return;
+    await this.#settle(draft, (await this.#diffOf(draft).edited()) ?? draft.text);
+    await vscode.window.showTextDocument(vscode.Uri.file(draft.path));
+  }
+
+  async reject(target: DraftTarget): Promise<void> {
+    const draft = await this.#find(target);
+    if (draft) await this.#settle(draft);
+  }
+
+  /** If the skill cannot be written, the diff stays, with the user's rewording. */
+  async #settle(draft: SkillDraft, text?: string): Promise<void> {
+    await (await this.#parts.belay.memories.book()).settleDraft(draft.id, text);
+    await this.#diffOf(draft).close();
+  }
+
+  async #find(target: DraftTarget = activeUri()): Promise<SkillDraft | undefined> {
+    const { belay, proposals } = this.#parts;
+    const isId = typeof target === 'string';
+    if (!isId && target?.scheme !== DRAFT_SCHEME) return undefined;
+    const id = isId ? target : target.query;
+    const draft = (await (await belay.memories.book()).drafts()).find((each) => each.id === id);
+    if (draft) return draft;
+    if (!isId) await discardProposal(proposals, target);
+    void vscode.window.showInformationMessage(vscode.l10n.t('That draft is no longer open.'));
+    return undefined;
+  }
+
+  #diffOf({ id, name, path, text }: SkillDraft): ProposalDiff {
+    const { proposals } = this.#parts;
+    // Its path changes if a file takes that place while the diff is open.
+    const open = allTabs()
+      .map(uriIn)
+      .find((uri) => uri?.scheme === DRAFT_SCHEME && uri.query === id);
+    return new ProposalDiff(proposals, {
+      title: vscode.l10n.t('{0} (drafted skill)', name),
+      before: versionUri('', path),
+      uri: open ?? proposals.uri(id, path).with({ scheme: DRAFT_SCHEME }),
+      proposed: Promise.resolve(text),
+    });
+  }
+
+  dispose(): void {
+    this.#saver.dispose();
+  }
+}
+
+/** A notification, since a diff that opens unasked would move the editors while the user types. */
+async function offer({ id, name }: SkillDraft): Promise<void> {
+  const message = vscode.l10n.t(
+    'The same approach keeps working, so Belay has drafted the skill "{0}".',
+    plainText(name),
+  );
+  if (await vscode.window.showInformationMessage(message, vscode.l10n.t('Review'))) {
+    await vscode.commands.executeCommand('belay.memory.reviewDraft', id);
+  }
+}
