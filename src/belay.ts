@@ -52,7 +52,7 @@ export interface Belay {
   readonly mcp: Mcp;
   readonly guide: Guide;
   readonly inventory: Inventory;
-  readonly memories: Pick<Memories, 'book' | 'onChange' | 'idle'>;
+  readonly memories: Pick<Memories, 'book' | 'onChange' | 'idle' | 'usage'>;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */
@@ -104,7 +104,8 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   catalog.onChange(() => cache.clear());
   const guide = new Guide(common);
   const background = new BackgroundCommands(secrets);
-  const memories = new Memories({ home, config, models, ports, secrets, store });
+  const turnsEnded = (): Promise<void> => conversations.turnsEnded();
+  const memories = new Memories({ home, config, models, ports, secrets, store, turnsEnded });
   const agent: Agent = {
     background,
     catalog,

@@ -19,6 +19,7 @@ const OPTIONS = {
   mode: { type: 'string' },
   resume: { type: 'string' },
 } as const;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CONFIG_PROBLEMS: ProblemCode[] = [
   'bad-config',
   'no-model',
@@ -92,7 +93,7 @@ async function runTurn(
     if (event.type === 'done' && event.reason !== 'interrupted') resolve(event);
   });
   const stop = (): void => void conversations.stop(id).catch(reject);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
+  for (const signal of SIGNALS) process.once(signal, stop);
   // Nobody reads the answer any more.
   process.stdout.on('error', stop);
 
@@ -120,14 +121,18 @@ export async function run(args: string[]): Promise<number> {
 
   // Given for this run, a pattern is meant for the hosts of this run too.
   const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
-  return withBelay({ ...values, allow }, async ({ conversations, hosts, home }) => {
+  return withBelay({ ...values, allow }, async ({ conversations, hosts, memories, home }) => {
     if (values.resume) await assertResumable(conversations, values.resume);
     const targets = values.host && (await hosts.pick(values.host));
     const id = values.resume ?? conversations.newId();
     const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
+    const signalled = new Promise((resolve) => SIGNALS.map((each) => process.once(each, resolve)));
     const ending = await runTurn(conversations, id, { message, targets, mode }, print);
     // After the answer, and not for someone who has asked to get out.
-    if (ending.reason !== 'stopped') await conversations.applyLimitsIfDue();
+    if (ending.reason !== 'stopped') {
+      await conversations.applyLimitsIfDue();
+      await Promise.race([memories.idle(), signalled]);
+    }
     return exitCode(ending);
   });
 }

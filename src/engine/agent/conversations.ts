@@ -227,6 +227,11 @@ export class Conversations {
     return new Attachments(this.#parts.home, id).outputs.pathOf(handle);
   }
 
+  /** Resolves once each turn here that has shown its `done` is stored and handed on. */
+  turnsEnded(): Promise<void> {
+    return this.#sessions.turnsEnded();
+  }
+
   async close(): Promise<void> {
     for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
     await Promise.all([this.#history.close(), this.#sessions.close()]);

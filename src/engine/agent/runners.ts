@@ -19,6 +19,7 @@ function withSubAgents(agent: Agent, turn: Turn): Turn {
 /** Hands a turn to the runner that its log calls for. The rarer ones are loaded on use. */
 export function turnRunner(agent: Agent): TurnRunner {
   return async (given) => {
+    agent.memories.giveWay();
     const turn = withSubAgents(agent, given);
     switch (turn.journal.progress.runner) {
       case 'compact':
