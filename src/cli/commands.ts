@@ -29,6 +29,15 @@ belay history search WORD...     List those that hold every word
 belay history versions ID        List the versions that rewinds and retries have made of one
 belay history export ID          Print one as Markdown
 belay history delete ID...       Delete them, with all their versions
+  --forget                       Also forget what they have taught, without asking
+
+belay memory                     List what Belay has learned for this folder, newest first
+belay memory search WORD...      List those that hold every word
+  --all  --json
+belay memory edit ID TEXT        Reword one
+belay memory forget ID...        Forget them, or with --all those of every folder
+belay memory drafts [--json]     List the drafted skills that wait for your answer
+belay memory show ID             Print one. In place of show, accept or decline answers it
 
 belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
@@ -56,6 +65,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['permissions', async () => (await import('./permissions.ts')).permissions],
   ['trust', async () => (await import('./trust.ts')).trust],
   ['history', async () => (await import('./history.ts')).history],
+  ['memory', async () => (await import('./memory.ts')).memory],
   ['audit', async () => (await import('./audit.ts')).audit],
   ['api', async () => (await import('./api.ts')).api],
   ['mcp', async () => (await import('./mcp.ts')).mcp],

@@ -6,6 +6,7 @@ import { CONTEXT_COMMANDS } from './context/commands.ts';
 import { exportConversation } from './history/export.ts';
 import type { Host } from './host.ts';
 import { addPreset, type PresetName } from './mcp/presets.ts';
+import { MEMORY_COMMANDS } from './memories/commands.ts';
 import { showPermissions } from './safety/permissions.ts';
 import { reviewProjectSettings } from './safety/project-trust.ts';
 import { switchSafety } from './setup/safety.ts';
@@ -25,6 +26,7 @@ export const COMMANDS: Record<string, Command> = {
   ...ACTION_COMMANDS,
   ...CATALOG_COMMANDS,
   ...CONTEXT_COMMANDS,
+  ...MEMORY_COMMANDS,
 
   'belay.open': ({ panels }) => panels.sidebar.reveal(),
   'belay.newConversation': ({ panels }) => panels.sidebar.reveal('new'),

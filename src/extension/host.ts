@@ -7,6 +7,8 @@ import { Catalog } from './catalog/catalog.ts';
 import { startEngine } from './engine.ts';
 import { markdownOf } from './history/export.ts';
 import { Servers } from './mcp/servers.ts';
+import { MemoriesOnUse } from './memories/on-use.ts';
+import type { MemoryView } from './memories/view.ts';
 import type { WindowMemory } from './memory.ts';
 import { Panels } from './panel/panels.ts';
 import { AuditTrail } from './safety/audit.ts';
@@ -22,6 +24,7 @@ export interface HostParts {
   channel: vscode.LogOutputChannel;
   memory: WindowMemory;
   proposals: ProposalFiles;
+  memoryView: MemoryView;
 }
 
 export interface Host {
@@ -34,6 +37,7 @@ export interface Host {
   terminals: Terminals;
   audit: AuditTrail;
   catalog: Catalog;
+  memories: MemoriesOnUse;
   servers: Servers;
   /** Has the tree and the servers catch up with a change. */
   applyConfig(): void;
@@ -41,7 +45,8 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export async function startHost({ context, channel, memory, proposals }: HostParts): Promise<Host> {
+export async function startHost(parts: HostParts): Promise<Host> {
+  const { context, channel, memory, proposals, memoryView } = parts;
   const storage = context.secrets;
   const keys = new Keys(storage);
   const belay = await startEngine(storage, keys, channel);
@@ -74,6 +79,10 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
       await panels.sidebar.composer.submit(message);
     },
   });
+  const memories = new MemoriesOnUse(
+    { belay, proposals, state: context.workspaceState },
+    memoryView,
+  );
   const terminals = new Terminals(belay.background);
   const checkTrust = trustCheck(belay);
   catalog.onDidChange(checkTrust);
@@ -98,6 +107,7 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
     terminals,
     audit: new AuditTrail(belay.conversations),
     catalog,
+    memories,
     servers,
     applyConfig,
     markdownOf: (conversation) => markdownOf(belay.conversations, conversation),
@@ -109,6 +119,7 @@ export async function startHost({ context, channel, memory, proposals }: HostPar
         turns,
         servers,
         catalog,
+        memories,
         keyWatch,
         configWatch,
       ).dispose();

@@ -9,6 +9,8 @@ import { parseVersion, VERSION_SCHEME } from './files/versions.ts';
 import { conversationIn, TRANSCRIPT_SCHEME } from './history/transcript-uri.ts';
 import type { Host } from './host.ts';
 import { displayLanguage } from './language.ts';
+import { DRAFT_SCHEME } from './memories/draft-scheme.ts';
+import { MemoryView } from './memories/view.ts';
 import { WindowMemory } from './memory.ts';
 import { loadFailurePage } from './panel/page.ts';
 import { TAB_TYPE } from './panel/tab-type.ts';
@@ -23,10 +25,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const channel = vscode.window.createOutputChannel('Belay', { log: true });
   const memory = new WindowMemory(context.workspaceState);
   const proposals = new ProposalFiles(context.globalStorageUri);
+  const memoryView: MemoryView = new MemoryView(async () => (await start()).memories.tree());
 
   function start(): Promise<Host> {
     host ??= import('./host.ts')
-      .then(({ startHost }) => startHost({ context, channel, memory, proposals }))
+      .then(({ startHost }) => startHost({ context, channel, memory, proposals, memoryView }))
       .catch((error: Error) => {
         // The next use tries again.
         host = undefined;
@@ -41,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'belay.showLog': () => channel.show(),
     'belay.getStarted': openWalkthrough,
     'belay.showTools': () => vscode.commands.executeCommand('belay.catalog.focus'),
+    'belay.showMemory': () => vscode.commands.executeCommand('belay.memory.focus'),
   };
 
   async function run(command: string, given: unknown[]): Promise<unknown> {
@@ -78,6 +82,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     channel,
     proposals,
+    memoryView,
     listenToTerminals(),
     vscode.window.registerWebviewViewProvider(
       'belay.panel',
@@ -88,9 +93,9 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerTextDocumentContentProvider(TRANSCRIPT_SCHEME, {
       provideTextDocumentContent: async (uri) => (await start()).markdownOf(conversationIn(uri)),
     }),
-    vscode.workspace.registerFileSystemProvider(PROPOSAL_SCHEME, proposals, {
-      isCaseSensitive: true,
-    }),
+    ...[PROPOSAL_SCHEME, DRAFT_SCHEME].map((scheme) =>
+      vscode.workspace.registerFileSystemProvider(scheme, proposals, { isCaseSensitive: true }),
+    ),
     vscode.workspace.registerTextDocumentContentProvider(VERSION_SCHEME, {
       provideTextDocumentContent,
     }),

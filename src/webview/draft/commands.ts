@@ -25,6 +25,12 @@ export function commands(): Command[] {
       message: { type: 'openHistory' },
     },
     {
+      text: '/memory',
+      icon: 'book',
+      description: t('Show what Belay has learned'),
+      message: { type: 'showMemory' },
+    },
+    {
       text: '/plan',
       icon: 'checklist',
       description: t('Only read, and propose a plan'),
