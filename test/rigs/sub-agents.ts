@@ -3,7 +3,7 @@ export const delegate = (task) => ['call_tool', { name: 'delegate', arguments: {
 
 function taskIn({ messages }) {
   const { content } = messages.find(({ role }) => role === 'user');
-  return content.includes('You are a sub-agent') ? content.split('\n')[0] : 'parent';
+  return /Task: (.*)/.exec(content)?.[1] ?? 'parent';
 }
 
 /** `scripts` has the replies for each task, and those of the `parent`. */

@@ -1,5 +1,5 @@
 // What a sub-agent does is kept in its parent's log, for the card and the audit trail alone.
-import type { EventBody, ToolCall } from './events.ts';
+import type { Event, EventBody, ToolCall } from './events.ts';
 
 export const DELEGATE = 'delegate';
 
@@ -18,6 +18,11 @@ export type Step =
 export interface Nested {
   call: string;
   step: Step;
+}
+
+/** For another log, which has its own numbers. */
+export function bodyOf({ seq: _seq, at: _at, ...body }: Event): EventBody {
+  return body;
 }
 
 /** The start, and the last line, which says how a command has ended. */

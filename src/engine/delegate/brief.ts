@@ -1,9 +1,9 @@
 // What a sub-agent starts with.
 import type { LoadedConfig } from '../config/load.ts';
 import type { EventBody } from '../conversation/events.ts';
-import { DELEGATE } from '../conversation/nested.ts';
-import type { Progress } from '../conversation/progress.ts';
+import { bodyOf, DELEGATE } from '../conversation/nested.ts';
 import type { Mode } from '../conversation/user-message.ts';
+import type { Journal } from '../store/journal.ts';
 
 const MAX_ROUNDS = 24;
 
@@ -41,14 +41,14 @@ export function configFor(config: LoadedConfig, parentMode: Mode): LoadedConfig 
 }
 
 /** The first events of its log. */
-export function openingFor(task: string, { targets, choice, guidance }: Progress): EventBody[] {
-  const rules = [...guidance.values()].filter(({ kind }) => kind === 'rule');
+export function openingFor(task: string, { progress, events }: Journal): EventBody[] {
+  const { targets, choice } = progress;
+  const rules = events.filter((event) => event.type === 'guidance' && event.kind === 'rule');
   return [
-    // In one message, so that compaction keeps the role with the goal.
-    { type: 'user', text: `${task}\n\n<note>${ROLE}</note>`, targets, choice },
-    ...rules.map(
-      ({ kind, id, name, path, why, text }) =>
-        ({ type: 'guidance', kind, id, name, path, why, text }) as const,
-    ),
+    // One message, so that compaction keeps the role. Led by a word, so that `/name` calls no skill.
+    { type: 'user', text: `Task: ${task}\n\n<note>${ROLE}</note>`, targets, choice },
+    ...rules.map(bodyOf),
+    // So that it need not overflow to learn what its parent knows.
+    ...events.filter((event) => event.type === 'window').map(bodyOf),
   ];
 }

@@ -13,7 +13,7 @@ export const OVER_BUDGET = new Error('The conversation has used its budget.');
 const CAVEATS: Partial<Record<Ending['reason'], string>> = {
   'round-limit': '[The sub-agent used all its rounds, so this may be incomplete.]',
   'token-limit': '[Cut off at the output token limit.]',
-  declined: '[A read needed approval, and nobody was there to give it.]',
+  declined: '[A call needed an answer from the user, and got none.]',
 };
 
 function lastAnswer(events: Event[]): string {

@@ -6,7 +6,7 @@ import { isOverBudget } from '../agent/budget.ts';
 import { runLoop } from '../agent/loop.ts';
 import type { Turn } from '../agent/session.ts';
 import type { Event, EventOf, Usage } from '../conversation/events.ts';
-import { type Step, stepOf } from '../conversation/nested.ts';
+import { bodyOf, type Step, stepOf } from '../conversation/nested.ts';
 import { addUsage } from '../conversation/usage.ts';
 import { Journal } from '../store/journal.ts';
 import { Approvals } from '../tools/approvals.ts';
@@ -61,7 +61,7 @@ export class SubAgents {
     const approvals = new Approvals(journal);
 
     this.#record(call, { type: 'begin' });
-    for (const event of openingFor(task, progress)) journal.append(event);
+    for (const event of openingFor(task, parent.journal)) journal.append(event);
     try {
       const ending = await runLoop(agent, {
         conversation: parent.conversation,
@@ -83,7 +83,7 @@ export class SubAgents {
 
   /** Takes what the parent's log keeps of a sub-agent's event. */
   #pass(call: string, event: Event): void {
-    const { seq: _seq, at: _at, ...body } = event;
+    const body = bodyOf(event);
     if (body.type === 'reply' || body.type === 'spent') this.#spend(call, body.usage);
     const step = stepOf(body);
     if (step) this.#record(call, step);

@@ -67,6 +67,21 @@ test('its usage counts towards the total', async () => {
 });
 
 describe('how it ends', () => {
+  test('it ends once all of them together have used the budget', async () => {
+    const usage = { prompt_tokens: 60_000 };
+    const costly = () => [
+      { calls: [read('a.txt')], usage },
+      { calls: [read('a.txt')], usage },
+    ];
+    const { chat, done } = await finish(
+      { one: costly(), two: costly() },
+      { settings: { budget: { tokens: 100_000 } } },
+    );
+    expect(done.reason).toBe('budget');
+    expect(chat.all('spent').length).toBeLessThan(4);
+    for (const { message } of chat.all('result')) expect(message).toContain('used its budget');
+  });
+
   test('at its round limit it sums up', async () => {
     const rounds = Array.from({ length: 24 }, (_, index) => ({
       calls: [['read_file', { path: 'big.txt', offset: index + 1, limit: 1 }]],

@@ -79,6 +79,20 @@ test('deny rules and the rules of the project hold for it', async () => {
   expect(requestsOf(model, 'look')[0].messages[0].content).toContain('Speak of ships.');
 });
 
+test('a task cannot call a skill that only the user may call', async () => {
+  const skill =
+    '---\nname: ship\ndescription: Ships.\ndisable-model-invocation: true\n---\nAhoy.\n';
+  const { chat, model } = await startEngine({ files: { '.belay/skills/ship/SKILL.md': skill } });
+  scriptEach(model, {
+    parent: [{ calls: [delegate('/ship')] }, { text: 'Done.' }, { text: 'Shipped.' }],
+    '/ship': [{ text: 'Found.' }],
+  });
+  await chat.turn('go');
+  expect(JSON.stringify(model.requests)).not.toContain('Ahoy');
+  await chat.turn('/ship');
+  expect(JSON.stringify(model.requests)).toContain('Ahoy');
+});
+
 test.each([
   ['agent', { disabled: ['run_command'] }],
   ['agent', { disabledInAgentMode: ['run_command'] }],
