@@ -52,9 +52,13 @@ function messagesFault(messages, { needsReasoning }) {
   if (messages.at(-1).role === 'assistant') return 'The last message is the assistant’s.';
 }
 
+const quarterOf = (request) => JSON.stringify(request).length / 4;
+
 export function faultIn(request, rules) {
-  if (JSON.stringify(request).length / 4 > (rules.contextTokens ?? Infinity)) {
-    return `This model's maximum context length is ${rules.contextTokens} tokens.`;
+  const { contextTokens, countTokens = quarterOf, hidesWindow } = rules;
+  if (contextTokens && countTokens(request) > contextTokens) {
+    if (hidesWindow) return 'The prompt is too long.';
+    return `This model's maximum context length is ${contextTokens} tokens.`;
   }
   const speaksOfTools = request.tool_choice || request.messages.some(({ role }) => role === 'tool');
   if (speaksOfTools && !request.tools) return 'No tools are declared.';

@@ -5,6 +5,7 @@ import type { FinishedCall, PendingCall, Progress } from '../conversation/progre
 const MAX_REPEATS = 3;
 const FAILURES_PER_NOTE = 3;
 const ROUNDS_PER_CHECK = 4;
+const CHANGES = new Set<string | undefined>(['edit', 'move', 'delete', 'background']);
 
 export const SUM_UP =
   'This turn has used all its rounds. Call no more tools. Sum up what is done and what is left.';
@@ -30,41 +31,68 @@ export function keyOf(call: ToolCall): string {
   return key;
 }
 
-function isRepeat(call: ToolCall, finished: FinishedCall[]): boolean {
-  // After an edit, or news of a background command, the same call is a new question.
-  const lastChange = finished.findLastIndex(({ result }) =>
-    ['edit', 'move', 'delete', 'background'].includes(result.data?.kind ?? ''),
-  );
-  const results = finished
-    .slice(lastChange + 1)
-    .filter((earlier) => earlier.result.cut !== 'refused' && keyOf(earlier.call) === keyOf(call))
-    .slice(-MAX_REPEATS)
+/** A turn's finished calls, indexed as they come, so that a check costs the same in any round. */
+class Precedents {
+  /** By `keyOf`. Calls that were refused are left out. */
+  readonly runs = new Map<string, FinishedCall[]>();
+  /** The `seq` of the last edit, or news of a background command. */
+  changedAt = 0;
+  /** The last round that had a success which no earlier round had had. */
+  newsIn = 0;
+  /** By `keyOf`, the messages that such a call has given. */
+  readonly #messages = new Map<string, Set<string>>();
+  #read = 0;
+
+  catchUp(finished: FinishedCall[]): this {
+    for (const done of finished.slice(this.#read)) this.#add(done);
+    this.#read = finished.length;
+    return this;
+  }
+
+  #add(done: FinishedCall): void {
+    const { call, result, round } = done;
+    const key = keyOf(call);
+    const messages = this.#messages.get(key) ?? new Set();
+    if (result.success && !messages.has(result.message)) this.newsIn = round;
+    this.#messages.set(key, messages.add(result.message));
+    if (CHANGES.has(result.data?.kind)) this.changedAt = result.seq;
+    if (result.cut === 'refused') return;
+    this.runs.set(key, [...(this.runs.get(key) ?? []), done].slice(-MAX_REPEATS));
+  }
+}
+
+const indexes = new WeakMap<FinishedCall[], Precedents>();
+
+function precedentsIn({ finished }: Progress): Precedents {
+  const index = indexes.get(finished) ?? new Precedents();
+  indexes.set(finished, index);
+  return index.catchUp(finished);
+}
+
+function isRepeat(call: ToolCall, progress: Progress): boolean {
+  const { runs, changedAt } = precedentsIn(progress);
+  // After a change, or once its result may have been compacted away, the same call is a new question.
+  const since = Math.max(changedAt, progress.compactedAt);
+  const results = (runs.get(keyOf(call)) ?? [])
+    .filter(({ result }) => result.seq > since)
     .map(({ result }) => result.message);
   return results.length === MAX_REPEATS && new Set(results).size === 1;
 }
 
-export function objection(call: PendingCall, { finished }: Progress): string | undefined {
+export function objection(call: PendingCall, progress: Progress): string | undefined {
   if (call.truncated) {
     return 'Not run: your reply was cut off at the output token limit. Send less at once, such as a file in several edits.';
   }
-  if (isRepeat(call, finished)) {
+  if (isRepeat(call, progress)) {
     return 'Not run: this same call gave the same result three times. Try another way, or tell the user what blocks you.';
   }
   return undefined;
 }
 
-function isNews(done: FinishedCall, finished: FinishedCall[]): boolean {
-  const repeats = (earlier: FinishedCall): boolean =>
-    earlier.round < done.round &&
-    keyOf(earlier.call) === keyOf(done.call) &&
-    earlier.result.message === done.result.message;
-  return done.result.success && !finished.some(repeats);
-}
-
-function isStalled({ rounds, finished }: Progress): boolean {
+function isStalled(progress: Progress): boolean {
+  const { rounds } = progress;
   if (rounds === 0 || rounds % ROUNDS_PER_CHECK !== 0) return false;
-  const recent = finished.filter(({ round }) => round > rounds - ROUNDS_PER_CHECK);
-  return !recent.some((done) => isNews(done, finished));
+  return precedentsIn(progress).newsIn <= rounds - ROUNDS_PER_CHECK;
 }
 
 /** The length of the run of failures, if the last round took it past a multiple of three. */

@@ -1,5 +1,6 @@
 // Belay's own agent: ask the model, run its calls, and again. It keeps no state outside the log,
 // so it goes on from wherever a reload left off.
+import { windowOf } from '../compaction/window.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Ending } from '../conversation/events.ts';
 import type { Progress } from '../conversation/progress.ts';
@@ -23,9 +24,12 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
   let model = await agent.models.configured(config, progress.choice);
   let chosenBy = progress.choice;
   const pipeline = await pipelineFor(agent, turn, config);
+  const refit = (): Promise<void> =>
+    refreshTools(agent, config, pipeline, windowOf(model, progress));
+  const compacting = { outputs: turn.attachments.outputs, maxMessages: config.maxHistoryMessages };
 
   if (progress.pending.size > 0) {
-    await refreshTools(agent, config, pipeline);
+    await refit();
     await runCalls(pipeline);
   }
   while (progress.awaitsModel && progress.runner === 'loop') {
@@ -34,9 +38,9 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
     const { choice } = progress;
     if (choice !== chosenBy) model = await agent.models.configured(config, choice);
     chosenBy = choice;
-    await refreshTools(agent, config, pipeline);
+    await refit();
     await agent.guide.advise(config, journal, pipeline.tools);
-    await agent.memories.recall(config, journal);
+    if (!turn.parent) await agent.memories.recall(config, journal, turn.conversation);
     await expandMentions(agent, turn);
     // A newer message may need other tools and skills, or be one for JSON mode, which has none.
     if (progress.lastMessage !== message) continue;
@@ -45,7 +49,7 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
     const textOnly = progress.rounds >= config.maxRounds;
     const note = textOnly ? SUM_UP : nudge(progress);
     if (note) journal.append({ type: 'note', text: note });
-    await playRound({ journal, model, signal, textOnly });
+    await playRound({ journal, model, signal, textOnly, refit, ...compacting });
     await runCalls(pipeline);
   }
   return endingOf(progress, config);
@@ -58,7 +62,7 @@ function warnOfUntrusted(journal: Journal, { trust }: LoadedConfig): void {
   journal.append({ type: 'warning', problem: { code: 'untrusted', args: { keys } } });
 }
 
-function endingOf(progress: Progress, { maxRounds }: LoadedConfig): Ending {
+export function endingOf(progress: Progress, { maxRounds }: LoadedConfig): Ending {
   if (progress.rounds > maxRounds) return { reason: 'round-limit' };
   if (progress.lastReply?.truncated) return { reason: 'token-limit' };
   if (progress.declined) return { reason: 'declined' };

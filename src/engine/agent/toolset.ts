@@ -2,7 +2,7 @@
 import type { LoadedConfig } from '../config/load.ts';
 import type { Target } from '../conversation/hosts.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { declarationsOf } from '../tools/declarations.ts';
+import { declarationsOf, ROOMY_WINDOW } from '../tools/declarations.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { switchedOffBy } from '../tools/selectors.ts';
 import type { ToolSource } from '../tools/source.ts';
@@ -10,10 +10,12 @@ import type { Tool } from '../tools/tool.ts';
 import type { Agent } from './agent.ts';
 import { announce } from './announce.ts';
 
+/** `window` is the model's, if it is known. */
 export async function refreshTools(
   agent: Agent,
   config: LoadedConfig,
   pipeline: Pipeline,
+  window?: number,
 ): Promise<void> {
   const { journal, signal } = pipeline;
   const { progress } = journal;
@@ -24,6 +26,7 @@ export async function refreshTools(
   const own = (await ownTools(agent, config, () => progress.targets)).filter(isOn);
   pipeline.tools = [...own, ...sources.flatMap(({ tools }) => tools)];
   pipeline.isCode = (path) => listed.some(({ code }) => code?.has(path));
+  pipeline.context.window = window;
   const isNewPrefix = await ensurePrefix(agent, config, pipeline);
   announce({ own, sources, isNewPrefix }, pipeline);
 }
@@ -47,18 +50,22 @@ function assertRequired(sources: ToolSource[], { secrets }: Agent): void {
   throw new ProblemError({ code: 'source-required', args: { name: lacking.name }, detail });
 }
 
-/** The prefix stays as it is for the whole conversation, unless its folders or hosts change. */
+/** The prefix stays as it is, unless its folders or hosts change, or the window gets too small. */
 async function ensurePrefix(
   { guide, secrets }: Agent,
   config: LoadedConfig,
-  { journal, tools, context: { folders } }: Pipeline,
+  { journal, tools, context }: Pipeline,
 ): Promise<boolean> {
   const { prefix } = journal.request;
   const { targets } = journal.progress;
+  const { folders } = context;
+  const window = (context.window ?? Infinity) < ROOMY_WINDOW ? context.window : undefined;
+  const fits = (prefix?.window ?? Infinity) <= (window ?? Infinity);
   const before = JSON.stringify([prefix?.folders, prefix?.targets]);
-  if (before === JSON.stringify([folders, targets])) return false;
+  if (fits && before === JSON.stringify([folders, targets])) return false;
   const system = secrets.mask(await guide.systemPrompt(config));
   const own = tools.flatMap(({ name, source }) => (source ? [] : name));
-  journal.append({ type: 'prefix', system, tools: declarationsOf(tools), own, folders, targets });
+  const declared = declarationsOf(tools, window);
+  journal.append({ type: 'prefix', system, tools: declared, own, folders, targets, window });
   return true;
 }

@@ -10,12 +10,11 @@ import { readNested, unreadRules } from './file-rules.ts';
 import type { Library } from './library.ts';
 import { slowPatternsOf } from './listing.ts';
 import { neededBy, problemsOf } from './needs.ts';
-import { LOAD_SKILL, type News } from './news.ts';
+import { LOAD_SKILL, NEW_SKILLS, type News } from './news.ts';
 import { AGENTS_FILE, nestedPlaces, type Place } from './places.ts';
 import { rulesIn } from './system-prompt.ts';
 import { MAX_UNASKED_BYTES, textOf } from './text.ts';
 
-const NEW_SKILLS = 'New skills, for load_skill:';
 const NO_ROOM = 'These apply too, but there is no room for them. Load or read what you need:';
 
 interface Occasion {

@@ -4,6 +4,7 @@ import type { Event, ToolCall } from '../conversation/events.ts';
 import { absolutePath } from '../sources/files/locate.ts';
 
 export const LOAD_SKILL = 'load_skill';
+export const NEW_SKILLS = 'New skills, for load_skill:';
 
 export interface News {
   /** The user's. */

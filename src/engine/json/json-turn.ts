@@ -75,7 +75,8 @@ async function propose(
   if (isOvertaken()) return;
 
   async function ask(): Promise<string | Mistake> {
-    await playRound({ journal, model, signal, textOnly: true, withoutTools: SYSTEM });
+    const { outputs } = context.attachments;
+    await playRound({ journal, model, signal, outputs, textOnly: true, withoutTools: SYSTEM });
     return judge(subject, schemas, pipeline);
   }
   brief(subject, schemas, before, pipeline);

@@ -9,17 +9,20 @@ const BUDGET_BYTES = 8_000;
 const MAX_TOPIC_CHARACTERS = 300;
 /** For the lines that name the sources beyond that budget. */
 const MAX_LISTED_CHARACTERS = 3000;
+/** In a smaller context, both are less in proportion. */
+export const ROOMY_WINDOW = 32_000;
 
-export function declarationsOf(tools: Tool[]): ToolDeclaration[] {
+export function declarationsOf(tools: Tool[], window = ROOMY_WINDOW): ToolDeclaration[] {
+  const share = Math.min(1, window / ROOMY_WINDOW);
   const own = tools.filter(({ source }) => source === undefined);
   const sources = Map.groupBy(
     tools.filter((tool) => !own.includes(tool)),
     ({ source }) => source,
   );
-  const { fitting, beyond } = withinBudget([...sources.values()]);
+  const { fitting, beyond } = withinBudget([...sources.values()], BUDGET_BYTES * share);
   const listed = new Map<Tool, string[]>([
     [callTool, own.filter(({ undeclared }) => undeclared).map(signatureOf)],
-    [findTools, describeSources(beyond)],
+    [findTools, describeSources(beyond, MAX_LISTED_CHARACTERS * share)],
   ]);
   const declared = own
     .filter(({ undeclared }) => !undeclared)
@@ -41,11 +44,14 @@ function sizeOf(tools: Tool[]): number {
 }
 
 /** A source is declared whole or not at all, so that no model takes a part for the whole. */
-function withinBudget(sources: Tool[][]): { fitting: ToolDeclaration[]; beyond: Tool[][] } {
+function withinBudget(
+  sources: Tool[][],
+  bytes: number,
+): { fitting: ToolDeclaration[]; beyond: Tool[][] } {
   const sized = sources.map((tools) => ({ tools, size: sizeOf(tools) }));
   const fitting: ToolDeclaration[] = [];
   const beyond: Tool[][] = [];
-  let room = BUDGET_BYTES;
+  let room = bytes;
   for (const { tools, size } of sized.sort((a, b) => a.size - b.size || 0)) {
     room -= size;
     if (room >= 0) fitting.push(...tools.map(declare));
@@ -55,8 +61,8 @@ function withinBudget(sources: Tool[][]): { fitting: ToolDeclaration[]; beyond: 
 }
 
 /** The largest first. A source of one tool, such as a script, is known by that tool's name. */
-function describeSources(sources: Tool[][]): string[] {
-  let room = MAX_LISTED_CHARACTERS;
+function describeSources(sources: Tool[][], characters: number): string[] {
+  let room = characters;
   const lines = sources
     .toSorted((a, b) => b.length - a.length)
     .map((tools) => (tools.length === 1 ? (tools[0] as Tool).name : describeSource(tools)))

@@ -4,7 +4,7 @@ import type { Journal } from '../store/journal.ts';
 import { CappedOutput, type Excerpt } from './capped-output.ts';
 import { LiveOutput } from './live-output.ts';
 import type { Outcome } from './outcome.ts';
-import { MAX_RESULT_BYTES, type Pause, type ToolContext } from './tool.ts';
+import { type Pause, resultBytes, type ToolContext } from './tool.ts';
 
 /** Takes all that one call says into the log: masked first, then capped. */
 export class Recorder {
@@ -14,9 +14,12 @@ export class Recorder {
   readonly #capped: CappedOutput;
   readonly #live: LiveOutput;
   readonly #masking: ReturnType<Secrets['stream']>;
+  readonly #maxBytes: number;
   #ended = false;
 
-  constructor(call: string, journal: Journal, { secrets, attachments }: ToolContext) {
+  constructor(call: string, journal: Journal, context: ToolContext) {
+    const { secrets, attachments } = context;
+    this.#maxBytes = resultBytes(context);
     this.#call = call;
     this.#journal = journal;
     this.#secrets = secrets;
@@ -59,6 +62,6 @@ export class Recorder {
     this.#masking.end();
     this.#live.end();
     this.#capped.writeParagraph(this.#secrets.mask(message));
-    return this.#capped.within(MAX_RESULT_BYTES);
+    return this.#capped.within(this.#maxBytes);
   }
 }

@@ -21,6 +21,12 @@ import type { Outcome } from './outcome.ts';
 
 /** A result longer than this reaches the model as head and tail. A tool that pages stays below. */
 export const MAX_RESULT_BYTES = 48_000;
+const MIN_RESULT_BYTES = 1_500;
+
+/** The same for this model: a result takes about a sixth of a small window. */
+export function resultBytes({ window = Infinity }: Pick<ToolContext, 'window'>): number {
+  return Math.min(MAX_RESULT_BYTES, Math.max(MIN_RESULT_BYTES, Math.floor(window / 2)));
+}
 
 export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   conversation: string;
@@ -29,6 +35,8 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   background: BackgroundCommands;
   surroundings: Surroundings;
   secrets: Secrets;
+  /** The tokens that the model can hold, if that is known. */
+  window?: number;
   /** The variables that commands get. */
   environment: NodeJS.ProcessEnv;
   /** What the model last saw of the file with this `FileRef.id`. */

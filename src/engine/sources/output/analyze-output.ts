@@ -1,5 +1,8 @@
 import * as z from 'zod';
-import { defineTool } from '../../tools/tool.ts';
+import { defineTool, resultBytes } from '../../tools/tool.ts';
+
+/** For the line that says how to go on. */
+const NOTICE_BYTES = 200;
 
 export const analyzeOutput = defineTool({
   name: 'analyze_output',
@@ -25,16 +28,17 @@ export const analyzeOutput = defineTool({
 
     async function answer(file: string, signal: AbortSignal): Promise<string> {
       const from = { line: offset || 1, column: column || 1 };
+      const room = resultBytes(context) - NOTICE_BYTES;
       if (pattern) {
         const { search } = await import('./search.ts');
-        return search(file, { pattern, from, limit }, await context.ripgrep(), signal);
+        return search(file, { pattern, from, limit, room }, await context.ripgrep(), signal);
       }
       if ((offset ?? column ?? limit) !== undefined) {
         const { page } = await import('./page.ts');
-        return page(file, from, limit, signal);
+        return page(file, from, limit, signal, room);
       }
       const { summarize } = await import('./summary.ts');
-      return summarize(file, signal);
+      return summarize(file, signal, room);
     }
 
     return {

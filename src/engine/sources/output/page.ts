@@ -21,7 +21,9 @@ export async function page(
   from: Position,
   limit = Infinity,
   signal: AbortSignal,
+  room = PAGE_BYTES,
 ): Promise<string> {
+  const size = Math.min(room, PAGE_BYTES);
   const { start, end, lines } = await findLine(path, from.line, signal);
   if (from.line > lines) {
     throw new Error(`offset ${from.line} is past the end: the last line is ${lines}.`);
@@ -30,9 +32,9 @@ export async function page(
     throw new Error(`column ${from.column} is past the end of line ${from.line}.`);
   }
 
-  const raw = await bytesAt(path, start + from.column - 1, 2 * PAGE_BYTES);
+  const raw = await bytesAt(path, start + from.column - 1, 2 * size);
   const bytes = fromCharacter(raw);
-  const shown = headOf(bytes, PAGE_BYTES)
+  const shown = headOf(bytes, size)
     .toString()
     .split(/(?<=\n)/)
     .slice(0, limit);

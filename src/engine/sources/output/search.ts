@@ -6,8 +6,10 @@ import { bytesAt, type Position } from './page.ts';
 
 const SHOWN = 50;
 /** Of those shown, since what went wrong is often last. */
-const SHOWN_LAST = 10;
+const LAST_SHARE = 0.2;
 const SHOWN_BYTES = 400;
+/** For the line and column of a match. */
+const PLACE_BYTES = 40;
 const BYTES_BEFORE = 150;
 const TIME_LIMIT_MS = 20_000;
 const FLAGS = [
@@ -29,6 +31,8 @@ interface Query {
   pattern: string;
   from: Position;
   limit?: number;
+  /** The bytes that the answer may have. */
+  room?: number;
 }
 
 interface Match extends Position {
@@ -37,12 +41,13 @@ interface Match extends Position {
 
 export async function search(
   path: string,
-  { pattern, from, limit = SHOWN }: Query,
+  { pattern, from, limit = SHOWN, room: bytes = Infinity }: Query,
   program: string,
   signal: AbortSignal,
 ): Promise<string> {
-  const room = Math.min(limit, SHOWN);
-  const roomForLast = room === SHOWN ? SHOWN_LAST : 0;
+  const most = Math.min(SHOWN, Math.floor(bytes / (SHOWN_BYTES + PLACE_BYTES)));
+  const room = Math.min(limit, most);
+  const roomForLast = room === most ? Math.floor(most * LAST_SHARE) : 0;
   const first: Match[] = [];
   const last: Match[] = [];
   let leftOut = 0;

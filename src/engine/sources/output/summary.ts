@@ -18,7 +18,12 @@ interface Section {
   share: number;
 }
 
-export async function summarize(path: string, signal: AbortSignal): Promise<string> {
+/** `room` is in bytes. */
+export async function summarize(
+  path: string,
+  signal: AbortSignal,
+  room = Infinity,
+): Promise<string> {
   const { size } = await stat(path);
   const { vocabulary, lines, span } = await survey(path, signal);
   const patterns = new Patterns(vocabulary);
@@ -35,7 +40,7 @@ export async function summarize(path: string, signal: AbortSignal): Promise<stri
   return [
     `${size} bytes in ${lines} lines${span}. ${kinds}`,
     'Lines that differ only in numbers, ids or names are folded: first line (count, last line): first example.',
-    ...fill(sectionsOf(all, lines)),
+    ...fill(sectionsOf(all, lines), Math.min(TOKENS, room / 5)),
     ADVICE,
   ].join('\n');
 }
@@ -80,7 +85,7 @@ function fromBothEnds(patterns: Pattern[]): Pattern[] {
 }
 
 /** The sections take turns until the tokens are spent. */
-function fill(sections: Section[]): string[] {
+function fill(sections: Section[], limit: number): string[] {
   const queue = sections
     .flatMap(({ candidates, share }) =>
       candidates.map((pattern, rank) => ({ pattern, turn: Math.floor(rank / share) })),
@@ -90,7 +95,7 @@ function fill(sections: Section[]): string[] {
   let tokens = 0;
   for (const { pattern } of queue) {
     tokens += tokensIn(describe(pattern));
-    if (tokens > TOKENS) break;
+    if (tokens > limit) break;
     shown.add(pattern);
   }
   return sections.flatMap(({ title, candidates }) => {

@@ -27,7 +27,7 @@ export const listFiles = defineTool({
 export async function list(scan: Scan): Promise<string> {
   const { records: files, complete } = await ripgrep(scan, LISTING);
   if (files.length === 0) return 'No files. Ignored files and links are left out.';
-  const shown = fitting(shallowest(files)).sort();
+  const shown = fitting(shallowest(files), scan).sort();
   if (shown.length === files.length) return shown.join('\n');
 
   const count = `${complete ? '' : 'more than '}${files.length}`;

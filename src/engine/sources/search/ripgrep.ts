@@ -6,7 +6,7 @@ import type { ToolResult } from '../../conversation/events.ts';
 import { errorText } from '../../conversation/messages.ts';
 import { riskiest } from '../../safety/levels.ts';
 import type { Surroundings } from '../../safety/surroundings.ts';
-import { type Action, MAX_RESULT_BYTES, type ToolContext } from '../../tools/tool.ts';
+import { type Action, resultBytes, type ToolContext } from '../../tools/tool.ts';
 import { forwardSlashes } from '../files/disk-view.ts';
 import { locate, missing, type Place } from '../files/locate.ts';
 
@@ -18,6 +18,7 @@ export interface Scan {
   surroundings: Surroundings;
   program: string;
   signal: AbortSignal;
+  window?: number;
 }
 
 export interface Folder extends Pick<Place, 'path' | 'read'> {
@@ -65,7 +66,8 @@ export function scanAction(
         throw missing(first.path, context.folders, advice);
       }
       const program = await context.ripgrep();
-      const scan = { places, glob, program, signal, surroundings: context.surroundings };
+      const { surroundings, window } = context;
+      const scan = { places, glob, program, signal, surroundings, window };
       return { success: true, message: await answer(scan) };
     },
   };
@@ -176,7 +178,8 @@ export async function eachRecord(
 }
 
 /** The first lines, as many as a result has room for beside a closing note. */
-export function fitting(lines: string[]): string[] {
+export function fitting(lines: string[], reader: Pick<Scan, 'window'> = {}): string[] {
+  const room = (resultBytes(reader) * 5) / 6;
   let bytes = 0;
-  return lines.filter((line) => (bytes += Buffer.byteLength(line) + 1) < MAX_RESULT_BYTES - 8000);
+  return lines.filter((line) => (bytes += Buffer.byteLength(line) + 1) < room);
 }

@@ -59,13 +59,15 @@ function fileOf(record: string): string {
   return record.slice(0, record.indexOf('\0'));
 }
 
-async function present(passes: Found[], { glob }: Scan, context: ToolContext): Promise<string> {
+async function present(passes: Found[], scan: Scan, context: ToolContext): Promise<string> {
+  const { glob } = scan;
   const byFile = groupByFile(passes);
   if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
   if (byFile.size === 0) return 'No matches. Ignored, binary and private files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
   const hits = await maskHits(records.slice(0, SHOWN_MATCHES), context);
-  const shown = fitting(hits.map((hit) => hit.replace('\0', ':').trimEnd()));
+  const lines = hits.map((hit) => hit.replace('\0', ':').trimEnd());
+  const shown = fitting(lines, scan);
   if (shown.length === records.length) return shown.join('\n');
 
   const count = passes.every((pass) => pass.complete)
