@@ -91,6 +91,10 @@ export class TextPrinter {
         const wait = `Trying again in ${Math.ceil(event.waitMs / 1000)} s.`;
         return this.#say(`${describe(event.problem)} ${wait}`, 'yellow');
       }
+      case 'compacting':
+        return this.#say('Summing up the conversation to make room…', 'dim');
+      case 'compaction':
+        return this.#say(`Compacted from about ${event.before} to ${event.after} tokens.`, 'dim');
       case 'warning':
         return this.#say(explain(event.problem), 'yellow');
       case 'done':

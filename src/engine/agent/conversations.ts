@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type AuditFilter, type AuditRow, auditTrail } from '../audit/trail.ts';
+import { asksToCompact } from '../conversation/compaction.ts';
 import type { Translate } from '../conversation/translate.ts';
 import {
   type Answer,
@@ -10,6 +11,7 @@ import {
 } from '../conversation/events.ts';
 import type { Guidance } from '../conversation/guidance.ts';
 import type { Target } from '../conversation/hosts.ts';
+import { ProblemError } from '../conversation/messages.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Attached, Mode } from '../conversation/user-message.ts';
 import type { History } from '../history/history.ts';
@@ -87,16 +89,19 @@ export class Conversations {
   async send(id: string, written: string, options?: SendOptions): Promise<void> {
     const given = options?.attached ?? [];
     const isBlank = !written.trim();
-    if (isBlank && given.length === 0 && !options?.compact) return;
+    const compact = options?.compact ?? asksToCompact(written);
+    if (isBlank && given.length === 0 && !compact) return;
     checkSize(written, given);
     const { store, ports, masker } = this.#parts;
+    if (compact && !(await this.get(id))) throw new ProblemError({ code: 'nothing-to-compact' });
     const at = Date.now();
     await this.#sessions.deliver(id, async () => {
       const mask = await masker();
       const text = isBlank ? '' : mask(written);
       const attached = given.map((each) => masked(each, mask));
       await store.create(id, workspaceOf(ports.folders()), titleOf({ text, attached }));
-      return { ...options, type: 'message', text, at, attached };
+      const kind = compact && { compact, json: undefined };
+      return { ...options, ...kind, type: 'message', text, at, attached };
     });
   }
 

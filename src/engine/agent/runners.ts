@@ -23,6 +23,7 @@ export function turnRunner(agent: Agent): TurnRunner {
     const turn = withSubAgents(agent, given);
     switch (turn.journal.progress.runner) {
       case 'compact':
+        return (await import('../compaction/on-demand.ts')).runCompaction(agent, turn);
       case 'loop':
         return runLoop(agent, turn);
       case 'json':
