@@ -1,21 +1,31 @@
 // Turns whatever a request ended with into a problem that names the cause.
-import { APIError } from 'openai';
 import { errorText, type ProblemCode } from '../conversation/messages.ts';
 import { StallError } from './http-fetch.ts';
 import { ModelError } from './model.ts';
-import { type Connection, PROVIDERS } from './providers.ts';
+import { apiOf, type Connection, PROVIDERS } from './providers.ts';
 
 const MAX_DETAIL = 500;
 const OVERFLOW =
-  /context_length_exceeded|exceeds? (the )?context|maximum context length|range of input length|exceeded model token limit|exceed_context_size|input token count|(prompt|input) is too long/i;
+  /context_length_exceeded|exceeds? (the )?context|maximum context length|range of input length|exceeded model token limit|exceed_context_size|input token count|(prompt|input) is too long|maximum model length|context (length|size) (of only|has been exceeded)|greater than the context length/i;
+/** How each service's overflow names the window. */
+const WINDOWS = [
+  /maximum (?:context|model) length (?:is|of) (\d+)/i,
+  /\d+(?: tokens)? > (\d+)/,
+  /input length should be \[\d+, (\d+)\]/i,
+  /(?:token limit:|tokens allowed|context length of only|configured limit of) \(?(\d+)/i,
+  /n_ctx"?: ?(\d+)/,
+];
 const NO_BALANCE =
-  /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|余额不足/i;
+  /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|credit balance is too low|余额不足/i;
 const NO_SUCH_MODEL =
-  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid|not found the) model|no endpoints found for/i;
-const NO_TOOLS = /(not|that) support tool/i;
-/** Gemini says this with a 400. */
-const WRONG_KEY = /api key not valid/i;
-const FILTERED = /content_filter|data_inspection_failed/i;
+  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid|not found the) model|no endpoints found for|not_found_error.{0,20} model:|model identifier is invalid|DeploymentNotFound/i;
+const NO_TOOLS = /(not|that) support tool|requires --(enable-auto-tool-choice|jinja)/i;
+const NEEDS_RESPONSES = /(use|only supported in) \/?v1\/responses/i;
+/** Gemini says this with a 400, and Bedrock with a 403. */
+const WRONG_KEY =
+  /api key not valid|invalid api key|api key is valid|valid api key|bearer token has expired/i;
+const WRONG_AWS_CREDENTIALS = /security token included|signature (we calculated|expired)/i;
+const FILTERED = /content_filter|data_inspection_failed|policy_violation/i;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
 const PASSING: ProblemCode[] = [
   'rate-limit',
@@ -30,21 +40,39 @@ export interface Attempt extends Connection {
   model?: string;
 }
 
-/** Some services quote the key that they refuse, and Node quotes a proxy's URL with its password. */
+/** An error of either maker's SDK, with what the service said. */
+interface Refusal extends Error {
+  status?: number;
+  code?: unknown;
+  type?: unknown;
+  error?: unknown;
+  headers?: Headers;
+}
+
+/** Some services quote the key or token that they refuse, and Node a proxy's URL with its password. */
 function withoutSecrets(detail: string, apiKey?: string): string {
   const keyless = apiKey ? detail.replaceAll(apiKey, '[key]') : detail;
-  return keyless.replace(/:\/\/[^\s/]*@/g, '://').slice(0, MAX_DETAIL);
+  return keyless
+    .replace(/:\/\/[^\s/]*@/g, '://')
+    .replace(/(?<=x-amz-security-token:)\S+/gi, '[token]')
+    .slice(0, MAX_DETAIL);
 }
 
 export function fault(
   code: ProblemCode,
   { provider, baseUrl, apiKey, model = '' }: Attempt,
-  extra: { detail?: string; seconds?: number; afterMs?: number } = {},
+  extra: { detail?: string; seconds?: number; limit?: number; afterMs?: number } = {},
 ): ModelError {
   const { host, origin, pathname } = new URL(baseUrl);
   const service = provider === 'compatible' ? host : PROVIDERS[provider].name;
-  const { seconds, afterMs } = extra;
-  const args = { service, model, url: origin + pathname, ...(seconds && { seconds }) };
+  const { seconds, limit, afterMs } = extra;
+  const args = {
+    service,
+    model,
+    url: origin + pathname,
+    ...(seconds && { seconds }),
+    ...(limit && { limit }),
+  };
   const detail = extra.detail && withoutSecrets(extra.detail, apiKey);
   return new ModelError({ code, args, detail }, PASSING.includes(code) ? { afterMs } : undefined);
 }
@@ -52,32 +80,54 @@ export function fault(
 function codeForStatus(status: number, text: string, attempt: Attempt): ProblemCode {
   if (status === 402 || NO_BALANCE.test(text)) return 'no-balance';
   if (status === 401 || WRONG_KEY.test(text)) return attempt.apiKey ? 'wrong-key' : 'no-key';
+  if (WRONG_AWS_CREDENTIALS.test(text)) return 'aws-credentials';
   if (status === 407) return 'proxy-sign-in';
   if (status === 429) return 'rate-limit';
   if (status === 413 || OVERFLOW.test(text)) return 'overflow';
   if (FILTERED.test(text)) return 'filtered';
+  if (NEEDS_RESPONSES.test(text)) return 'needs-responses';
   if (NO_TOOLS.test(text)) return 'no-tools';
   if (NO_SUCH_MODEL.test(text)) return 'unknown-model';
-  if (status === 403) return attempt.apiKey ? 'forbidden' : 'no-key';
+  if (status === 403)
+    return attempt.apiKey || apiOf(attempt) === 'bedrock' ? 'forbidden' : 'no-key';
   if (status === 408 || status === 409 || status >= 500) return 'service-error';
   if (status === 404 || status === 405 || status < 400) return 'not-an-api';
   return 'bad-request';
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
+function retryAfterMs({ headers, message }: Refusal): number | undefined {
+  const [, amount, unit] = /(?:retry|try again) in ([\d.]+)(ms|s)\b/i.exec(message) ?? [];
   const after = headers?.get('retry-after') ?? '';
   const waits = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
+    Number(amount) * (unit === 's' ? 1000 : 1),
   ];
   return waits.find((ms) => ms >= 0);
 }
 
-function apiFault(error: APIError, attempt: Attempt): ModelError {
-  // An error inside a stream comes after a 200, with its real status as its code, if at all.
-  const status = error.status ?? (Number(error.code) || 500);
-  const code = codeForStatus(status, `${error.code} ${error.type} ${error.message}`, attempt);
-  return fault(code, attempt, { detail: error.message, afterMs: retryAfterMs(error.headers) });
+/** An error inside a stream comes after a 200. Its code or its type tells the real status. */
+function statusInStream({ code, type }: Refusal): number {
+  const kind = `${code} ${type}`;
+  if (/rate_limit|throttling/.test(kind)) return 429;
+  return Number(code) || (/invalid|validation/.test(kind) ? 400 : 500);
+}
+
+function windowIn(refusal: Refusal): number | undefined {
+  const said = `${refusal.message} ${JSON.stringify(refusal.error)}`;
+  return WINDOWS.map((pattern) => Number(pattern.exec(said)?.[1])).find(Boolean);
+}
+
+function apiFault(refusal: Refusal, attempt: Attempt): ModelError {
+  const { status = statusInStream(refusal), message } = refusal;
+  const code = codeForStatus(status, `${refusal.code} ${refusal.type} ${message}`, attempt);
+  // A 413 is about bytes.
+  const limit = code === 'overflow' && status !== 413 ? windowIn(refusal) : undefined;
+  return fault(code, attempt, { detail: message, limit, afterMs: retryAfterMs(refusal) });
+}
+
+function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && Boolean((error as Refusal).status || (error as Refusal).error);
 }
 
 function rootCause(error: unknown): unknown {
@@ -88,12 +138,14 @@ function rootCause(error: unknown): unknown {
 /** `begun` says that a response had started to arrive. */
 export function explain(error: unknown, attempt: Attempt, begun: boolean): ModelError {
   if (error instanceof ModelError) return error;
-  if (error instanceof APIError && (error.status || error.error)) return apiFault(error, attempt);
+  if (isRefusal(error)) return apiFault(error, attempt);
 
   const cause = rootCause(error);
   if (cause instanceof StallError) return fault('stalled', attempt, { seconds: cause.ms / 1000 });
   const detail = errorText(cause);
   if (begun) return fault('cut-stream', attempt, { detail });
+  if (/AWS credentials/.test(errorText(error)))
+    return fault('aws-credentials', attempt, { detail });
   if (cause instanceof SyntaxError) return fault('not-an-api', attempt, { detail });
   // `statusCode` is a proxy's answer to the request for a tunnel.
   const { code = '', statusCode } = cause as { code?: string; statusCode?: number };

@@ -45,12 +45,8 @@ function toResponse(response: http.IncomingMessage, patience: Patience): Respons
   const body = bodyOf(response, patience);
   const isEventStream =
     status === 200 && response.headers['content-type']?.includes('event-stream');
-  if ([204, 205, 304].includes(status)) {
-    response.resume();
-    return new Response(null, { status, headers });
-  }
   if (!isEventStream) return new Response(body, { status, headers });
-  // The SDK reads events from any async iterable, and a web stream would slow each round by a fifth.
+  // The SDKs read events from any async iterable, and a web stream would slow each round by a fifth.
   return Object.defineProperty(new Response(null, { status, headers }), 'body', { value: body });
 }
 

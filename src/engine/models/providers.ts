@@ -4,6 +4,9 @@
 export const APIS = ['chat', 'responses', 'anthropic', 'bedrock'] as const;
 export type Api = (typeof APIS)[number];
 
+/** How chat completions are told to reason. `reasoning.ts` has the fields of each. */
+export type ReasoningDialect = 'effort' | 'thinking' | 'budget' | 'template' | 'router';
+
 export interface Provider {
   name: string;
   /** Without it, chat completions. */
@@ -24,6 +27,10 @@ export interface Provider {
   keyHeader?: string;
   /** What chat completions call the output limit here, if not `max_tokens`. */
   limitField?: 'max_completion_tokens';
+  /** Without it, `effort`. */
+  reasoning?: ReasoningDialect;
+  /** Where it tells the size of a model's context. The path starts from the API's `/v1`. */
+  window?: { path: string; field: string };
   /** Wants `reasoning_content` on every past reply, even where there was none. */
   needsReasoning?: boolean;
   /** Wants a signature on past calls, and takes this for those of another model. */
@@ -40,6 +47,7 @@ const presets = {
     urls: [{ url: 'https://api.deepseek.com' }],
     keyPage: 'https://platform.deepseek.com/api_keys',
     keyVariable: 'DEEPSEEK_API_KEY',
+    reasoning: 'thinking',
     needsReasoning: true,
   },
   qwen: {
@@ -51,6 +59,7 @@ const presets = {
     hosts: /\.maas\.aliyuncs\.com$/,
     keyPage: 'https://www.alibabacloud.com/help/en/model-studio/get-api-key',
     keyVariable: 'DASHSCOPE_API_KEY',
+    reasoning: 'budget',
   },
   moonshot: {
     name: 'Moonshot',
@@ -60,6 +69,8 @@ const presets = {
     ],
     keyPage: 'https://platform.moonshot.ai/console/api-keys',
     keyVariable: 'MOONSHOT_API_KEY',
+    reasoning: 'thinking',
+    window: { path: '/models', field: 'context_length' },
     needsReasoning: true,
   },
   openai: {
@@ -76,6 +87,7 @@ const presets = {
     urls: [{ url: 'https://api.anthropic.com' }],
     keyPage: 'https://platform.claude.com/settings/keys',
     keyVariable: 'ANTHROPIC_API_KEY',
+    window: { path: '/models/{model}', field: 'max_input_tokens' },
   },
   gemini: {
     name: 'Gemini',
@@ -106,21 +118,37 @@ const presets = {
     urls: [{ url: 'https://openrouter.ai/api/v1' }],
     keyPage: 'https://openrouter.ai/keys',
     keyVariable: 'OPENROUTER_API_KEY',
+    reasoning: 'router',
+    window: { path: '/models', field: 'context_length' },
   },
   ollama: {
     name: 'Ollama',
     urls: [{ url: 'http://localhost:11434/v1' }],
     local: true,
+    window: { path: '/../api/ps', field: 'context_length' },
     holdsCalls: true,
     cutsPrompt: true,
   },
-  lmstudio: { name: 'LM Studio', urls: [{ url: 'http://localhost:1234/v1' }], local: true },
+  lmstudio: {
+    name: 'LM Studio',
+    urls: [{ url: 'http://localhost:1234/v1' }],
+    local: true,
+    window: { path: '/../api/v0/models', field: 'loaded_context_length' },
+  },
   llamacpp: {
     name: 'llama.cpp',
     urls: [{ url: 'http://localhost:9931/v1' }, { url: 'http://localhost:8080/v1' }],
     local: true,
+    reasoning: 'template',
+    window: { path: '/../props', field: 'n_ctx' },
   },
-  vllm: { name: 'vLLM', urls: [{ url: 'http://localhost:8000/v1' }], local: true },
+  vllm: {
+    name: 'vLLM',
+    urls: [{ url: 'http://localhost:8000/v1' }],
+    local: true,
+    reasoning: 'template',
+    window: { path: '/models', field: 'max_model_len' },
+  },
   /** The editor's language model API. Its adapter is in the extension. */
   vscode: { name: 'VS Code', urls: [] },
   compatible: { name: 'OpenAI-compatible', urls: [], urlHint: 'https://HOST/v1' },

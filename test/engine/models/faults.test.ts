@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
-import { patienceFor } from '../../../src/engine/models/chat/client.ts';
+import { patienceFor } from '../../../src/engine/models/client-options.ts';
 import { lastMessage, never, startEngine } from '../../rigs/engine.ts';
 import { failure, MODEL } from '../../rigs/scripted-model.ts';
 

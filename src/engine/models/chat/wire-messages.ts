@@ -1,55 +1,50 @@
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import type { ToolCall } from '../../conversation/events.ts';
 import type { AssistantMessage, ModelMessage } from '../../conversation/request.ts';
 import type { Provider } from '../providers.ts';
+import { dataUrl, portableId, sendable, type Standing, wellFormed } from '../wire.ts';
+
+/** OpenAI's limit, which is the lowest. */
+const MAX_ID = 40;
 
 /** What a server sent with a reply and wants to see again. */
 export type Echo = {
   /** The reasoning came as `reasoning_content`. Gateways in front of DeepSeek need it back. */
   reasoningContent?: boolean;
   /** OpenRouter's signed reasoning. */
-  reasoningDetails?: unknown[];
+  reasoningDetails?: { format?: string }[];
   /** Gemini's thought signatures, by the position of their call. */
   extraContent?: Record<number, unknown>;
 };
 
-function isJsonObject(json: string): boolean {
-  try {
-    return JSON.parse(json).constructor === Object;
-  } catch {
-    return false;
-  }
-}
-
-/** Servers refuse a history that holds a malformed call, though their own model made it. */
-function wellFormed(call: ToolCall): { name: string; arguments: string } {
-  return {
-    name: /^[A-Za-z_][\w-]{0,63}$/.test(call.name) ? call.name : 'unknown_tool',
-    arguments: isJsonObject(call.arguments) ? call.arguments : '{}',
-  };
+/** A model's own ids stay, since some mean something to it or to its gateway. */
+function idFor(id: string, { own }: Standing): string {
+  return own ? id : portableId(id, MAX_ID);
 }
 
 function assistantMessage(
   message: AssistantMessage,
-  model: string,
+  standing: Standing,
   provider: Provider,
 ): ChatCompletionMessageParam {
   // One model's signatures mean nothing to another.
-  const echo: Echo = (message.model === model && message.echo) || {};
+  const echo: Echo = (standing.signed && message.echo) || {};
   const calls = message.calls.map((call, position) => ({
-    id: call.id,
+    id: idFor(call.id, standing),
     type: 'function' as const,
     function: wellFormed(call),
-    extra_content: echo.extraContent?.[position],
+    extra_content:
+      echo.extraContent?.[position] ?? (position === 0 ? provider.foreignSignature : undefined),
   }));
-  const sendsReasoning = provider.needsReasoning || echo.reasoningContent;
+  const sendsReasoning =
+    provider.needsReasoning || (standing.own && message.echo?.reasoningContent);
+  const isBound = echo.reasoningDetails?.some(({ format }) => format?.startsWith('anthropic'));
   const reasoning = {
     reasoning_content: sendsReasoning ? message.reasoning.toWellFormed() : undefined,
-    reasoning_details: echo.reasoningDetails,
+    reasoning_details: isBound && !standing.inPlace ? undefined : echo.reasoningDetails,
   };
   return {
     role: 'assistant',
-    content: message.text.toWellFormed(),
+    content: calls.length > 0 ? message.text.toWellFormed() : sendable(message.text),
     tool_calls: calls.length > 0 ? calls : undefined,
     ...reasoning,
   };
@@ -57,17 +52,18 @@ function assistantMessage(
 
 export function toWire(
   message: ModelMessage,
-  model: string,
+  standing: Standing,
   provider: Provider,
 ): ChatCompletionMessageParam {
-  if (message.role === 'assistant') return assistantMessage(message, model, provider);
-  // Half of a surrogate pair, as cutting a text can leave, is a 400 on most servers.
-  const content = message.text.toWellFormed();
-  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.call, content };
+  if (message.role === 'assistant') return assistantMessage(message, standing, provider);
+  const content = sendable(message.text);
+  if (message.role === 'tool') {
+    return { role: 'tool', tool_call_id: idFor(message.call, standing), content };
+  }
   if (!message.images) return { role: 'user', content };
-  const images = message.images.map(({ mimeType, base64 }) => ({
+  const images = message.images.map((image) => ({
     type: 'image_url' as const,
-    image_url: { url: `data:${mimeType};base64,${base64}` },
+    image_url: { url: dataUrl(image) },
   }));
   return { role: 'user', content: [{ type: 'text', text: content }, ...images] };
 }
