@@ -20,6 +20,7 @@ export const PASSWORD = 'p@ss/w#rd:9?';
 const NOBODY = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
 
 const run = promisify(execFile);
+const withPassword = (url) => url.replace('${DB_PASSWORD}', encodeURIComponent(PASSWORD));
 const newFolder = () => mkdtempSync(join(tmpdir(), 'belay-database-'));
 
 async function freePort() {
@@ -115,12 +116,17 @@ export async function startPostgres() {
     signal: 'SIGQUIT',
   });
   const url = `postgres://belay:\${DB_PASSWORD}@127.0.0.1:${port}/postgres`;
-  return { ...server, sql, source: { type: 'postgres', url } };
+  return { ...server, sql, url: withPassword(url), source: { type: 'postgres', url } };
 }
 
 export async function startMariadb() {
   const [folder, port, program] = [newFolder(), await freePort(), mariadb()];
-  const common = ['--no-defaults', `--datadir=${folder}/data`, '--innodb-log-file-size=8M'];
+  const common = [
+    '--no-defaults',
+    `--datadir=${folder}/data`,
+    '--innodb-log-file-size=8M',
+    '--debug-no-sync',
+  ];
   await run('mariadb-install-db', [...common, '--skip-test-db', '--force']);
   writeFileSync(
     join(folder, 'setup.sql'),
@@ -149,7 +155,7 @@ export async function startMariadb() {
   ];
   const server = await launch({ program, args, folder, probe: () => sql('SELECT 1') });
   const url = `mysql://belay:\${DB_PASSWORD}@127.0.0.1:${port}/belay`;
-  return { ...server, sql, source: { type: 'mysql', url } };
+  return { ...server, sql, url: withPassword(url), source: { type: 'mysql', url } };
 }
 
 export async function startMongo() {

@@ -7,7 +7,7 @@ import type { UserMessage } from '../conversation/user-message.ts';
 import type { Log } from '../ports.ts';
 import type { Attachments } from '../store/attachments.ts';
 import { Journal } from '../store/journal.ts';
-import { type Lease, LEASE_MS } from '../store/lease.ts';
+import type { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { Approvals } from '../tools/approvals.ts';
 import { interrupted, notRun, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
@@ -127,10 +127,10 @@ export class Session {
   readInbox(): Promise<void> {
     const { store, lease } = this.#parts;
     this.#readingInbox = this.#readingInbox.then(async () => {
-      for (const { id, body } of await store.inbox(lease.conversation)) {
+      for (const { id, body } of await store.inbox.letters(lease.conversation)) {
         if (!this.takesInput) return;
         await this.accept(JSON.parse(body) as Input);
-        await store.removeLetter(id);
+        await store.append(lease, [], [id]);
       }
     });
     return this.#readingInbox;
@@ -141,7 +141,7 @@ export class Session {
     const { store, lease, log } = this.#parts;
     const timers = [
       this.#every(INBOX_POLL_MS, () => this.readInbox()),
-      this.#every(LEASE_MS / 4, () => store.renewLease(lease)),
+      this.#every(store.leaseMs / 4, () => store.renewLease(lease)),
     ];
     this.#state = 'running';
     await this.#finishTurn();

@@ -58,6 +58,13 @@ export class Sessions {
     await this.#running.get(id)?.ended;
   }
 
+  async turnsEnded(): Promise<void> {
+    const ending = [...this.#running.values()].filter(
+      ({ session }) => !session.journal.progress.open,
+    );
+    await Promise.all(ending.map(({ ended }) => ended));
+  }
+
   /** Ends a turn that nobody runs any more. Rejects if one runs, here or in another window. */
   settle(id: string): Promise<void> {
     return this.#inOrder(id, async () => {
@@ -105,9 +112,8 @@ export class Sessions {
   /** The holder may finish or die before it reads its inbox, and then the turn is ours to run. */
   async #post(id: string, input: Input): Promise<void> {
     const { store } = this.#parts;
-    if (!(await store.get(id))) return;
-    const letter = await store.post(id, JSON.stringify(input));
-    while (!this.#closed && (await store.inbox(id)).some((each) => each.id === letter)) {
+    const letter = await store.inbox.post(id, JSON.stringify(input));
+    while (!this.#closed && (await store.inbox.letters(id)).some((each) => each.id === letter)) {
       await sleep(RETRY_MS);
       await this.#tryHere(id, (session) => session.readInbox());
     }

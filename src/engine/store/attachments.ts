@@ -2,12 +2,19 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { Outputs } from './outputs.ts';
+import { folderOf, Outputs } from './outputs.ts';
+import { LOCAL_OWNER } from './store.ts';
 
 export class MissingVersion extends Error {
   constructor() {
     super('This version of the file is no longer stored. The oldest are removed to make room.');
   }
+}
+
+/** Where one owner's attachments lie. The name is a hash, as a user's may be anything. */
+export function homeOf(home: string, owner: string): string {
+  if (owner === LOCAL_OWNER) return home;
+  return join(home, 'users', createHash('sha256').update(owner).digest('hex').slice(0, 32));
 }
 
 /** A conversation's large texts, kept beside the store: file versions and long output. */
@@ -16,7 +23,7 @@ export class Attachments {
   readonly #folder: string;
 
   constructor(home: string, conversation: string) {
-    this.#folder = join(home, 'attachments', basename(conversation));
+    this.#folder = folderOf(join(home, 'attachments'), conversation);
     this.outputs = new Outputs(join(home, 'attachments'), conversation);
   }
 

@@ -35,6 +35,25 @@ export async function insertEvents(
   }
 }
 
+/** Passes over those that are there already, as after a commit whose answer was lost. */
+export async function appendEvents(
+  db: Kysely<Tables>,
+  conversation: string,
+  events: Event[],
+): Promise<void> {
+  const { last } = await db
+    .selectFrom('events')
+    .select(({ fn }) => fn.max<number | null>('seq').as('last'))
+    .where('conversation', '=', conversation)
+    .executeTakeFirstOrThrow();
+  const next = (last ?? 0) + 1;
+  const news = events.filter(({ seq }) => seq >= next);
+  if (news.some(({ seq }, index) => seq !== next + index)) {
+    throw new Error(`The events after ${next - 1} would leave a gap.`);
+  }
+  await insertEvents(db, conversation, news);
+}
+
 export function planSeq(events: Event[]): number | undefined {
   return events.findLast((event) => event.type === 'result' && event.data?.kind === 'plan')?.seq;
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { Kysely, UpdateObject } from 'kysely';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Tables } from './tables.ts';
 
-/** How long a lease outlives its last renewal. */
-export const LEASE_MS = 20_000;
+const PID_NAMESPACE = '/proc/self/ns/pid';
 
 /** The right to write to one conversation. */
 export interface Lease {
@@ -13,14 +13,22 @@ export interface Lease {
   holder: string;
 }
 
-export function newHolder(): string {
-  return [hostname(), process.pid, randomUUID()].join(' ');
+/** Where a pid means one process. Two containers can have the same host name, but not the same of this. */
+function machine(): string {
+  return hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : '');
 }
 
-/** Lets a lease be taken at once after a crash on this machine, without waiting for it to end. */
+export function newHolder(): string {
+  return [machine(), process.pid, randomUUID()].join(' ');
+}
+
+/**
+ * Lets a lease be taken at once after a crash on this machine, without waiting for it to end. It is
+ * only for a store in a file: among a server's clients, two machines may well look the same.
+ */
 export function isDead(holder: string): boolean {
-  const [host, pid] = holder.split(' ');
-  if (host !== hostname()) return false;
+  const [place, pid] = holder.split(' ');
+  if (place !== machine()) return false;
   try {
     process.kill(Number(pid), 0);
     return false;
@@ -29,9 +37,10 @@ export function isDead(holder: string): boolean {
   }
 }
 
-/** Changes the conversation's row, and throws if the lease is no longer held. */
+/** Changes the conversation's row, and throws if the lease is no longer held by this owner. */
 export async function updateUnder(
   lease: Lease,
+  owner: string,
   db: Kysely<Tables>,
   values: UpdateObject<Tables, 'conversations'>,
 ): Promise<void> {
@@ -39,6 +48,7 @@ export async function updateUnder(
     .updateTable('conversations')
     .set(values)
     .where('id', '=', lease.conversation)
+    .where('owner', '=', owner)
     .where('lease_holder', '=', lease.holder)
     .executeTakeFirst();
   if (numUpdatedRows === 0n) throw new ProblemError({ code: 'lease-lost' });

@@ -6,7 +6,10 @@ import type { Tables } from './tables.ts';
 
 type Migration = (db: Kysely<Tables>) => Promise<void>;
 
-/** Entry N takes a store from format N to N + 1. A released entry never changes. */
+/**
+ * Entry N takes a store from format N to N + 1. A released entry never changes. In MySQL, one that
+ * was cut off runs again from its start, so what it does to rows must bear repeating.
+ */
 const MIGRATIONS: Migration[] = [
   async (db) => {
     const { schema } = db;
@@ -56,6 +59,7 @@ const MIGRATIONS: Migration[] = [
       .addColumn('pattern', 'text', (column) => column.notNull())
       .execute();
     await schema.createTable('installation').addColumn('salt', 'varchar(64)').execute();
+    await db.deleteFrom('installation').execute();
     await db.insertInto('installation').values({ salt: randomUUID() }).execute();
   },
   async ({ schema }) => {
@@ -79,25 +83,40 @@ const MIGRATIONS: Migration[] = [
       .execute();
   },
   createMemoryTables,
+  async ({ schema }) => {
+    await schema
+      .alterTable('conversations')
+      .addColumn('in_turn', 'integer', (column) => column.notNull().defaultTo(0))
+      .execute();
+    await schema
+      .createIndex('conversations_in_turn')
+      .on('conversations')
+      .column('in_turn')
+      .execute();
+  },
 ];
 
-async function formatOf(db: Kysely<Tables>, path: string): Promise<number> {
-  const row = await db.selectFrom('format').select('version').executeTakeFirst();
-  const version = row?.version ?? 0;
-  if (version > MIGRATIONS.length) throw new ProblemError({ code: 'store-newer', args: { path } });
+export const FORMAT = MIGRATIONS.length;
+
+export async function createFormatTable({ schema }: Kysely<Tables>): Promise<void> {
+  await schema.createTable('format').ifNotExists().addColumn('version', 'integer').execute();
+}
+
+export async function formatOf(db: Kysely<Tables>, path: string): Promise<number> {
+  const query = db.selectFrom('format').select('version').orderBy('version', 'desc');
+  const version = (await query.executeTakeFirst())?.version ?? 0;
+  if (version > FORMAT) throw new ProblemError({ code: 'store-newer', args: { path } });
   return version;
 }
 
-export async function migrate(db: Kysely<Tables>, path: string): Promise<void> {
-  await db.schema.createTable('format').ifNotExists().addColumn('version', 'integer').execute();
-  if ((await formatOf(db, path)) === MIGRATIONS.length) return;
-
-  await db.transaction().execute(async (transaction) => {
-    // Writing first takes the lock, so that two windows that start together migrate once.
-    await transaction.deleteFrom('format').where('version', '=', 0).execute();
-    const version = await formatOf(transaction, path);
-    for (const migration of MIGRATIONS.slice(version)) await migration(transaction);
-    await transaction.deleteFrom('format').execute();
-    await transaction.insertInto('format').values({ version: MIGRATIONS.length }).execute();
-  });
+/** The caller holds a lock that keeps other processes from doing the same. */
+export async function upgrade(db: Kysely<Tables>, path: string): Promise<void> {
+  let version = await formatOf(db, path);
+  for (const migration of MIGRATIONS.slice(version)) {
+    await migration(db);
+    version++;
+    // In this order there is always a row, also without a transaction.
+    await db.insertInto('format').values({ version }).execute();
+    await db.deleteFrom('format').where('version', '<', version).execute();
+  }
 }

@@ -17,6 +17,11 @@ export interface OutputLimits {
 const LIMITS: OutputLimits = { start: 56_000_000, end: 8_000_000, total: 1_000_000_000 };
 const HANDLE = /^out-[\da-f]{6}$/;
 
+/** Always a folder of its own below `root`, also for an id such as `..`. */
+export function folderOf(root: string, conversation: string): string {
+  return join(root, basename(conversation).replace(/^\.*$/, '_'));
+}
+
 /** The stored outputs of one conversation. */
 export class Outputs {
   readonly #folder: string;
@@ -27,7 +32,7 @@ export class Outputs {
 
   /** `root` holds a folder for each conversation. */
   constructor(root: string, conversation: string, limits = LIMITS) {
-    this.#folder = join(root, basename(conversation), 'outputs');
+    this.#folder = join(folderOf(root, conversation), 'outputs');
     this.#root = root;
     this.#limits = limits;
   }

@@ -2,17 +2,18 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
-import { migrate } from './migrations.ts';
+import { Kysely, sql, SqliteDialect, type SqliteStatement } from 'kysely';
+import type { Database } from './database.ts';
+import { createFormatTable, FORMAT, formatOf, upgrade } from './migrations.ts';
 import type { Tables } from './tables.ts';
 
 const BUSY_MS = 5000;
 
 /** Kysely expects the statements of better-sqlite3, which differ a little from Node's. */
-function prepare(database: DatabaseSync, sql: string): SqliteStatement {
-  const statement = database.prepare(sql);
+function prepare(database: DatabaseSync, text: string): SqliteStatement {
+  const statement = database.prepare(text);
   return {
-    reader: sql.startsWith('select'),
+    reader: text.startsWith('select'),
     all: (values) => statement.all(...(values as SQLInputValue[])),
     run: (values) => statement.run(...(values as SQLInputValue[])),
     iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
@@ -28,11 +29,6 @@ async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
       if (!String(error).includes('locked') || Date.now() > deadline) throw error;
     }
   }
-}
-
-export interface Database {
-  db: Kysely<Tables>;
-  close(): Promise<void>;
 }
 
 const shared = new Map<string, { opening: Promise<Kysely<Tables>>; users: Set<object> }>();
@@ -55,14 +51,25 @@ export async function openSqlite(path: string): Promise<Database> {
     shared.delete(path);
     await db.destroy();
   }
-  return { db, close };
+  const now: Database['now'] = () => sql`${Date.now()}`;
+  return { kind: 'sqlite', db, path, now, retried: (work) => work(), close };
+}
+
+async function migrate(db: Kysely<Tables>, path: string): Promise<void> {
+  await createFormatTable(db);
+  if ((await formatOf(db, path)) === FORMAT) return;
+  await db.transaction().execute(async (transaction) => {
+    // Writing first takes the lock, so that two windows that start together migrate once.
+    await transaction.deleteFrom('format').where('version', '=', 0).execute();
+    await upgrade(transaction, path);
+  });
 }
 
 async function connect(path: string): Promise<Kysely<Tables>> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
   const dialect = new SqliteDialect({
-    database: { prepare: (sql) => prepare(database, sql), close: () => database.close() },
+    database: { prepare: (text) => prepare(database, text), close: () => database.close() },
   });
   const db = new Kysely<Tables>({ dialect });
   try {

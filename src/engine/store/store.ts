@@ -1,17 +1,28 @@
-import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { type Insertable, type Kysely, type SelectQueryBuilder, sql } from 'kysely';
-import type { Event, Page } from '../conversation/events.ts';
-import { insertEvents, parseEvent, planSeq } from './event-rows.ts';
+import {
+  type InsertObject,
+  type Kysely,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  sql,
+} from 'kysely';
+import { type Event, isInTurn, type Page } from '../conversation/events.ts';
+import { ProblemError } from '../conversation/messages.ts';
+import { type Database, openDatabase, type StoreOptions } from './database.ts';
+import { appendEvents, insertEvents, parseEvent, planSeq } from './event-rows.ts';
 import { explained } from './explained.ts';
-import { isDead, type Lease, LEASE_MS, newHolder, updateUnder } from './lease.ts';
+import { Inbox } from './inbox.ts';
+import { isDead, type Lease, newHolder, updateUnder } from './lease.ts';
 import { type ListEntry, Listing, type ListOptions } from './listing.ts';
 import { MemoryStore } from './memories.ts';
-import { type Database, openSqlite } from './sqlite.ts';
+import { Overview } from './overview.ts';
 import { StandingRules } from './standing-rules.ts';
 import type { Tables } from './tables.ts';
 import type { WordIndex } from './word-index.ts';
 
+/** The one user of an editor or a command line. */
+export const LOCAL_OWNER = 'local';
+
+const LEASE_MS = 20_000;
 const PAGE_EVENTS = 200;
 const NEXT_REVISION = sql<number>`revision + 1`;
 
@@ -28,54 +39,79 @@ export interface Copy {
 
 /** One owner's conversations. */
 export class Store {
+  readonly owner: string;
+  /** How long a lease outlives its last renewal. */
+  readonly leaseMs: number;
+  readonly inbox: Inbox;
   readonly listing: Listing;
   readonly memories: MemoryStore;
   readonly rules: StandingRules;
-  readonly close: () => Promise<void>;
+  readonly #database: Database;
   readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
   #words?: WordIndex;
 
-  static async open(home: string, owner = 'local'): Promise<Store> {
-    const path = join(home, 'belay.db');
-    return new Store(await explained(path, openSqlite(path)), path, owner);
+  static async open(home: string, options: StoreOptions = {}): Promise<Store> {
+    return new Store(await openDatabase(home, options), LOCAL_OWNER, options.leaseMs ?? LEASE_MS);
   }
 
-  private constructor({ db, close }: Database, path: string, owner: string) {
-    this.close = close;
+  private constructor(database: Database, owner: string, leaseMs: number) {
+    const { db, path } = database;
+    this.owner = owner;
+    this.leaseMs = leaseMs;
+    this.#database = database;
     this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
+    this.inbox = new Inbox(database, owner);
     this.listing = new Listing(db, path, owner);
     this.memories = new MemoryStore(db, path, owner);
     this.rules = new StandingRules(db, path, owner);
   }
 
+  /** Another owner's, on the same connections. */
+  of(owner: string): Store {
+    return new Store(this.#database, owner, this.leaseMs);
+  }
+
+  overview(): Overview {
+    return new Overview(this.#database);
+  }
+
+  /** For all owners. */
+  close(): Promise<void> {
+    return this.#database.close();
+  }
+
   async salt(): Promise<string> {
     const query = this.#db.selectFrom('installation').select('salt');
-    return (await this.#run(query.executeTakeFirstOrThrow())).salt;
+    return (await this.#run(() => query.executeTakeFirstOrThrow())).salt;
   }
 
   /** Undefined where the database has no full-text search. */
   async words(): Promise<WordIndex | undefined> {
+    const { kind, db, path } = this.#database;
+    if (kind !== 'sqlite') return undefined;
     const { WordIndex } = await import('./word-index.ts');
-    return (this.#words ??= await WordIndex.open(this.#db, this.#path, this.#owner));
+    return (this.#words ??= await WordIndex.open(db, path, this.owner));
   }
 
   /** Of a conversation that exists, it sets the title at most, if that is still open. */
   async create(id: string, workspace: string, title: string): Promise<void> {
-    const insert = this.#db
-      .insertInto('conversations')
-      .values(this.#newRow(id, workspace, title))
-      .onConflict((conflict) => conflict.doNothing());
-    const { numInsertedOrUpdatedRows } = await this.#run(insert.executeTakeFirst());
-    if (numInsertedOrUpdatedRows) return;
-    await this.#run(this.#update(id).set({ title }).where('revision', '=', 0).execute());
+    const plain = this.#db.insertInto('conversations').values(this.#newRow(id, workspace, title));
+    const insert =
+      this.#database.kind === 'mysql'
+        ? plain.ignore()
+        : plain.onConflict((conflict) => conflict.doNothing());
+    const { numInsertedOrUpdatedRows } = await this.#run(() => insert.executeTakeFirst());
+    if (!numInsertedOrUpdatedRows) await this.suggestTitle(id, title);
+  }
+
+  /** It holds unless there is a message or a chosen title. */
+  async suggestTitle(id: string, title: string): Promise<void> {
+    await this.#run(() => this.#update(id).set({ title }).where('revision', '=', 0).execute());
   }
 
   /** Stores all of it or nothing. */
-  copy({ id, source, events, title, isVersion }: Copy): Promise<void> {
+  async copy({ id, source, events, title, isVersion }: Copy): Promise<void> {
+    if (!(await this.get(source.id))) throw new ProblemError({ code: 'no-such-conversation' });
     const lineage = isVersion ? (source.lineage ?? source.id) : null;
     const row = {
       ...this.#newRow(id, source.workspace, title ?? source.title),
@@ -92,7 +128,7 @@ export class Store {
       await insertEvents(db, id, events);
       if (isVersion) await this.#update(source.id, db).set({ lineage }).execute();
     });
-    return this.#run(write);
+    return explained(this.#database.path, write);
   }
 
   get(id: string): Promise<ListEntry | undefined> {
@@ -105,26 +141,30 @@ export class Store {
   }
 
   async rename(id: string, title: string): Promise<void> {
-    await this.#run(this.#update(id).set({ title, revision: NEXT_REVISION }).execute());
+    await this.#run(() => this.#update(id).set({ title, revision: NEXT_REVISION }).execute());
   }
 
   async markOpened(id: string): Promise<void> {
-    await this.#run(this.#update(id).set({ opened_at: Date.now() }).execute());
+    await this.#run(() => this.#update(id).set({ opened_at: Date.now() }).execute());
   }
 
   async delete(id: string): Promise<void> {
     const words = await this.words();
-    const write = this.#db.transaction().execute(async (db) => {
+    await this.#transaction(async (db) => {
       await words?.forget(id, db);
-      const removal = db.deleteFrom('conversations');
-      await removal.where('id', '=', id).where('owner', '=', this.#owner).execute();
+      const removal = db.deleteFrom('conversations').where('id', '=', id);
+      const { numDeletedRows } = await removal.where('owner', '=', this.owner).executeTakeFirst();
+      if (numDeletedRows === 0n) return;
+      // MySQL before 9 reads a column's `references` and does nothing with it.
+      for (const table of ['events', 'inbox', 'standing_rules'] as const) {
+        await db.deleteFrom(table).where('conversation', '=', id).execute();
+      }
     });
-    await this.#run(write);
   }
 
   async eventsAfter(id: string, seq: number): Promise<Event[]> {
     const query = this.#events(id).select(['seq', 'body']).where('seq', '>', seq).orderBy('seq');
-    return (await this.#run(query.execute())).map(parseEvent);
+    return (await this.#run(() => query.execute())).map(parseEvent);
   }
 
   async eventsOfTypes(id: string, types: Event['type'][]): Promise<Event[]> {
@@ -132,14 +172,14 @@ export class Store {
       .select(['seq', 'body'])
       .where('type', 'in', types)
       .orderBy('seq');
-    return (await this.#run(query.execute())).map(parseEvent);
+    return (await this.#run(() => query.execute())).map(parseEvent);
   }
 
   /** Newest first. */
   async lastEvents(id: string, limit: number, type?: Event['type']): Promise<Event[]> {
     let query = this.#events(id).select(['seq', 'body']).orderBy('seq', 'desc').limit(limit);
     if (type) query = query.where('type', '=', type);
-    return (await this.#run(query.execute())).map(parseEvent);
+    return (await this.#run(() => query.execute())).map(parseEvent);
   }
 
   async lastEvent(id: string, type?: Event['type']): Promise<Event | undefined> {
@@ -150,7 +190,7 @@ export class Store {
     const query = this.#events(id)
       .select(['seq', 'body'])
       .where('seq', '=', this.#conversation(id).select('plan_seq').$castTo<{ plan_seq: number }>());
-    return (await this.#run(query.execute())).map(parseEvent)[0];
+    return (await this.#run(() => query.execute())).map(parseEvent)[0];
   }
 
   async pageBefore(id: string, before: number): Promise<Page> {
@@ -160,83 +200,90 @@ export class Store {
       .where('type', '=', 'round')
       .orderBy('seq', 'desc')
       .limit(1);
-    const first = (await this.#run(round.executeTakeFirst()))?.seq ?? 1;
+    const first = (await this.#run(() => round.executeTakeFirst()))?.seq ?? 1;
     const query = this.#events(id)
       .select(['seq', 'body'])
       .where('seq', '>=', first)
       .where('seq', '<', before)
       .orderBy('seq');
-    return { events: (await this.#run(query.execute())).map(parseEvent), hasEarlier: first > 1 };
+    return {
+      events: (await this.#run(() => query.execute())).map(parseEvent),
+      hasEarlier: first > 1,
+    };
   }
 
   /** Undefined while somebody else holds it, or if there is no such conversation. */
   async takeLease(id: string): Promise<Lease | undefined> {
-    const query = this.#conversation(id).select(['lease_holder', 'lease_until']);
-    const row = await this.#run(query.executeTakeFirst());
-    if (!row) return undefined;
-    const { lease_holder: previous, lease_until: until } = row;
-    if (previous && until > Date.now() && !isDead(previous)) return undefined;
-
+    const { kind, now } = this.#database;
     const holder = newHolder();
-    const swap = this.#db
-      .updateTable('conversations')
-      .set({ lease_holder: holder, lease_until: Date.now() + LEASE_MS })
-      .where('id', '=', id)
-      .where('lease_holder', previous ? '=' : 'is', previous)
-      .where('lease_until', '=', until);
-    const { numUpdatedRows } = await this.#run(swap.executeTakeFirst());
+    const query = this.#conversation(id).select('lease_holder');
+    const row = kind === 'sqlite' ? await this.#run(() => query.executeTakeFirst()) : undefined;
+    // Its own name is there if the answer to a first try was lost.
+    const yielding = row?.lease_holder && isDead(row.lease_holder) ? row.lease_holder : holder;
+    const swap = this.#update(id)
+      .set({ lease_holder: holder, lease_until: this.#leaseEnd() })
+      .where((eb) =>
+        eb('lease_holder', 'is', null)
+          .or('lease_holder', '=', yielding)
+          .or('lease_until', '<=', now()),
+      );
+    const { numUpdatedRows } = await this.#run(() => swap.executeTakeFirst());
     return numUpdatedRows > 0 ? { conversation: id, holder } : undefined;
   }
 
   renewLease(lease: Lease): Promise<void> {
-    return this.#run(updateUnder(lease, this.#db, { lease_until: Date.now() + LEASE_MS }));
+    const changes = { lease_until: this.#leaseEnd() };
+    return this.#run(() => updateUnder(lease, this.owner, this.#db, changes));
   }
 
-  releaseLease(lease: Lease): Promise<void> {
-    return this.#run(updateUnder(lease, this.#db, { lease_holder: null }));
+  async releaseLease({ conversation, holder }: Lease): Promise<void> {
+    const release = this.#update(conversation).set({ lease_holder: null });
+    await this.#run(() => release.where('lease_holder', '=', holder).execute());
   }
 
-  /** Stores all of `events` or none. */
-  append(lease: Lease, events: Event[]): Promise<void> {
-    const changes = { updated_at: Date.now(), revision: NEXT_REVISION, plan_seq: planSeq(events) };
-    const write = this.#db.transaction().execute(async (db) => {
-      await updateUnder(lease, db, changes);
-      await insertEvents(db, lease.conversation, events);
+  /**
+   * Stores all of `events` or none, and renews the lease. `letters` leave the inbox in the same
+   * step, so that no crash has them acted on twice. To repeat a write does no harm.
+   */
+  append(lease: Lease, events: Event[], letters: string[] = []): Promise<void> {
+    const { conversation } = lease;
+    const last = events.at(-1);
+    const changes = {
+      lease_until: this.#leaseEnd(),
+      ...(last && {
+        updated_at: this.#database.now(),
+        revision: NEXT_REVISION,
+        plan_seq: planSeq(events),
+        in_turn: Number(isInTurn(last)),
+      }),
+    };
+    return this.#transaction(async (db) => {
+      await updateUnder(lease, this.owner, db, changes);
+      await appendEvents(db, conversation, events);
+      if (letters.length === 0) return;
+      const removal = db.deleteFrom('inbox').where('conversation', '=', conversation);
+      await removal.where('id', 'in', letters).execute();
     });
-    return this.#run(write);
   }
 
-  /** Leaves `body` for whoever holds the lease. Returns the letter's id. */
-  async post(conversation: string, body: string): Promise<string> {
-    const id = randomUUID();
-    const letter = { id, conversation, at: Date.now(), body };
-    await this.#run(this.#db.insertInto('inbox').values(letter).execute());
-    return id;
+  #leaseEnd(): RawBuilder<number> {
+    return sql`${this.#database.now()} + ${this.leaseMs}`;
   }
 
-  inbox(conversation: string): Promise<{ id: string; body: string }[]> {
-    const query = this.#db.selectFrom('inbox').select(['id', 'body']);
-    return this.#run(query.where('conversation', '=', conversation).orderBy('at').execute());
-  }
-
-  async removeLetter(id: string): Promise<void> {
-    await this.#run(this.#db.deleteFrom('inbox').where('id', '=', id).execute());
-  }
-
-  #newRow(id: string, workspace: string, title: string): Insertable<Tables['conversations']> {
-    const owner = this.#owner;
-    return { id, owner, workspace, title, updated_at: Date.now(), lease_until: 0, revision: 0 };
+  #newRow(id: string, workspace: string, title: string): InsertObject<Tables, 'conversations'> {
+    const times = { updated_at: this.#database.now(), lease_until: 0 };
+    return { id, owner: this.owner, workspace, title, ...times, revision: 0 };
   }
 
   #update(id: string, db = this.#db) {
-    return db.updateTable('conversations').where('id', '=', id).where('owner', '=', this.#owner);
+    return db.updateTable('conversations').where('id', '=', id).where('owner', '=', this.owner);
   }
 
   #conversation(id: string): SelectQueryBuilder<Tables, 'conversations', object> {
     return this.#db
       .selectFrom('conversations')
       .where('id', '=', id)
-      .where('owner', '=', this.#owner);
+      .where('owner', '=', this.owner);
   }
 
   #events(id: string): SelectQueryBuilder<Tables, 'events', object> {
@@ -245,7 +292,11 @@ export class Store {
       .where('conversation', '=', this.#conversation(id).select('id'));
   }
 
-  #run<Result>(query: Promise<Result>): Promise<Result> {
-    return explained(this.#path, query);
+  #transaction(work: (db: Kysely<Tables>) => Promise<void>): Promise<void> {
+    return this.#run(() => this.#db.transaction().execute(work));
+  }
+
+  #run<Result>(work: () => Promise<Result>): Promise<Result> {
+    return explained(this.#database.path, this.#database.retried(work));
   }
 }

@@ -24,6 +24,8 @@ export interface Tables extends MemoryTables {
     index_row: number | null;
     /** The result of the last `update_plan`, which would take a scan of all results to find. */
     plan_seq: number | null;
+    /** 1 while its last turn has no ending, for the sweep to find. */
+    in_turn: Generated<number>;
   };
   /** `body` is the event as JSON. */
   events: { conversation: string; seq: number; type: string; body: string };
@@ -39,3 +41,15 @@ export interface Tables extends MemoryTables {
   /** Input for a turn that another process runs. */
   inbox: { id: string; conversation: string; at: number; body: string };
 }
+
+export const TABLE_NAMES: Record<keyof Tables, true> = {
+  format: true,
+  installation: true,
+  conversations: true,
+  events: true,
+  standing_rules: true,
+  inbox: true,
+  memories: true,
+  memory_lessons: true,
+  memory_thumbs: true,
+};

@@ -1,8 +1,9 @@
 // When any process last applied the limits of the history: the time of an empty file.
-import { statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export function markTidied(home: string): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
   writeFileSync(join(home, 'tidied'), '', { mode: 0o600 });
 }
 

@@ -4,7 +4,7 @@ import type { Mode } from '../conversation/user-message.ts';
 import { wordMatches } from '../safety/patterns.ts';
 import type { Tool } from './tool.ts';
 
-type Selectable = Pick<Tool, 'name' | 'source' | 'category'>;
+export type Selectable = Pick<Tool, 'name' | 'source' | 'category'>;
 
 export const OWN_SOURCE = 'belay';
 

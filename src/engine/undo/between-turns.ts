@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Aside, isInTurn } from '../conversation/events.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { type Lease, LEASE_MS } from '../store/lease.ts';
+import type { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 
 /** A turn that has just ended holds its lease a moment longer. */
@@ -20,7 +20,7 @@ export async function betweenTurns<Result>(
   const lease = await leaseOf(store, id);
   const lost = new AbortController();
   const renew = (): unknown => store.renewLease(lease).catch((error) => lost.abort(error));
-  const timer = setInterval(renew, LEASE_MS / 4);
+  const timer = setInterval(renew, store.leaseMs / 4);
   try {
     const last = await store.lastEvent(id);
     if (last && isInTurn(last)) throw new ProblemError({ code: 'busy' });

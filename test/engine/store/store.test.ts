@@ -6,8 +6,8 @@ import { Store } from '../../../src/engine/store/store.ts';
 import { edit, startEngine } from '../../rigs/engine.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 
-async function open(home = tempFolder(), owner) {
-  const store = await Store.open(home, owner);
+async function open(home = tempFolder()) {
+  const store = await Store.open(home);
   onTestFinished(() => store.close());
   return store;
 }
@@ -93,15 +93,6 @@ test('pages start at a round, and together hold every event once', async () => {
     pages.unshift(await store.pageBefore('c', pages[0].events[0].seq));
   }
   expect(pages.flatMap((page) => page.events)).toEqual(events);
-});
-
-test('one owner sees nothing of another', async () => {
-  const home = tempFolder();
-  await fill(await open(home, 'one'), numbered([{ type: 'user', text: 'mine' }]));
-  const other = await open(home, 'two');
-  expect(await other.list(['/work'], { limit: 9 })).toEqual([]);
-  expect(await other.eventsAfter('c', 0)).toEqual([]);
-  expect(await other.takeLease('c')).toBeUndefined();
 });
 
 test('the list pages without loss among conversations of the same age', async () => {
