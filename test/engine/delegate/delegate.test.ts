@@ -172,3 +172,17 @@ test('its steps are in the audit trail, in the export and on the command line', 
     '[1] Sub-agent: find a',
   ]);
 });
+
+test('in an 8k window it compacts its own context, and not that of the parent', async () => {
+  const rounds = Array.from({ length: 10 }, (_, index) => ({
+    calls: [['read_file', { path: 'big.txt', offset: index + 1 }]],
+  }));
+  const { model, chat } = await finish(
+    { look: [...rounds, { text: 'Found.' }] },
+    { rules: { contextTokens: 8192 }, settings: { contextTokens: 8192 } },
+  );
+  expect(model.refusals).toEqual([]);
+  expect(toldTo(model, 'parent')).toEqual(['Found.']);
+  expect(toldTo(model, 'look')[0]).toContain('analyze_output');
+  expect(chat.all('compaction')).toEqual([]);
+});
