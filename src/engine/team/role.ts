@@ -35,6 +35,11 @@ export function hasTool(role: Role | undefined, tool: Selectable): boolean {
   return role.tools.some((selector) => selects(selector, tool));
 }
 
+/** All of its tools and, of an MCP server, its resources and prompts. */
+export function hasSource(role: Role | undefined, source: string): boolean {
+  return hasTool(role, { name: '', source });
+}
+
 export function hasHost(role: Role | undefined, host: string): boolean {
   return !role || role.hosts.some((pattern) => hostMatches(pattern, host));
 }

@@ -14,6 +14,7 @@ import type { CommandPart } from '../safety/commands/verdict.ts';
 import { type Case, decide, type Offers, offersFor, type Policy } from '../safety/policy.ts';
 import { holdsMask } from '../safety/secrets/secrets.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
+import { beyondRole, type Caller } from '../team/role.ts';
 import type { Action } from './tool.ts';
 
 export interface GateParts {
@@ -21,6 +22,7 @@ export interface GateParts {
   folders: string[];
   rules: StandingRules;
   restricted(): boolean;
+  caller?: Caller;
   /** Absent when a command is only being rated. */
   conversation?: {
     id: string;
@@ -32,7 +34,7 @@ export interface Judgement extends Offers {
   ruling: Ruling;
 }
 
-/** Holds a call up against the mode, the user's rules and what they chose to always allow. */
+/** Holds a call up against the role, the mode, the user's rules and what they chose to always allow. */
 export class Gate {
   readonly #parts: GateParts;
 
@@ -45,6 +47,10 @@ export class Gate {
     const given = this.#caseOf(tool, text, action);
     const policy = this.#policy();
     const first = decide(given, policy);
+    const reason = first.decision !== 'refuse' && beyondRole(this.#parts.caller?.role, action);
+    if (reason) {
+      return { ruling: { decision: 'refuse', by: 'belay', rating: { ...action.rating, reason } } };
+    }
     if (first.decision !== 'ask') return { ruling: first };
 
     // Read anew each time, so that a rule revoked in any window ends at once.
