@@ -12,6 +12,7 @@ import type { BackgroundCommands } from '../sources/shell/background/commands.ts
 import { commandEnvironment } from '../sources/shell/shell.ts';
 import type { Hosts } from '../sources/ssh/hosts.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
+import type { Caller } from '../team/role.ts';
 import type { Catalog } from '../tools/catalog.ts';
 import { Gate } from '../tools/gate.ts';
 import type { ResultCache } from '../tools/result-cache.ts';
@@ -34,6 +35,8 @@ export interface Agent {
   /** The resources and prompts that a message names. Rejects if one of them cannot be had. */
   expand(message: string, signal: AbortSignal): Promise<Mention[]>;
   tools: Tool[];
+  /** Within a turn. */
+  caller?: Caller;
 }
 
 /** A stand-in such as `none` or `ollama` is no secret, and other variables may have it as a value. */

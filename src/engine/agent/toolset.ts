@@ -2,6 +2,7 @@
 import type { LoadedConfig } from '../config/load.ts';
 import type { Target } from '../conversation/hosts.ts';
 import { ProblemError } from '../conversation/messages.ts';
+import { hasSource, hasTool, ownToolsFor, targetsFor } from '../team/role.ts';
 import { declarationsOf, ROOMY_WINDOW } from '../tools/declarations.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { switchedOffBy } from '../tools/selectors.ts';
@@ -19,11 +20,16 @@ export async function refreshTools(
 ): Promise<void> {
   const { journal, signal } = pipeline;
   const { progress } = journal;
-  const isOn = (tool: Tool): boolean => !switchedOffBy(tool, config, progress.mode);
   const listed = await agent.catalog.list(config, signal);
+  const role = agent.caller?.role;
+  const isOn = (tool: Tool): boolean =>
+    hasTool(role, tool) && !switchedOffBy(tool, config, progress.mode);
   assertRequired(listed, agent);
-  const sources = listed.map((source) => ({ ...source, tools: source.tools.filter(isOn) }));
-  const own = (await ownTools(agent, config, () => progress.targets)).filter(isOn);
+  const sources = listed
+    .map((source) => ({ ...source, tools: source.tools.filter(isOn) }))
+    .filter(({ name, tools }) => tools.length > 0 || hasSource(role, name));
+  const picked = (): Target[] => targetsFor(agent.caller?.role, progress.targets);
+  const own = (await ownTools(agent, config, picked)).filter(isOn);
   pipeline.tools = [...own, ...sources.flatMap(({ tools }) => tools)];
   pipeline.isCode = (path) => listed.some(({ code }) => code?.has(path));
   pipeline.context.window = window;
@@ -37,7 +43,8 @@ export async function ownTools(
   config: LoadedConfig,
   picked: () => Target[],
 ): Promise<Tool[]> {
-  const tools = [...agent.tools, ...(await agent.guide.tools(config))];
+  const all = [...agent.tools, ...(await agent.guide.tools(config))];
+  const tools = ownToolsFor(agent.caller?.role, all, picked().length > 0);
   if (picked().length === 0) return tools;
   const { withHosts } = await import('../sources/ssh/tools.ts');
   return withHosts(tools, picked(), agent.hosts, picked);

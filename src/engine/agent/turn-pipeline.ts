@@ -12,12 +12,13 @@ export async function pipelineFor(
   turn: Turn,
   config: LoadedConfig,
 ): Promise<Pipeline> {
-  const { ports, rules, secrets } = agent;
+  const { caller, ports, rules, secrets } = agent;
   const { journal, approvals, attachments, signal, delegate, parent } = turn;
   const { progress } = journal;
   const overtaken = parent && whenOvertaken(parent);
   const machine = await machineOf(agent, config);
-  const gateParts = { config, rules, folders: machine.folders, restricted: ports.restricted };
+  const { restricted } = ports;
+  const gateParts = { caller, config, rules, folders: machine.folders, restricted };
   const pipeline: Pipeline = {
     journal,
     approvals,
@@ -40,6 +41,7 @@ export async function pipelineFor(
       files: ports.files,
       ripgrep: ports.ripgrep,
       attachments,
+      caller,
       secrets,
       signal,
       lastSeen: (path) => progress.seen.get(path),

@@ -5,6 +5,7 @@ import { FILE_REASONS } from './reasons/files.ts';
 import { FORM_REASONS } from './reasons/forms.ts';
 import { GUIDANCE_REASONS } from './reasons/guidance.ts';
 import { POLICY_REASONS } from './reasons/policy.ts';
+import { ROLE_REASONS } from './reasons/roles.ts';
 import { SCRIPT_REASONS } from './reasons/scripts.ts';
 
 /** Why a call has its level, a skill is active or a field is wrong. The keys are stored. */
@@ -16,5 +17,6 @@ export const REASONS = {
   ...FORM_REASONS,
   ...GUIDANCE_REASONS,
   ...POLICY_REASONS,
+  ...ROLE_REASONS,
   ...SCRIPT_REASONS,
 };

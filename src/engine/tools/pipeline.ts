@@ -194,10 +194,11 @@ async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise
   const { output, report } = recorder;
   const form: Run['form'] = (asked) => approvals.fill(call.id, masked(asked, context), signal);
   const delegate = pipeline.delegate?.bind(pipeline, call.id);
-  const outcome = await outcomeOf(
-    () => action.run({ signal, output, report, form, delegate, edited }),
-    signal,
-  );
+  const outcome = await outcomeOf(async () => {
+    // Among a team's instances even a read starts once at most, and only under the lease.
+    if (context.caller?.role) await journal.flush();
+    return action.run({ signal, output, report, form, delegate, edited });
+  }, signal);
   // The form outlives the call, for whoever takes the turn up.
   if (signal.reason === SHUTDOWN && journal.progress.waiting.of(call.id)) return recorder.leave();
   approvals.withdraw(call.id);

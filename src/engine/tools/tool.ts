@@ -17,6 +17,7 @@ import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Surroundings } from '../safety/surroundings.ts';
 import type { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import type { Attachments } from '../store/attachments.ts';
+import type { Caller } from '../team/role.ts';
 import type { Outcome } from './outcome.ts';
 
 /** A result longer than this reaches the model as head and tail. A tool that pages stays below. */
@@ -35,6 +36,7 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   background: BackgroundCommands;
   surroundings: Surroundings;
   secrets: Secrets;
+  caller?: Caller;
   /** The tokens that the model can hold, if that is known. */
   window?: number;
   /** The variables that commands get. */
