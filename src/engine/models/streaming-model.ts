@@ -13,7 +13,8 @@ import {
 import { reasoningWays, type Ways } from './reasoning.ts';
 import { AFRESH } from './wire.ts';
 
-const BAD_SIGNATURE = /signature|encrypted.content|blocks.* cannot be modified/i;
+const BAD_SIGNATURE =
+  /signature|encrypted.content|blocks.* cannot be modified|cannot contain .thinking/i;
 const ABOUT_REASONING = /reasoning|think|effort/i;
 
 /** A request, with what the spec and the model's refusals add to it. */
