@@ -142,12 +142,10 @@ class Compactor {
     const upTo = this.#upTo();
     const earlier = journal.request.summary;
     const isOld = ({ seq }: Piece | Exchange): boolean => seq < upTo;
-    const gone = this.#exchanges
-      .filter(isOld)
-      .map((each) => ({
-        ...each,
-        said: each.said.filter((piece) => piece.seq > 0 && isOld(piece)),
-      }));
+    const gone = this.#exchanges.filter(isOld).map((each) => ({
+      ...each,
+      said: each.said.filter((piece) => piece.seq > 0 && isOld(piece)),
+    }));
     const hasReplies = gone.some(({ reply }) => reply);
     const size = sum(this.#exchanges[0]!.said.filter(isOld), sizeOfPiece);
     if (!hasReplies && size <= this.#share('opening') * 1.2) return undefined;
