@@ -5,7 +5,7 @@ import { compacted, type Exchange, type Piece, piecesOf } from '../conversation/
 import { ProblemError } from '../conversation/messages.ts';
 import { ModelError } from '../models/model.ts';
 import { newest } from './fit.ts';
-import { type Cuts, excessIn, oldData, savedBy, standIn, store } from './handles.ts';
+import { type Cuts, excessIn, isPasted, oldData, savedBy, standIn, store } from './handles.ts';
 import { openingOf } from './opening.ts';
 import { type Cause, type Compactable, messagesIn } from './room.ts';
 import { fillOf, sizeOf, sizeOfPiece, sizeOfPrefix, sizeOfReply, sum } from './size.ts';
@@ -77,7 +77,8 @@ class Compactor {
 
   /** What alone is over `factor` times the window. */
   obstacle(factor: number): ProblemError | undefined {
-    const isFixed = ({ kind }: Piece): boolean => kind === 'words' || !!this.#parts.withoutTools;
+    const isFixed = (piece: Piece): boolean =>
+      piece.kind === 'words' || isPasted(piece) || this.#parts.withoutTools !== undefined;
     const tokens = sum(this.#unread.filter(isFixed), sizeOfPiece);
     if (this.#prefix + tokens <= this.#window * factor) return undefined;
     const args = { model: this.#parts.model.name, limit: this.#window, tokens };
@@ -106,8 +107,17 @@ class Compactor {
       ...oldData(this.#exchanges.slice(0, -1), this.#share('recent') - sizeOf(last)),
       ...excessIn(latest, this.#free * SHARES.unread - reply),
     ]);
+    if (this.#cause === 'refused') for (const image of this.#spareImages) cuts.set(image, 0);
     // JSON mode needs its node whole, and has no tool to fetch it.
     return new Map([...cuts].filter(([{ seq }]) => !withoutTools || seq < journal.request.askedAt));
+  }
+
+  /** Their size is the least certain. Only those that the user has just sent must stay. */
+  get #spareImages(): Piece[] {
+    const needed = this.#unread.filter(isPasted);
+    return this.#exchanges
+      .flatMap(piecesOf)
+      .filter((each) => each.images && !needed.includes(each));
   }
 
   /** Unless it is too large for all that handles can do, as with a whole file in a call. */

@@ -19,6 +19,11 @@ export function store(text: string, outputs: Outputs): string | undefined {
   return output.within(0).handle;
 }
 
+/** An image of the user's. Those of results come with a note. */
+export function isPasted({ images, text }: Piece): boolean {
+  return images !== undefined && text === '';
+}
+
 function isWorthCutting(piece: Piece): boolean {
   return piece.kind !== 'words' && sizeOfPiece(piece) > 2 * HANDLE_TOKENS;
 }
@@ -32,7 +37,7 @@ export function oldData(exchanges: Exchange[], spared: number): Cuts {
 
 /** What the model has yet to read is cut only as far as it must be. */
 export function excessIn(pieces: Piece[], tokens: number): Cuts {
-  const data = pieces.filter(isWorthCutting);
+  const data = pieces.filter((piece) => isWorthCutting(piece) && !isPasted(piece));
   const room = tokens - sum(pieces, sizeOfPiece) + sum(data, sizeOfPiece);
   if (sum(data, sizeOfPiece) <= room) return new Map();
   // An image cannot be clipped, and a text can be fetched back.

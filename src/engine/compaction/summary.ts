@@ -22,7 +22,8 @@ const RECORD_SHARE = 0.6;
 const MAX_RECORD_TOKENS = 120_000;
 /** More than the summary may keep, since a model may think first. */
 const REPLY_SHARE = 0.25;
-const MAX_REPLY_TOKENS = 8_000;
+/** Some models refuse a higher limit, so in a larger window their own holds. */
+const MAX_REPLY_TOKENS = 4_096;
 const OUTPUT_TOKENS = 2_000;
 const LEAST_ENTRY_TOKENS = 60;
 
@@ -86,14 +87,17 @@ async function ask(
   prompt: string,
   window: number,
 ): Promise<string> {
+  const limit = Math.floor(window * REPLY_SHARE);
   let text = '';
   const { usage } = await model.complete({
     system: SYSTEM,
     tools: [],
     messages: [{ role: 'user', text: prompt }],
-    maxOutputTokens: Math.floor(Math.min(window * REPLY_SHARE, MAX_REPLY_TOKENS)),
+    maxOutputTokens: limit <= MAX_REPLY_TOKENS ? limit : undefined,
     signal,
-    onDelta: (type, delta) => void (type === 'text' && (text += delta)),
+    onDelta(type, delta) {
+      if (type === 'text') text += delta;
+    },
   });
   if (usage)
     journal.append({ type: 'spent', usage, total: addUsage(journal.progress.usage, usage) });

@@ -73,10 +73,10 @@ test('a task of 500 rounds ends in an 8k window, with the first rule in every re
 
 test('old output gives way to a handle first, which gives it back, also in a fork', async () => {
   const { chat, model, conversations, open } = await start();
-  scriptLongTask(model, [...reads(12), DONE]);
+  scriptLongTask(model, [...reads(16), DONE]);
   await chat.turn('Read them.');
   expect([chat.all('compaction').length > 0, summaries(chat)]).toEqual([true, []]);
-  expect(toolMessages(model).at(-1)).toBe(lines(11, 60));
+  expect(toolMessages(model).at(-1)).toBe(lines(15, 60));
   expect(chat.all('result')[0].message).toBe(lines(0, 60));
 
   const [handle] = /out-\w+/.exec(toolMessages(model)[0]);
@@ -257,6 +257,18 @@ describe('in 8k', () => {
       { success: true },
     ]);
   });
+});
+
+test('images that are too many bytes go once they are old, and teach no window', async () => {
+  const { chat, model } = await start({ window: 1e6 });
+  const refusing = (request) =>
+    JSON.stringify(request).includes('image_url') ? failure(413, 'Too large.') : DONE;
+  scriptLongTask(model, [DONE, refusing, refusing, refusing, refusing]);
+  await chat.turn(RULE);
+  const attached = [{ label: 'shot', image: { mimeType: 'image/png', base64: 'AAAA' } }];
+  expect(await chat.turn('Look.', { attached })).toMatchObject({ problem: { code: 'overflow' } });
+  expect(await chat.turn('Never mind.')).toMatchObject({ reason: 'finished' });
+  expect(chat.all('window')).toEqual([]);
 });
 
 test('maxHistoryMessages brings a summary forward', async () => {
