@@ -3,6 +3,7 @@ import { styleText } from 'node:util';
 import { realCall } from '../engine/conversation/calls.ts';
 import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
 import { describe, type Problem, type Remedy, remedyFor } from '../engine/conversation/messages.ts';
+import { formatCost, type Usage } from '../engine/conversation/usage.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import { NestedLines } from './nested.ts';
 
@@ -10,9 +11,9 @@ const SUMMARY_CHARACTERS = 120;
 
 const NEXT_STEPS: Partial<Record<Remedy, string>> = {
   setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
-  key: 'Set BELAY_API_KEY.',
+  key: 'Set BELAY_API_KEY or, for one of "models", its "apiKey".',
   trust: 'Review it with: belay trust',
-  model: 'Check BELAY_MODEL.',
+  model: 'Name another with --model or BELAY_MODEL.',
 };
 
 const ENDINGS: Partial<Record<Ending['reason'], string>> = {
@@ -42,7 +43,17 @@ function lastLine(message: string): string {
   return line.startsWith('[Halted. ') ? line : line.slice(0, 2 * SUMMARY_CHARACTERS);
 }
 
-export type Printer = (event: Event) => void;
+/** Undefined where no cost is known. */
+function costLine(total: Usage): string | undefined {
+  if (total.cost === undefined) return undefined;
+  const [input, cached, output] = [total.input, total.cached, total.output].map((count) =>
+    count.toLocaleString('en'),
+  );
+  return `Cost so far: ${formatCost(total, 'en')}, for ${input} tokens sent (${cached} cached) and ${output} received.`;
+}
+
+/** `done` comes with the conversation's usage, where there is any. */
+export type Printer = (event: Event & { total?: Usage }) => void;
 
 export function jsonPrinter(conversation: string): Printer {
   let first = true;
@@ -97,8 +108,11 @@ export class TextPrinter {
         return this.#say(`Compacted from about ${event.before} to ${event.after} tokens.`, 'dim');
       case 'warning':
         return this.#say(explain(event.problem), 'yellow');
-      case 'done':
-        return this.#printEnding(event);
+      case 'done': {
+        this.#printEnding(event);
+        const cost = event.reason !== 'interrupted' && event.total && costLine(event.total);
+        return cost ? this.#say(cost, 'dim') : undefined;
+      }
     }
   };
 

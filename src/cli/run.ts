@@ -3,7 +3,9 @@ import type { Conversations } from '../engine/agent/conversations.ts';
 import type { SendOptions } from '../engine/agent/session.ts';
 import type { Ending, Event } from '../engine/conversation/events.ts';
 import type { ProblemCode } from '../engine/conversation/messages.ts';
-import { type Mode, MODES } from '../engine/conversation/user-message.ts';
+import { type ModelChoice, REASONING } from '../engine/conversation/model-choice.ts';
+import type { Usage } from '../engine/conversation/usage.ts';
+import { MODES } from '../engine/conversation/user-message.ts';
 import { WaitingApprovals } from '../engine/conversation/waiting.ts';
 import { Approver } from './approver.ts';
 import { EXIT, UsageError } from './exit.ts';
@@ -17,12 +19,16 @@ const OPTIONS = {
   host: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   mode: { type: 'string' },
+  model: { type: 'string' },
+  reasoning: { type: 'string' },
   resume: { type: 'string' },
 } as const;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CONFIG_PROBLEMS: ProblemCode[] = [
   'bad-config',
   'no-model',
+  'no-url',
+  'editor-only',
   'no-key',
   'bad-key',
   'no-variable',
@@ -59,10 +65,31 @@ async function messageFrom(words: string[]): Promise<string> {
   return prompt && piped ? `${prompt}\n\n<input>\n${piped}\n</input>` : prompt || piped;
 }
 
-function modeFrom(given: string | undefined): Mode | undefined {
-  const mode = MODES.find((each) => each === given?.toLowerCase());
-  if (given !== undefined && !mode) throw new UsageError(`--mode is ${MODES.join(' or ')}.`);
-  return mode;
+function oneOf<Word extends string>(
+  words: readonly Word[],
+  option: string,
+  given: string | undefined,
+): Word | undefined {
+  const word = words.find((each) => each === given?.toLowerCase());
+  if (given === undefined || word) return word;
+  throw new UsageError(`--${option} is ${words.slice(0, -1).join(', ')} or ${words.at(-1)}.`);
+}
+
+/** What the options change in the conversation's choice. Undefined if nothing. */
+function switchFrom(values: { model?: string; reasoning?: string }): ModelChoice | undefined {
+  const model = values.model?.trim();
+  if (model === '') throw new UsageError('--model needs a name.');
+  const reasoning = oneOf(['default', ...REASONING], 'reasoning', values.reasoning);
+  if (!model && !reasoning) return undefined;
+  return {
+    ...(model && { model, editor: undefined }),
+    ...(reasoning && { reasoning: reasoning === 'default' ? undefined : reasoning }),
+  };
+}
+
+async function suggestModels(): Promise<void> {
+  const { whatIsFound } = await import('./found.ts');
+  for (const line of await whatIsFound()) console.error(line);
 }
 
 /** In another folder, its paths and what the user has granted would stand for other files. */
@@ -84,14 +111,17 @@ async function runTurn(
   const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
   const approver = new Approver(conversations, id);
   let hadSetback = false;
+  let total: Usage | undefined;
   const { events } = await conversations.follow(id, (logged) => {
+    if ('total' in logged) total = logged.total;
     hadSetback ||= isSetback(logged);
     const event = hadSetback ? withUnasked(logged) : logged;
-    print(event);
+    print(event.type === 'done' ? { ...event, total } : event);
     approver.apply(event).catch(reject);
     // `interrupted` closes an older turn, before this one begins.
     if (event.type === 'done' && event.reason !== 'interrupted') resolve(event);
   });
+  total ??= events.findLast((event) => 'total' in event)?.total;
   const stop = (): void => void conversations.stop(id).catch(reject);
   for (const signal of SIGNALS) process.once(signal, stop);
   // Nobody reads the answer any more.
@@ -100,7 +130,7 @@ async function runTurn(
   if (message) {
     await conversations.send(id, message, { deliberate: true, ...options });
   } else {
-    await conversations.continue(id);
+    await conversations.continue(id, options.choice);
     const waiting = new WaitingApprovals();
     for (const event of events) waiting.apply(event);
     for (const approval of waiting.list()) approver.apply(approval).catch(reject);
@@ -117,7 +147,8 @@ export async function run(args: string[]): Promise<number> {
   if (!message && (values.host ?? values.mode)) {
     throw new UsageError('--host and --mode need a prompt.');
   }
-  const mode = modeFrom(values.mode);
+  const mode = oneOf(MODES, 'mode', values.mode);
+  const switched = switchFrom(values);
 
   // Given for this run, a pattern is meant for the hosts of this run too.
   const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
@@ -127,7 +158,9 @@ export async function run(args: string[]): Promise<number> {
     const id = values.resume ?? conversations.newId();
     const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
     const signalled = new Promise((resolve) => SIGNALS.map((each) => process.once(each, resolve)));
-    const ending = await runTurn(conversations, id, { message, targets, mode }, print);
+    const choice = switched && { ...(await conversations.standing(id)).choice, ...switched };
+    const ending = await runTurn(conversations, id, { message, targets, mode, choice }, print);
+    if (ending.reason === 'failed' && ending.problem.code === 'no-model') await suggestModels();
     // After the answer, and not for someone who has asked to get out.
     if (ending.reason !== 'stopped') {
       await conversations.applyLimitsIfDue();

@@ -1,6 +1,7 @@
 import type { Memento } from 'vscode';
 import type { Entry } from '../engine/conversation/fields.ts';
 import type { Target } from '../engine/conversation/hosts.ts';
+import type { ModelChoice } from '../engine/conversation/model-choice.ts';
 import type { Mode } from '../engine/conversation/user-message.ts';
 import type { Chip } from '../webview/protocol/chips.ts';
 
@@ -15,6 +16,8 @@ interface Remembered {
   targets: Target[];
   /** Conversations whose turn has not ended, to be picked up after a reload. */
   openTurns: string[];
+  /** Picked models, oldest first, each with what the config said at the time. */
+  picks: { conversation: string; choice: ModelChoice; instead: string }[];
   /** What has been entered on waiting forms, by their `waitingId`. */
   forms: Record<string, { entries: Entry[]; expires: number }>;
 }
@@ -26,13 +29,14 @@ const INITIAL: Remembered = {
   mode: undefined,
   targets: [],
   openTurns: [],
+  picks: [],
   forms: {},
 };
 
 type Name = keyof Remembered;
 
 /** All panels share these. Of the others, each has its own. */
-const OF_WINDOW: Name[] = ['openTurns', 'forms'];
+const OF_WINDOW: Name[] = ['openTurns', 'picks', 'forms'];
 const OF_PANEL = (Object.keys(INITIAL) as Name[]).filter((key) => !OF_WINDOW.includes(key));
 const TAB_SHOWN = /^tab\.(.+)\.shown$/;
 

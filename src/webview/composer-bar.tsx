@@ -1,25 +1,27 @@
-// The row under the text: the mode, the model, the safety mode, and the buttons to stop and send.
+// The row under the text: the mode, the model, safety, usage, and the buttons to stop and send.
 import type { VNode } from 'preact';
-import type { SafetyMode, Usage } from '../engine/conversation/events.ts';
+import type { SafetyMode } from '../engine/conversation/events.ts';
+import type { Reasoning } from '../engine/conversation/model-choice.ts';
 import type { Mode } from '../engine/conversation/user-message.ts';
 import { Icon, IconButton } from './controls.tsx';
 import { postAndCompose } from './focus.ts';
 import { post } from './host.ts';
 import type { State } from './state.ts';
 import { canSend, focusComposer, sendDraft } from './state/composer.ts';
-import { formatCount, formatNumber } from './text/format.ts';
 import { t } from './text/language.ts';
+import { reasoningName } from './text/reasoning.ts';
+import { UsageSign } from './usage.tsx';
 
 export function ComposerBar({ state }: { state: State }): VNode {
-  const { mode, model, safety, transcript } = state;
+  const { mode, model, reasoning, safety, transcript } = state;
   const running = transcript.activity !== 'idle';
   return (
     <div class="composer-bar">
       <ModePicker mode={mode} />
-      <ModelPicker model={model} />
+      <ModelPicker model={model} reasoning={reasoning} />
       {safety && safety !== 'balanced' && <SafetySign safety={safety} />}
       <span class="composer-gap" />
-      {transcript.usage && <Tokens usage={transcript.usage} />}
+      {transcript.usage && <UsageSign usage={transcript.usage} fill={transcript.fill} />}
       {running && <IconButton icon="stop-circle" label={t('Stop (Escape)')} onClick={stop} />}
       <IconButton icon="send" label={t('Send (Enter)')} disabled={!canSend(state)} onClick={send} />
     </div>
@@ -51,14 +53,15 @@ function ModePicker({ mode }: { mode: Mode }): VNode {
   );
 }
 
-function ModelPicker({ model }: { model?: string }): VNode {
+function ModelPicker({ model, reasoning }: { model?: string; reasoning?: Reasoning }): VNode {
+  const name = model && reasoning ? `${model} · ${reasoningName(reasoning)}` : model;
   return (
     <button
       class="picker model"
-      title={model && t('{0}: pick another model', model)}
+      title={name && t('{0}: pick another model', name)}
       onClick={() => post({ type: 'remedy', remedy: model ? 'model' : 'setup' })}
     >
-      <span class="ellipsis">{model ?? t('No model')}</span>
+      <span class="ellipsis">{name ?? t('No model')}</span>
       <Icon name="chevron-down" />
     </button>
   );
@@ -79,20 +82,5 @@ function SafetySign({ safety }: { safety: SafetyMode }): VNode {
       <Icon name={isStrict ? 'lock' : 'unlock'} />
       <span class="safety-name">{safety}</span>
     </button>
-  );
-}
-
-function Tokens({ usage: { input, output, cached } }: { usage: Usage }): VNode | null {
-  // Some services report no usage, which is not the same as none.
-  if (input + output === 0) return null;
-  const title = t(
-    '{0} sent ({1} cached), {2} received',
-    ...[input, cached, output].map(formatNumber),
-  );
-  return (
-    <span class="tokens" title={title}>
-      {formatCount(input + output)}
-      <span class="tokens-unit"> {t('tokens')}</span>
-    </span>
   );
 }

@@ -2,6 +2,7 @@ import { titleOf } from '../agent/title.ts';
 import type { Event, EventOf } from '../conversation/events.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import { type Translate, untranslated } from '../conversation/translate.ts';
+import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { UserMessage } from '../conversation/user-message.ts';
 import type { ListEntry } from '../store/listing.ts';
 import { markTidied } from '../store/tidied.ts';
@@ -68,18 +69,20 @@ export class History {
     const events = startOf(id, log, message.seq - 1);
     const titleIsOpen = events.length === 0 && source.title === titleOf(message);
     const title = titleIsOpen ? undefined : source.title;
-    const { text, attached = [], mode = 'agent', targets = [], json, byHand } = message;
+    const { text, attached = [], mode = 'agent', targets = [], choice, json, byHand } = message;
+    const rarer = { ...(choice && { choice }), ...(json && { json }), ...(byHand && { byHand }) };
     return {
       id: await branch(this.#parts, { source, events, title, isVersion: true }),
-      message: { text, attached, mode, targets, ...(json && { json }), ...(byHand && { byHand }) },
+      message: { text, attached, mode, targets, ...rarer },
     };
   }
 
-  /** Rewinds, and sends the message again as it was. Returns the id of the new version. */
-  async retry(id: string, seq?: number): Promise<string> {
+  /** Rewinds, and sends the message again, as it was or to another model. Returns the id of the new version. */
+  async retry(id: string, seq?: number, other?: ModelChoice): Promise<string> {
     const { id: version, message } = await this.rewind(id, seq);
     const { text, ...options } = message;
-    await this.#parts.send(version, text, { ...options, deliberate: true });
+    const choice = other ?? message.choice ?? {};
+    await this.#parts.send(version, text, { ...options, choice, deliberate: true });
     return version;
   }
 

@@ -29,6 +29,8 @@ export function chosenModel(config: Config, choice: ModelChoice = {}): Chosen | 
   const name = choice.model ?? defaultName(config);
   if (!name) return undefined;
   const settings: ModelSettings = choice.editor ? { provider: 'vscode' } : settingsOf(config, name);
-  const reasoning = choice.reasoning ?? settings.reasoning;
+  // VS Code's API has no say in it.
+  const reasoning =
+    settings.provider === 'vscode' ? undefined : (choice.reasoning ?? settings.reasoning);
   return { ...settings, name, model: settings.model ?? name, reasoning };
 }

@@ -21,7 +21,10 @@ function namedKey({ apiKey }: ModelSettings): string | undefined {
 }
 
 /** `BELAY_API_KEY` and the config's own `apiKey` are for the config's own service alone. */
-export function keyInEnvironment(config: Config, service: ModelSettings): string | undefined {
+export function keyInEnvironment(
+  config: ModelSettings,
+  service: ModelSettings,
+): string | undefined {
   const hasOwnKey = service.apiKey && service.apiKey !== config.apiKey;
   if (hasOwnKey || originOf(service) !== originOf(config)) return namedKey(service);
   return process.env.BELAY_API_KEY || namedKey(config);

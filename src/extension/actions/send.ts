@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { type Event, isInTurn } from '../../engine/conversation/events.ts';
 import type { UserMessage } from '../../engine/conversation/user-message.ts';
 import type { Host } from '../host.ts';
+import { ensureModel } from '../models/commands.ts';
 import type { Panel } from '../panel/panel.ts';
 import { plainText } from '../plain-text.ts';
-import { setUp } from '../setup/wizard.ts';
 import { showError } from '../show-error.ts';
 import { tellOutcome } from '../undo/prompts.ts';
 import { outcomeOf, problemLine } from './outcome.ts';
@@ -21,7 +21,7 @@ async function isTaken({ belay: { conversations } }: Host, panel: Panel): Promis
 
 /** One whose conversation can take the action. None if the user would not set up a model. */
 async function freePanel(host: Host): Promise<Panel | undefined> {
-  if (!host.belay.config().model && !(await setUp(host, 'model'))) return undefined;
+  if (!(await ensureModel(host))) return undefined;
   const { active, sidebar } = host.panels;
   if (!(await isTaken(host, active))) return active;
   // A tab keeps its conversation.

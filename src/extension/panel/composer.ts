@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Target } from '../../engine/conversation/hosts.ts';
+import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
 import type { Mode, UserMessage } from '../../engine/conversation/user-message.ts';
+import { chosenModel } from '../../engine/models/chosen.ts';
 import { joined } from '../../webview/draft/recall.ts';
 import type { Handlers } from '../../webview/protocol.ts';
 import type { FromComposer } from '../../webview/protocol/composer.ts';
@@ -10,6 +12,7 @@ import { nodeChip } from '../context/json-choice.ts';
 import { pickMode } from '../context/mode.ts';
 import { Offers } from '../context/offers.ts';
 import { thisMachine } from '../machine.ts';
+import { Choices } from '../models/choices.ts';
 import { Completions } from './completions.ts';
 import type { PanelParts, Surface } from './parts.ts';
 import { Targets } from './targets.ts';
@@ -28,10 +31,13 @@ export class Composer implements vscode.Disposable {
   readonly #surface: Surface;
   readonly #shown: () => string;
   readonly #targets: Targets;
+  readonly #choices: Choices;
   readonly #offers: Offers;
   readonly #completions: Completions;
   readonly #owned: vscode.Disposable;
   #queue: Promise<unknown> = Promise.resolve();
+  /** Only the last answer is shown. */
+  #modelAsked = 0;
 
   /** `shown` gives the id of the conversation that a message would go to. */
   constructor(parts: PanelParts, surface: Surface, shown: () => string) {
@@ -43,6 +49,7 @@ export class Composer implements vscode.Disposable {
     this.#targets = new Targets(belay.hosts, memory, (targets) =>
       surface.post({ type: 'targets', targets }),
     );
+    this.#choices = new Choices(belay, memory);
     this.#offers = new Offers(belay, (offered) => surface.post({ type: 'offered', offered }));
     this.#completions = new Completions(belay, this.#offers, surface);
     this.#owned = vscode.Disposable.from(
@@ -106,6 +113,7 @@ export class Composer implements vscode.Disposable {
    */
   async switchTo(conversation: string, isNew: boolean): Promise<void> {
     const { belay, memory } = this.#parts;
+    this.#showSettings();
     if (isNew && memory.hasDraft()) return;
     // One conversation's hosts must not serve a message in another, even for a moment.
     this.#targets.set([]);
@@ -138,6 +146,23 @@ export class Composer implements vscode.Disposable {
       if (json) this.chips.add([nodeChip(json)]);
       for (const each of attached) await this.chips.restore(each);
     }).catch(this.#surface.report);
+  }
+
+  /** The model of the conversation that is shown. */
+  choice(): Promise<ModelChoice> {
+    return this.#choices.of(this.#shown());
+  }
+
+  async choose(choice: ModelChoice): Promise<void> {
+    await this.#choices.set(this.#shown(), choice);
+    this.#showSettings();
+  }
+
+  /** Goes on after a pause or a failure, with the model that is picked by now. */
+  async goOn(): Promise<void> {
+    const conversation = this.#shown();
+    const choice = await this.#choices.toSend(conversation);
+    await this.#parts.belay.conversations.continue(conversation, choice);
   }
 
   hasHosts(): boolean {
@@ -179,13 +204,17 @@ export class Composer implements vscode.Disposable {
 
   /** Without `report`, a mistake in the config is left for the turn to tell. */
   #showSettings(report?: (error: unknown) => void): void {
-    try {
-      const { model, safety } = this.#parts.belay.config();
-      this.#surface.post({ type: 'settings', model, safety });
-    } catch (error) {
-      report?.(error);
-    }
+    this.#showModel().catch((error) => report?.(error));
     this.#offers.show().catch(this.#surface.report);
+  }
+
+  async #showModel(): Promise<void> {
+    const asked = ++this.#modelAsked;
+    const choice = await this.choice();
+    const config = this.#parts.belay.config();
+    if (asked !== this.#modelAsked) return;
+    const { name: model, reasoning } = chosenModel(config, choice) ?? {};
+    this.#surface.post({ type: 'settings', model, reasoning, safety: config.safety });
   }
 
   #addFiles(uris: vscode.Uri[]): Promise<void> {
@@ -241,7 +270,8 @@ export class Composer implements vscode.Disposable {
     const { conversation, picks } = aim;
     const targets = options.targets ?? (await this.#targets.resolve(picks));
     const mode = options.mode ?? aim.mode;
-    await belay.conversations.send(conversation, text, { ...options, targets, mode });
+    const choice = await this.#choices.toSend(conversation);
+    await belay.conversations.send(conversation, text, { ...options, targets, mode, choice });
     // The user may have moved on while the message was being stored.
     turns.watch(conversation).catch(this.#surface.report);
     if (this.#shown() !== conversation) return;

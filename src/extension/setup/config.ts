@@ -1,34 +1,49 @@
-// Reads and writes the chosen connection, and leads the user to a mistake in the config.
+// Reads and writes the default model, and leads the user to a mistake in the config.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
+import type { ModelSettings } from '../../engine/config/model-schema.ts';
+import type { Config } from '../../engine/config/schema.ts';
 import { toProblem } from '../../engine/conversation/messages.ts';
-import { connectionTarget, type Target } from '../../engine/models/providers.ts';
+import { type Api, connectionTarget, type Target } from '../../engine/models/providers.ts';
 import { openPlace } from '../open-place.ts';
 
-export interface Choice extends Target {
+/** `baseUrl` and `model` are empty where there is none. */
+export interface Setup extends Target {
   model: string;
+  api?: Api;
+  /** `${NAME}`, where the key comes from the environment. */
+  variable?: string;
 }
 
 /** Nothing when the config has a mistake, which choosing anew may well mend. */
-export function currentChoice(belay: Belay): Partial<Choice> {
+export function readableConfig(belay: Belay): Config | undefined {
   try {
-    const config = belay.config();
-    return { ...connectionTarget(config), model: config.model };
+    return belay.config();
   } catch {
-    return {};
+    return undefined;
   }
 }
 
-export async function saveChoice(
-  belay: Belay,
-  { provider, baseUrl, model }: Choice,
-): Promise<void> {
+export function setupOf(settings: ModelSettings = {}): Setup {
+  const { provider = 'compatible', model = '', api, apiKey: variable } = settings;
+  return { provider, baseUrl: '', ...connectionTarget(settings), model, api, variable };
+}
+
+export function isSameService(one: Setup, other: Setup): boolean {
+  const keys = ['provider', 'baseUrl', 'api', 'variable'] as const;
+  return keys.every((key) => one[key] === other[key]);
+}
+
+export async function saveSetup(belay: Belay, setup: Setup): Promise<void> {
+  const { provider, baseUrl, api, variable, model } = setup;
   const settings = vscode.workspace.getConfiguration('belay');
   const { Global, Workspace } = vscode.ConfigurationTarget;
-  const before = currentChoice(belay);
-  if (before.baseUrl !== baseUrl || before.provider !== provider) {
-    await settings.update('provider', provider, Global);
-    await settings.update('baseUrl', baseUrl, Global);
+  const before = setupOf(readableConfig(belay));
+  if (!isSameService(before, setup)) {
+    // The old key goes first and the new one comes last, so that neither meets the other's URL.
+    await settings.update('apiKey', undefined, Global);
+    const service = { provider, baseUrl: baseUrl || undefined, api, apiKey: variable };
+    for (const [key, value] of Object.entries(service)) await settings.update(key, value, Global);
   }
   if (before.model !== model) {
     // A workspace's own value would hide the user's.
@@ -36,8 +51,8 @@ export async function saveChoice(
     await settings.update('model', model, where);
   }
 
-  const used = belay.config();
-  if (used.model !== model || connectionTarget(used)?.baseUrl !== baseUrl) {
+  const used = setupOf(belay.config());
+  if (used.model !== model || used.baseUrl !== baseUrl) {
     void vscode.window.showWarningMessage(
       vscode.l10n.t(
         'Your choice is saved, but BELAY_MODEL or BELAY_BASE_URL in the environment overrides it.',

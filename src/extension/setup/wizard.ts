@@ -1,21 +1,30 @@
 // The first run, and later changes: provider, URL, key, model, connection test.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import { configSchema } from '../../engine/config/schema.ts';
+import { type ModelSettings, namesService } from '../../engine/config/model-schema.ts';
+import { variableIn } from '../../engine/config/schema.ts';
 import {
   type Problem,
   type Remedy,
   remedyFor,
   toProblem,
 } from '../../engine/conversation/messages.ts';
-import { connectionTarget, PROVIDER_IDS, PROVIDERS } from '../../engine/models/providers.ts';
+import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
+import { chosenModel } from '../../engine/models/chosen.ts';
+import type { ModelSpec } from '../../engine/models/model.ts';
+import { keyInEnvironment } from '../../engine/models/models.ts';
+import { PROVIDERS } from '../../engine/models/providers.ts';
 import { forwardingAdvice } from '../../webview/text/forwarding.ts';
-import { say, sentences, translate } from '../../webview/text/language.ts';
-import { plainText } from '../plain-text.ts';
+import { say, sentences } from '../../webview/text/language.ts';
 import { thisMachine } from '../machine.ts';
-import { type Choice, currentChoice, saveChoice } from './config.ts';
+import { editorModels } from '../models/editor-models.ts';
+import { plainText } from '../plain-text.ts';
+import { askAddress } from './ask-address.ts';
+import { isSameService, readableConfig, saveSetup, type Setup, setupOf } from './config.ts';
 import type { Keys } from './keys.ts';
 import { pickModel } from './model-picker.ts';
+import { pickProvider } from './provider-picker.ts';
+import { stepTitle } from './step-title.ts';
 
 interface Parts {
   belay: Belay;
@@ -23,91 +32,62 @@ interface Parts {
 }
 
 /** Nothing of it is stored before the last step. */
-interface Draft extends Choice {
+interface Draft extends Setup {
   /** The key for `baseUrl`, and no other. */
   apiKey?: string;
+  /** The default service, if the draft is of another. */
+  beside?: ModelSettings;
   /** What sent the user back to the step that they are at. */
   problem?: Problem;
 }
 
-export type StepName = 'provider' | 'address' | 'key' | 'model' | 'switch' | 'test' | 'save';
+export type StepName = 'provider' | 'address' | 'key' | 'model' | 'test' | 'save';
 /** Fills in its part of the draft and names the next step, or none if the user gave up. */
 type Step = (draft: Draft, parts: Parts) => Promise<StepName | undefined>;
 
-const title = (step: string): string => vscode.l10n.t('Set Up Belay: {0}', step);
-
-const askProvider: Step = async (draft, { belay }) => {
-  const items = PROVIDER_IDS.map((id) => {
-    const { name, urls } = PROVIDERS[id];
-    const description = urls[0] ? new URL(urls[0].url).host : vscode.l10n.t('any other URL');
-    return { id, label: translate(name), description };
-  });
-  const picked = await vscode.window.showQuickPick(items, {
-    title: title(vscode.l10n.t('Provider')),
-    placeHolder: vscode.l10n.t('Which service runs your model?'),
-    ignoreFocusOut: true,
-  });
+const chooseProvider: Step = async (draft, { belay, keys }) => {
+  const picked = await pickProvider();
   if (!picked) return undefined;
-  const current = currentChoice(belay);
-  draft.provider = picked.id;
-  draft.baseUrl = (current.provider === picked.id && current.baseUrl) || '';
-  draft.model = '';
-  return 'address';
+  const current = setupOf(readableConfig(belay));
+  const isCurrent = current.provider === picked.provider && !picked.baseUrl && !picked.variable;
+  const blank = { ...setupOf(), apiKey: undefined, beside: undefined, problem: undefined };
+  Object.assign(draft, blank, isCurrent ? current : picked, { model: '' });
+  if (picked.baseUrl) draft.apiKey = await keys.get(picked.baseUrl);
+  return picked.baseUrl || picked.provider === 'vscode' ? 'model' : 'address';
 };
 
-async function askUrl({ provider, baseUrl, problem }: Draft): Promise<string | undefined> {
-  const { urls, keyPage } = PROVIDERS[provider];
-  const hosted = keyPage !== undefined && !problem;
-  if (hosted && urls.length === 1) return urls[0]?.url;
-  if (hosted) {
-    const items = urls.map(({ url, region = url }) => ({
-      label: translate(region),
-      description: url,
-    }));
-    const picked = await vscode.window.showQuickPick(items, {
-      title: title(vscode.l10n.t('Region')),
-      placeHolder: vscode.l10n.t('Where is your account? A key works in one region only'),
-      ignoreFocusOut: true,
-    });
-    return picked?.description;
-  }
-  return vscode.window.showInputBox({
-    title: title('URL'),
-    prompt: problem
-      ? plainText(forwardingAdvice(problem, thisMachine()) ?? say(problem))
-      : vscode.l10n.t('The base URL of the API. It often ends in /v1.'),
-    placeHolder: 'https://example.com/v1',
-    value: baseUrl || urls[0]?.url,
-    ignoreFocusOut: true,
-    validateInput: (text) =>
-      configSchema.shape.baseUrl.safeParse(text.trim()).success
-        ? undefined
-        : vscode.l10n.t('Give a URL that starts with http:// or https://.'),
-  });
-}
-
-const askAddress: Step = async (draft, { keys }) => {
-  const url = await askUrl(draft);
-  const target = url && connectionTarget({ provider: draft.provider, baseUrl: url.trim() });
+const chooseAddress: Step = async (draft, { keys }) => {
+  const target = await askAddress(draft, draft.problem);
   if (!target) return undefined;
+  // What was set for one URL does not go along to another.
+  if (draft.baseUrl && draft.baseUrl !== target.baseUrl) draft.variable = draft.api = undefined;
   Object.assign(draft, target, { apiKey: await keys.get(target.baseUrl), problem: undefined });
-  const { keyPage, urls } = PROVIDERS[draft.provider];
-  const runsLocally = !keyPage && urls.length > 0;
-  return runsLocally ? 'model' : 'key';
+  return PROVIDERS[draft.provider].local || draft.variable ? 'model' : 'key';
 };
 
-function keyHint({ provider, apiKey }: Draft): string {
-  if (apiKey) return vscode.l10n.t('Paste a key, or leave this empty to keep the one you gave');
+function keyHint({ provider, apiKey, variable }: Draft): string {
+  if (apiKey || variable) {
+    return vscode.l10n.t('Paste a key, or leave this empty to keep the one you gave');
+  }
+  if (provider === 'bedrock') {
+    return vscode.l10n.t('Paste a Bedrock API key, or leave this empty to use your AWS sign-in');
+  }
   if (PROVIDERS[provider].keyPage) return vscode.l10n.t('Paste a key');
   return vscode.l10n.t('Paste a key, or leave this empty if none is needed');
 }
 
+/** The variable that would be used in place of a key that is typed now. */
+function overridingVariable({ beside, variable }: Draft): string | undefined {
+  if (beside) return variable && variableIn(variable);
+  return process.env.BELAY_API_KEY ? 'BELAY_API_KEY' : undefined;
+}
+
 const askKey: Step = async (draft) => {
   const { keyPage } = PROVIDERS[draft.provider];
+  const overriding = overridingVariable(draft);
   const advice = [
     draft.problem && plainText(say(draft.problem)),
-    process.env.BELAY_API_KEY &&
-      vscode.l10n.t('BELAY_API_KEY is set, and is used in place of this key.'),
+    overriding && vscode.l10n.t('{0} is set, and is used in place of this key.', overriding),
     vscode.l10n.t(
       'VS Code keeps the key in its secret storage, for {0} alone.',
       new URL(draft.baseUrl).host,
@@ -115,39 +95,34 @@ const askKey: Step = async (draft) => {
     keyPage && vscode.l10n.t('[Get a key]({0})', keyPage),
   ];
   const typed = await vscode.window.showInputBox({
-    title: title(vscode.l10n.t('API Key')),
+    title: stepTitle(vscode.l10n.t('API Key')),
     prompt: sentences(...advice),
     placeHolder: keyHint(draft),
     password: true,
     ignoreFocusOut: true,
   });
   if (typed === undefined) return undefined;
-  draft.apiKey = typed.trim() || draft.apiKey;
+  if (typed.trim()) draft.apiKey = typed.trim();
+  if (typed.trim() && !draft.beside) draft.variable = undefined;
   draft.problem = undefined;
   return draft.model ? 'test' : 'model';
 };
 
 /** With the key that a turn would use. */
-async function connection(
-  { provider, baseUrl, model, apiKey }: Draft,
-  belay: Belay,
-): Promise<Draft> {
-  const config = currentChoice(belay).baseUrl === baseUrl ? belay.config() : undefined;
-  const named = config?.apiKey && (await belay.models.keyFor(config));
-  return { provider, baseUrl, model, apiKey: process.env.BELAY_API_KEY || named || apiKey };
+function specOf({ provider, baseUrl, api, model, variable, apiKey, beside }: Draft): ModelSpec {
+  const service = { provider, baseUrl, apiKey: variable };
+  const key = keyInEnvironment(beside ?? service, service) || apiKey;
+  return { provider, baseUrl, api, model, apiKey: key?.trim() };
 }
 
-/** A switch within a service that works needs no test, if the service lists the model. */
-async function askModel(
-  draft: Draft,
-  belay: Belay,
-  isSwitch: boolean,
-): Promise<StepName | undefined> {
-  const picked = await pickModel({
-    title: isSwitch ? vscode.l10n.t('Switch Model') : title(vscode.l10n.t('Model')),
-    current: currentChoice(belay).model,
-    list: async (signal) => belay.models.list(await connection(draft, belay), signal),
-  });
+const chooseModel: Step = async (draft, { belay }) => {
+  const { provider } = draft;
+  async function list(signal: AbortSignal): Promise<string[]> {
+    if (provider === 'vscode') return (await editorModels.list()).map(({ model }) => model);
+    // Azure lists what could be deployed, and takes only the names of deployments.
+    return provider === 'azure' ? [] : belay.models.list(specOf(draft), signal);
+  }
+  const picked = await pickModel({ provider, current: readableConfig(belay)?.model, list });
   if (!picked) return undefined;
   if ('otherService' in picked) return 'provider';
   if ('problem' in picked) {
@@ -155,8 +130,9 @@ async function askModel(
     return remedyFor(picked.problem) === 'key' ? 'key' : 'address';
   }
   draft.model = picked.model;
-  return isSwitch && picked.listed ? 'save' : 'test';
-}
+  // A test would count against a subscription's requests.
+  return provider === 'vscode' ? 'save' : 'test';
+};
 
 type Way = [label: string, step: StepName];
 const WAYS_BACK: Partial<Record<Remedy, Way>> = {
@@ -190,7 +166,7 @@ const testConnection: Step = async (draft, { belay }) => {
   try {
     await vscode.window.withProgress(options, async (_, token) => {
       token.onCancellationRequested(() => abort.abort());
-      return belay.models.test(await connection(draft, belay), abort.signal);
+      return belay.models.test(specOf(draft), abort.signal);
     });
     vscode.window.setStatusBarMessage(`$(check) ${vscode.l10n.t('Belay is connected')}`, 5_000);
     return 'save';
@@ -202,29 +178,49 @@ const testConnection: Step = async (draft, { belay }) => {
 };
 
 const STEPS: Record<Exclude<StepName, 'save'>, Step> = {
-  provider: askProvider,
-  address: askAddress,
+  provider: chooseProvider,
+  address: chooseAddress,
   key: askKey,
-  model: (draft, { belay }) => askModel(draft, belay, false),
-  switch: (draft, { belay }) => askModel(draft, belay, Boolean(draft.model)),
+  model: chooseModel,
   test: testConnection,
 };
 
-/** True when a connection was saved. Without a service to start from, it starts at the top. */
-export async function setUp(parts: Parts, from: StepName): Promise<boolean> {
-  const { provider = 'compatible', baseUrl = '', model = '' } = currentChoice(parts.belay);
-  const apiKey = baseUrl ? await parts.keys.get(baseUrl) : undefined;
-  const draft: Draft = { provider, baseUrl, model, apiKey };
-  let step: StepName | undefined = baseUrl ? from : 'provider';
+/** True when it is complete, and its key is stored. Without a service, it starts at the top. */
+async function complete(draft: Draft, parts: Parts, from: StepName): Promise<boolean> {
+  if (draft.baseUrl) draft.apiKey = await parts.keys.get(draft.baseUrl);
+  let step: StepName | undefined = draft.baseUrl ? from : 'provider';
   while (step && step !== 'save') step = await STEPS[step](draft, parts);
-  if (!step) return false;
-  await parts.keys.set(draft.baseUrl, draft.apiKey);
-  await saveChoice(parts.belay, draft);
+  if (step && draft.baseUrl) await parts.keys.set(draft.baseUrl, draft.apiKey);
+  return step !== undefined;
+}
+
+/** True when a default model was saved. */
+export async function setUp(parts: Parts, from: StepName): Promise<boolean> {
+  const draft = setupOf(readableConfig(parts.belay));
+  if (!(await complete(draft, parts, from))) return false;
+  await saveSetup(parts.belay, draft);
   return true;
 }
 
-export async function forgetKey({ belay, keys }: Parts): Promise<void> {
-  const { baseUrl } = currentChoice(belay);
+function draftFor(belay: Belay, choice: ModelChoice): Draft {
+  const config = readableConfig(belay);
+  const chosen = config && chosenModel(config, choice);
+  const hasOwnService = chosen && namesService(config.models[chosen.name] ?? {});
+  return { ...setupOf(chosen ?? config), beside: hasOwnService ? config : undefined };
+}
+
+/** For the service of the chosen model, which need not be the default one. */
+export async function setKey(parts: Parts, choice: ModelChoice): Promise<boolean> {
+  const start = draftFor(parts.belay, choice);
+  const draft = { ...start };
+  if (!(await complete(draft, parts, 'key'))) return false;
+  const isOnlyKey = isSameService(start, draft) && start.model === draft.model;
+  if (!isOnlyKey) await saveSetup(parts.belay, draft);
+  return true;
+}
+
+export async function forgetKey({ belay, keys }: Parts, choice: ModelChoice): Promise<void> {
+  const { baseUrl } = draftFor(belay, choice);
   if (!baseUrl) return;
   await keys.set(baseUrl, undefined);
   void vscode.window.showInformationMessage(

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
 import { ProblemError } from '../../engine/conversation/messages.ts';
+import { isSameChoice, type ModelChoice } from '../../engine/conversation/model-choice.ts';
 import type { UserMessage } from '../../engine/conversation/user-message.ts';
 import type { FileOutcome, UndoReport, UndoSpan } from '../../engine/undo/types.ts';
 import type { FromConversation, UndoNote } from '../../webview/protocol/conversation.ts';
@@ -18,6 +19,8 @@ interface Shown {
 
 interface Below {
   restore(message: UserMessage): unknown;
+  choice(): Promise<ModelChoice>;
+  choose(choice: ModelChoice): Promise<void>;
 }
 
 function noteOn(file: FileOutcome): UndoNote {
@@ -70,7 +73,7 @@ export class TimeTravel {
       if (!(await this.#goBack('rewind', id, seq))) return;
       const history = await this.#belay.conversations.history();
       const { id: version, message } = await history.rewind(id, seq);
-      await this.#shown.show(version);
+      await this.#showWithSameModel(version);
       await this.#composer.restore(message);
       await this.#surface.reveal();
     });
@@ -81,7 +84,8 @@ export class TimeTravel {
       const { conversations } = this.#belay;
       const last = (await conversations.events(id, ['user'])).at(-1);
       if (!last || !(await this.#goBack('retry', id, last.seq))) return;
-      await this.#shown.show(await (await conversations.history()).retry(id, last.seq));
+      const history = await conversations.history();
+      await this.#shown.show(await history.retry(id, last.seq, await this.#composer.choice()));
       await this.#surface.reveal();
     });
   }
@@ -90,7 +94,7 @@ export class TimeTravel {
     return this.#inOrder(async (id) => {
       const { conversations } = this.#belay;
       const fork = await (await conversations.history()).fork(id, turn);
-      await this.#shown.show(fork);
+      await this.#showWithSameModel(fork);
       await this.#surface.reveal();
       const title = plainText((await conversations.get(fork))?.title ?? '');
       void vscode.window.showInformationMessage(
@@ -104,6 +108,13 @@ export class TimeTravel {
     if (!picked) return;
     await this.#shown.show(picked);
     await this.#surface.reveal();
+  }
+
+  /** A copy ends before later switches, which the user does not mean to take back. */
+  async #showWithSameModel(copy: string): Promise<void> {
+    const choice = await this.#composer.choice();
+    await this.#shown.show(copy);
+    if (!isSameChoice(choice, await this.#composer.choice())) await this.#composer.choose(choice);
   }
 
   /** Clicks can come faster than files change. One for a conversation that has gone does nothing. */

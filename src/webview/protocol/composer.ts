@@ -1,6 +1,7 @@
 // The messages about what the user sends next: its text, its chips, its mode, model and hosts.
 import type { Image, SafetyMode } from '../../engine/conversation/events.ts';
 import type { Target } from '../../engine/conversation/hosts.ts';
+import type { Reasoning } from '../../engine/conversation/model-choice.ts';
 import type { Mode } from '../../engine/conversation/user-message.ts';
 import type { Chip } from './chips.ts';
 
@@ -47,7 +48,7 @@ export interface ToComposer {
   /** The host sends a message on the user's behalf. */
   submitted: Nothing;
   /** There is no model before the first set-up. */
-  settings: { model?: string; safety?: SafetyMode };
+  settings: { model?: string; reasoning?: Reasoning; safety?: SafetyMode };
   mode: { mode: Mode };
   machine: { machine: Machine };
   /** The hosts that the next message goes to. */

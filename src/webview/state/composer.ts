@@ -2,6 +2,7 @@
 import type { SafetyMode } from '../../engine/conversation/events.ts';
 import type { Target } from '../../engine/conversation/hosts.ts';
 import type { Problem } from '../../engine/conversation/messages.ts';
+import type { Reasoning } from '../../engine/conversation/model-choice.ts';
 import { MAX_IMAGE_MB, type Mode } from '../../engine/conversation/user-message.ts';
 import { commandIn } from '../draft/commands.ts';
 import { joined, Recall } from '../draft/recall.ts';
@@ -30,6 +31,7 @@ export interface ComposerState {
   targets: Target[];
   machine?: Machine;
   model?: string;
+  reasoning?: Reasoning;
   safety?: SafetyMode;
   /** Each step up asks for the focus. */
   focusRequests: number;
@@ -58,7 +60,7 @@ export const composerHandlers: Handlers<ToComposer> = {
     closeHistory();
     expectAnswer();
   },
-  settings: ({ model, safety }) => composer.update({ model, safety }),
+  settings: ({ model, reasoning, safety }) => composer.update({ model, reasoning, safety }),
   mode: ({ mode }) => composer.update({ mode }),
   machine: ({ machine }) => composer.update({ machine }),
   targets: ({ targets }) => composer.update({ targets }),

@@ -10,6 +10,11 @@ export function formatCount(count: number): string {
   return count.toLocaleString(languageTag(), { notation: 'compact', maximumFractionDigits: 1 });
 }
 
+/** Such as 42%. */
+export function formatShare(share: number): string {
+  return share.toLocaleString(languageTag(), { style: 'percent' });
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return t('{0} ms', Math.round(ms));
   if (ms < 10_000) return t('{0} s', formatNumber(Math.round(ms / 100) / 10));

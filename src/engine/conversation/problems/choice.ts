@@ -15,8 +15,9 @@ export const CHOICE_PROBLEMS = {
     'retry',
   ],
   'editor-blocked': [
-    'VS Code has blocked the request to {model}. Its quota may be used up.',
+    "Belay's requests to {model} are blocked for now. Wait, or pick another model.",
     'model',
   ],
+  'editor-quota': ['Your quota for {model} is used up.', 'model'],
   'editor-failed': ['{model} did not answer through VS Code.', 'retry'],
 } as const;
