@@ -7,10 +7,10 @@ import { exportConversation } from './history/export.ts';
 import type { Host } from './host.ts';
 import { addPreset, type PresetName } from './mcp/presets.ts';
 import { MEMORY_COMMANDS } from './memories/commands.ts';
+import { MODEL_COMMANDS } from './models/commands.ts';
 import { showPermissions } from './safety/permissions.ts';
 import { reviewProjectSettings } from './safety/project-trust.ts';
 import { switchSafety } from './setup/safety.ts';
-import { forgetKey, setUp } from './setup/wizard.ts';
 
 /** What follows the host depends on where it was called from, and may be nothing. */
 export type Command = (host: Host, ...given: never[]) => unknown;
@@ -26,6 +26,7 @@ export const COMMANDS: Record<string, Command> = {
   ...ACTION_COMMANDS,
   ...CATALOG_COMMANDS,
   ...CONTEXT_COMMANDS,
+  ...MODEL_COMMANDS,
   ...MEMORY_COMMANDS,
 
   'belay.open': ({ panels }) => panels.sidebar.reveal(),
@@ -52,11 +53,6 @@ export const COMMANDS: Record<string, Command> = {
   'belay.addToolbox': (host) => addServer(host, 'toolbox'),
   'belay.addBraveSearch': (host) => addServer(host, 'braveSearch'),
   'belay.addAwsDocs': (host) => addServer(host, 'awsDocs'),
-
-  'belay.setUp': (host) => setUp(host, 'provider'),
-  'belay.chooseModel': (host) => setUp(host, 'switch'),
-  'belay.setKey': (host) => setUp(host, 'key'),
-  'belay.forgetKey': forgetKey,
 
   'belay.approve': approve,
   'belay.accept': approve,

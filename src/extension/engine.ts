@@ -8,6 +8,7 @@ import { folders } from './folders.ts';
 import { codeTools } from './intelligence/tools.ts';
 import { editorSchemas } from './json/schemas.ts';
 import { mcpPorts } from './mcp/ports.ts';
+import { editorModels } from './models/editor-models.ts';
 import { findRipgrep } from './ripgrep.ts';
 import type { Keys } from './setup/keys.ts';
 import { userSettings, workspaceSettings } from './setup/settings.ts';
@@ -28,6 +29,7 @@ export async function startEngine(
     tools: [...builtInTools, ...codeTools],
     files: editorFiles,
     jsonSchemas: editorSchemas,
+    editorModels,
     apiKey: (baseUrl) => keys.get(baseUrl),
     ripgrep: async () => findRipgrep(vscode.env.appRoot),
     ...mcpPorts(storage),

@@ -14,7 +14,10 @@ import { FormEntries } from './form-entries.ts';
 import type { PanelParts, Surface } from './parts.ts';
 import { StandingWatch } from './standing.ts';
 
-type Below = Pick<Composer, 'switchTo' | 'hasHosts' | 'carryOutPlan' | 'restore'>;
+type Below = Pick<
+  Composer,
+  'switchTo' | 'hasHosts' | 'carryOutPlan' | 'restore' | 'choice' | 'choose' | 'goOn'
+>;
 
 /** The half of a panel that shows one conversation, and does what its rows ask. */
 export class ShownConversation implements vscode.Disposable {
@@ -52,7 +55,7 @@ export class ShownConversation implements vscode.Disposable {
     const { belay, approvals } = this.#parts;
     return {
       stop: () => this.stop(),
-      continue: () => this.#continue(),
+      continue: () => this.#composer.goOn(),
       answer: ({ approval, choice }) => approvals.answer(waitingId(this.#id, approval), choice),
       editing: ({ approval, editing }) =>
         approvals.setEditing(waitingId(this.#id, approval), editing),
@@ -91,7 +94,7 @@ export class ShownConversation implements vscode.Disposable {
     key: () => this.#mendWith('belay.setKey'),
     model: () => this.#mendWith('belay.chooseModel'),
     settings: () => openBadConfig(this.#parts.belay),
-    retry: () => this.#continue(),
+    retry: () => this.#composer.goOn(),
     new: () => this.show(),
     log: () => vscode.commands.executeCommand('belay.showLog'),
     stderr: (args) => this.#parts.servers.showOutput(String(args?.name)),
@@ -134,10 +137,6 @@ export class ShownConversation implements vscode.Disposable {
     await this.#parts.belay.conversations.stop(this.#id);
   }
 
-  async #continue(): Promise<void> {
-    await this.#parts.belay.conversations.continue(this.#id);
-  }
-
   async #onBackground(command: string, id: string): Promise<void> {
     await vscode.commands.executeCommand(command, { conversation: this.#id, id });
   }
@@ -147,7 +146,7 @@ export class ShownConversation implements vscode.Disposable {
     const last = this.#feed?.last;
     const mended = await vscode.commands.executeCommand<boolean>(command);
     const failed = last?.type === 'done' && last.reason === 'failed';
-    if (mended && failed && this.#feed?.last === last) await this.#continue();
+    if (mended && failed && this.#feed?.last === last) await this.#composer.goOn();
   }
 
   dispose(): void {
