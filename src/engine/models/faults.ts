@@ -6,14 +6,14 @@ import { apiOf, type Connection, PROVIDERS } from './providers.ts';
 
 const MAX_DETAIL = 500;
 const OVERFLOW =
-  /context_length_exceeded|exceeds? (the )?context|maximum context length|range of input length|exceeded model token limit|exceed_context_size|input token count|(prompt|input) is too long|maximum model length|context (length|size) (of only|has been exceeded)|greater than the context length/i;
+  /context_length_exceeded|exceeds? (the )?(available )?context|maximum context length|range of input length|exceeded model token limit|exceed_context_size|input token count|(prompt|input) is too long|maximum model length|context (length|size) (of only|has been exceeded)|greater than the context length/i;
 /** How each service's overflow names the window. */
 const WINDOWS = [
   /maximum (?:context|model) length (?:is|of) (\d+)/i,
   /\d+(?: tokens)? > (\d+)/,
   /input length should be \[\d+, (\d+)\]/i,
   /(?:token limit:|tokens allowed|context length of only|configured limit of) \(?(\d+)/i,
-  /n_ctx"?: ?(\d+)/,
+  /(?:n_ctx"?: ?|context size \()(\d+)/,
 ];
 const NO_BALANCE =
   /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|credit balance is too low|余额不足/i;

@@ -74,11 +74,12 @@ function respond(response, status, body, headers) {
 
 /**
  * A format has `base` and `path`, `authorize`, `check`, `events`, `frame`, `seen`, `errorBody`, and its
- * wording of `faults` and `faultsInStream`. `rules` are the model's own, and may change between requests.
+ * wording of `faults` and `faultsInStream`. `rules` are what its model can and cannot do.
  */
 export async function startService(format, rules = {}) {
   const replies = [];
   const requests = [];
+  const allHeaders = [];
   const refusals = [];
   const secret = randomUUID();
   const account = {
@@ -87,14 +88,18 @@ export async function startService(format, rules = {}) {
     sign: (...signed) => createHmac('sha256', secret).update(JSON.stringify(signed)).digest('hex'),
   };
 
-  function refuse(response, refusal, afterMs) {
-    const headers = afterMs && { 'retry-after': afterMs / 1000 };
+  function refuse(response, refusal, { afterMs, location } = {}) {
+    const headers = {
+      ...(afterMs && { 'retry-after': afterMs / 1000 }),
+      ...(location && { location }),
+    };
     respond(response, refusal.status, format.errorBody(refusal), headers);
   }
 
   async function answer(incoming, response) {
     const { method, url, headers } = incoming;
     const request = { method, url, headers, bytes: await buffer(incoming) };
+    allHeaders.push(headers);
     format.authorize(request);
     if (method === 'GET') {
       const page = rules.pages?.[url];
@@ -106,9 +111,9 @@ export async function startService(format, rules = {}) {
     format.check(request, account);
     const reply = replies.shift();
     demand(reply, 'The script has no reply left.');
-    if (reply.refusal) return refuse(response, reply.refusal);
+    if (reply.refusal) return refuse(response, reply.refusal, reply);
     if (reply.fault && !reply.text) {
-      return refuse(response, new Refusal(...format.faults[reply.fault]), reply.afterMs);
+      return refuse(response, new Refusal(...format.faults[reply.fault]), reply);
     }
     return stream(response, format, reply, format.events(reply, request, account));
   }
@@ -123,8 +128,8 @@ export async function startService(format, rules = {}) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}${format.base}`,
-    rules,
     requests,
+    headers: allHeaders,
     refusals,
     script: (...more) => void replies.push(...more),
     seen: () => format.seen(requests.at(-1).body),
