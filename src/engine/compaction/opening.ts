@@ -46,7 +46,7 @@ export function openingOf({ events, progress, summary, handle }: Past, tokens: n
   const forWords = Math.max(LEAST_WORDS, room / 3, room - sum(sizes, (size) => size));
   const gist = gistOf(words, forWords);
   const share = fairShare(sizes, room - sum(gist, tokensIn));
-  const record = handle ? ` analyze_output with handle ${handle} searches or pages them.` : '';
+  const record = handle ? ` analyze_output with handle ${handle} has the earlier messages.` : '';
   return [
     noteOf('Earlier messages were summed up to make room. First, what the user wrote in them:'),
     ...gist,
