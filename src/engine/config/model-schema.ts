@@ -76,7 +76,7 @@ const oneModel = z.strictObject({
     .max(86_400)
     .optional()
     .describe(
-      'Silence after which a request is given up and retried. Without it, 120 within a reply, and before one 300 for an https URL and 1,800 for an http URL. Ollama gets 1,800 throughout.',
+      'Silence after which a request is given up and retried. Without it, 120 within a reply (600 for Responses and Bedrock), and before one 300 for an https URL and 1,800 for an http URL. Ollama gets 1,800 throughout.',
     ),
   price: priceSchema
     .optional()
