@@ -76,6 +76,6 @@ function outdatedBy({ provider, baseUrl, model }: Layer, below: Config): (keyof 
 
 export function overlay(below: Config, layer: Layer): Config {
   const kept: Values = { ...below };
-  for (const key of outdatedBy(layer, below)) delete kept[key];
+  for (const key of outdatedBy(layer, below)) kept[key] = undefined;
   return merge(kept, layer, '') as Config;
 }

@@ -16,10 +16,10 @@ export interface TrustEntry {
 }
 
 /** The keys by which a project would get round the user's choice of services, or their budget. */
-function modelKeysIn({ model, budget }: Layer, own: Config): (keyof Layer)[] {
+function modelKeysIn({ model, models, budget }: Layer, own: Config): (keyof Layer)[] {
   const keys: (keyof Layer)[] = [...CONNECTION_KEYS, 'price'];
   // Another model may be at another service, or have no price for the budget to count.
-  const matters = model && (Object.hasOwn(own.models, model) || own.budget.cost);
+  const matters = model && (Object.hasOwn({ ...own.models, ...models }, model) || own.budget.cost);
   if (matters && model !== own.model) keys.push('model');
   const raises = (key: 'tokens' | 'cost'): boolean =>
     (budget?.[key] ?? 0) > (own.budget[key] ?? Infinity);
