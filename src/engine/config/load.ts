@@ -92,6 +92,8 @@ function readOrigins(from: ConfigSources): Origin[] {
 function sourceOf(origin: Origin): Source {
   const layer = layerOf(origin);
   if (origin.fromProject) for (const key of USER_KEYS) delete layer[key];
+  // Memory is on unless somebody has switched it off, and a project cannot overrule them.
+  if (origin.fromProject && layer.memory?.enabled) delete layer.memory;
   return { ...origin, layer };
 }
 

@@ -45,8 +45,6 @@ export function splitLayer(
     entries.push({ source, key, value: layer[key] });
     delete harmless[key];
   }
-  // Memory is on unless somebody has switched it off, and a project cannot overrule them.
-  if (layer.memory?.enabled) delete harmless.memory;
   const { safety, permissions, ssh, skills } = layer;
   if (safety && SAFETY_MODES.indexOf(safety) > SAFETY_MODES.indexOf(below.safety)) {
     entries.push({ source, key: 'safety', value: safety });
