@@ -1,8 +1,8 @@
 // A large page takes seconds to convert, and an odd one far longer. So a worker does it, which
 // holds up nothing and can be ended.
-import { once } from 'node:events';
-import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import type { ElementNode, Node, TextNode } from '@mdream/js';
+import { inWorker } from '../../in-worker.ts';
 
 interface Page {
   html: string;
@@ -48,19 +48,9 @@ async function convert({ html, url }: Page): Promise<string> {
   return title ? `[${title}]\n\n${markdown}` : markdown;
 }
 
-export async function toMarkdown(page: Page, signal: AbortSignal): Promise<string> {
-  // Imported on use, this is a file of its own in the bundle too.
-  const worker = new Worker(import.meta.filename, {
-    workerData: { page },
-    execArgv: ['--no-warnings'],
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
-  });
-  try {
-    const [markdown] = await once(worker, 'message', { signal });
-    return markdown;
-  } finally {
-    void worker.terminate();
-  }
+export function toMarkdown(page: Page, signal: AbortSignal): Promise<string> {
+  const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
+  return inWorker(import.meta.filename, { workerData: { page }, resourceLimits }, signal);
 }
 
 if (workerData?.page) void convert(workerData.page).then((text) => parentPort?.postMessage(text));
