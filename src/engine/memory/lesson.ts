@@ -51,7 +51,8 @@ export class TurnLesson {
     this.#turn = lastTurn(events);
     this.#ending = events.at(-1) as EventOf<'done'>;
     this.origin = { conversation, turn: this.#ending.seq };
-    this.choice = messages.at(-1)?.choice ?? {};
+    const chosen = events.findLast((event) => event.type === 'user' || event.type === 'choice');
+    this.choice = chosen?.choice ?? {};
     this.#where = { folder, hosts: hostsOf(messages.at(-1)?.targets ?? []) };
     const start = this.#turn.find(({ type }) => type === 'user')?.seq ?? Infinity;
     const asked = messages.findLast(
