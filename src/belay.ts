@@ -1,8 +1,9 @@
-import { type Agent, commandJudge, machineOf } from './engine/agent/agent.ts';
-import { Conversations } from './engine/agent/conversations.ts';
+import { Account, type Shared } from './engine/agent/account.ts';
+import { commandJudge, machineOf } from './engine/agent/agent.ts';
+import type { Conversations } from './engine/agent/conversations.ts';
 import { Inventory } from './engine/agent/inventory.ts';
-import { masker, maskingLog } from './engine/agent/masking.ts';
-import { turnRunner } from './engine/agent/runners.ts';
+import { maskingLog } from './engine/agent/masking.ts';
+import { Sessions } from './engine/agent/sessions.ts';
 import {
   belayHome,
   type ConfigSources,
@@ -14,15 +15,18 @@ import type { TrustFile } from './engine/config/trust.ts';
 import { Guide } from './engine/context/guide.ts';
 import type { Ruling } from './engine/conversation/events.ts';
 import { defaultPorts } from './engine/default-ports.ts';
-import { Memories } from './engine/memory/memories.ts';
+import type { Memories } from './engine/memory/memories.ts';
 import type { Mentions } from './engine/mentions/mentions.ts';
 import { Models } from './engine/models/models.ts';
 import { type Log, type Ports, workspaceOf } from './engine/ports.ts';
 import { Secrets } from './engine/safety/secrets/secrets.ts';
-import { BackgroundCommands } from './engine/sources/shell/background/commands.ts';
+import type { BackgroundCommands } from './engine/sources/shell/background/commands.ts';
 import { Hosts } from './engine/sources/ssh/hosts.ts';
+import type { StoreOptions } from './engine/store/database.ts';
 import type { StandingRule } from './engine/store/standing-rules.ts';
 import { Store } from './engine/store/store.ts';
+import type { TurnLimits } from './engine/team/sweep.ts';
+import type { Team } from './engine/team/team.ts';
 import { builtInTools } from './engine/tools/built-in.ts';
 import { Catalog } from './engine/tools/catalog.ts';
 import { ResultCache } from './engine/tools/result-cache.ts';
@@ -38,6 +42,8 @@ export interface BelayOptions
     Pick<ConfigSources, 'settings' | 'workspaceSettings' | 'flags' | 'trustProject'> {
   /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
   home?: string;
+  /** Default: SQLite in `home`. */
+  store?: StoreOptions;
   /** Replaces the built-in tools. */
   tools?: Tool[];
   /** How long a question waits for an MCP server's program to start. Default: 5 s. */
@@ -71,13 +77,15 @@ export interface Belay {
   /** What `undo` would try to take back, and which calls it would not. */
   previewUndo(conversation: string, span: UndoSpan): Promise<UndoPreview>;
   commandJudge(): Promise<(command: string) => Promise<Ruling>>;
+  /** Opens the engine to many users. The first call sets the limits, and starts the sweep. */
+  team(limits?: Partial<TurnLimits>): Promise<Pick<Team, 'as' | 'users'>>;
   /** Ends running commands and frees the leases. Waiting approvals stay in the log. */
   close(): Promise<void>;
 }
 
 export async function createBelay(options: BelayOptions): Promise<Belay> {
   const { home = belayHome(), tools = builtInTools, folders } = options;
-  const store = await Store.open(home);
+  const store = await Store.open(home, options.store);
   const secrets = new Secrets(await store.salt());
   const log = maskingLog(options.log, secrets);
   const ports: Ports = { ...defaultPorts(), ...options, log };
@@ -103,38 +111,30 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   mcp.onChange(catalog.changed);
   catalog.onChange(() => cache.clear());
   const guide = new Guide(common);
-  const background = new BackgroundCommands(secrets);
-  const turnsEnded = (): Promise<void> => conversations.turnsEnded();
-  const memories = new Memories({ home, config, models, ports, secrets, store, turnsEnded });
-  const agent: Agent = {
-    background,
-    catalog,
+  const sessions = new Sessions(store.overview(), log);
+  const closing = new AbortController();
+  const shared: Shared = {
     cache,
-    guide,
-    expand: (message, signal) => mcp.expand(message, signal),
-    home,
+    catalog,
+    closing: closing.signal,
     config,
+    expand: (...args) => mcp.expand(...args),
+    guide,
+    home,
     hosts,
-    memories,
     models,
     ports,
-    rules: store.rules,
     secrets,
+    sessions,
     tools,
   };
-  const conversations = new Conversations({
-    home,
-    store,
-    ports,
-    runTurn: turnRunner(agent),
-    afterTurn: (id, events) => memories.afterTurn(id, events),
-    release: (lineage) => background.stopAll(lineage),
-    masker: () => masker(agent),
-    retention: () => config().history,
-  });
-  const closing = new AbortController();
+  const account = new Account(shared, store);
+  const { agent } = account;
+  const { background, memories } = agent;
+  const conversations = account.conversations({});
   const undo = new UndoOnUse({ ...agent, store, closing: closing.signal });
   let mentions: Promise<Mentions> | undefined;
+  let team: Promise<Team> | undefined;
   return {
     home,
     conversations,
@@ -158,11 +158,15 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     undo: (id, ...rest) => undo.run(id, ...rest).finally(() => memories.afterUndo(id)),
     previewUndo: (...args) => undo.preview(...args),
     commandJudge: () => commandJudge(agent),
+    team: (limits = {}) =>
+      (team ??= import('./engine/team/team.ts').then(
+        ({ Team }) => new Team(shared, store, limits),
+      )),
     async close() {
       closing.abort();
       await undo.idle();
-      await conversations.close();
-      await Promise.all([background.stopAll(), hosts.close(), catalog.close(), memories.close()]);
+      await Promise.all([conversations.close(), sessions.close()]);
+      await Promise.all([account.close(), (await team)?.close(), hosts.close(), catalog.close()]);
       await store.close();
     },
   };

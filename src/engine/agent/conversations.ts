@@ -2,16 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { type AuditFilter, type AuditRow, auditTrail } from '../audit/trail.ts';
 import { asksToCompact } from '../conversation/compaction.ts';
 import type { Translate } from '../conversation/translate.ts';
-import {
-  type Answer,
-  type Event,
-  isInTurn,
-  type Page,
-  type PlanStep,
-} from '../conversation/events.ts';
+import { type Answer, type Event, type Page, type PlanStep } from '../conversation/events.ts';
 import type { Guidance } from '../conversation/guidance.ts';
 import type { Target } from '../conversation/hosts.ts';
-import { ProblemError } from '../conversation/messages.ts';
+import { describe, ProblemError } from '../conversation/messages.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Attached, Mode } from '../conversation/user-message.ts';
 import type { History } from '../history/history.ts';
@@ -19,21 +13,24 @@ import type { HistoryParts, Mask } from '../history/parts.ts';
 import { type Ports, workspaceOf } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListEntry, ListOptions } from '../store/listing.ts';
-import { Followers } from './followers.ts';
+import type { Store } from '../store/store.ts';
+import { beyondRole } from '../team/role.ts';
+import { Cursor } from './cursor.ts';
 import { HistoryOnUse } from './history-on-use.ts';
 import { checkSize } from './message-limits.ts';
-import type { SendOptions, TurnRunner } from './session.ts';
-import { Sessions, type SessionsParts } from './sessions.ts';
+import type { Input, SendOptions } from './session.ts';
+import type { Actor, Sessions } from './sessions.ts';
+import { parsePosition, StoredCursor, type StreamListener } from './stored-cursor.ts';
 import { chosenTitle, titleOf } from './title.ts';
 
 export { MAX_MESSAGE_CHARACTERS } from './message-limits.ts';
 
-const RESUME_RETRY_MS = 500;
-
-interface Parts extends Pick<HistoryParts, 'home' | 'store' | 'masker' | 'retention'> {
+export interface ConversationsParts extends Pick<HistoryParts, 'closing' | 'masker' | 'retention'> {
+  actor: Actor;
+  sessions: Sessions;
   ports: Pick<Ports, 'folders' | 'log'>;
-  runTurn: TurnRunner;
-  afterTurn: SessionsParts['afterTurn'];
+  /** Rejects a message that the caller's role may not send. */
+  admit?(options: SendOptions): Promise<void>;
   /** Ends what still runs for a conversation whose last version is being deleted. */
   release(lineage: string): Promise<void>;
 }
@@ -54,35 +51,47 @@ function masked(each: Attached, mask: Mask): Attached {
   return 'text' in each ? { ...each, label, text: mask(each.text) } : { ...each, label };
 }
 
-/** What a host can do with conversations. It works alike whichever window runs the turn. */
+/** What a host can do with one owner's conversations. It works alike whichever window runs the turn. */
 export class Conversations {
-  readonly #parts: Parts;
+  readonly #parts: ConversationsParts;
+  readonly #actor: Actor;
+  readonly #store: Store;
   readonly #sessions: Sessions;
-  readonly #followers: Followers;
   readonly #history: HistoryOnUse;
-  /** For open turns that another window held when they were to be resumed. */
-  readonly #resumeTimers = new Map<string, NodeJS.Timeout>();
 
-  constructor(parts: Parts) {
+  constructor(parts: ConversationsParts) {
+    const { actor, sessions } = parts;
     this.#parts = parts;
-    const { log } = parts.ports;
-    this.#followers = new Followers(parts.store, (id) => this.#sessions.journalOf(id), log);
-    this.#sessions = new Sessions({ ...parts, log, followers: this.#followers });
+    this.#actor = actor;
+    this.#store = actor.store;
+    this.#sessions = sessions;
     this.#history = new HistoryOnUse({
       ...parts,
-      log,
+      home: actor.home,
+      store: actor.store,
+      log: parts.ports.log,
       workspaces: () => this.#workspaces(),
-      isOpen: (id) => this.#followers.has(id) || this.#sessions.journalOf(id) !== undefined,
+      isOpen: (id) => sessions.isOpen(actor, id),
       flush: (id) => this.#flush(id),
-      settle: (id) => this.#sessions.settle(id),
+      settle: (id) => sessions.settle(actor, id),
       send: (id, text, options) => this.send(id, text, options),
       delete: (id) => this.delete(id),
     });
+    // A team's views come and go, so the team tidies for them.
+    if (!actor.caller.role) this.#history.keepTidy();
   }
 
-  /** Nothing is stored under it before the first message. */
+  /** Nothing is stored under it before the first message. A team's users need `create`. */
   newId(): string {
     return randomUUID();
+  }
+
+  /** Stores an empty conversation, and returns its id. Without a title, the first message gives one. */
+  async create(title = ''): Promise<string> {
+    const id = this.newId();
+    await this.#store.create(id, workspaceOf(this.#parts.ports.folders()), '');
+    await this.rename(id, title);
+    return id;
   }
 
   /** Starts a turn, or joins the next round of the running one. Resolves once it is stored. */
@@ -92,14 +101,15 @@ export class Conversations {
     const compact = options?.compact ?? asksToCompact(written);
     if (isBlank && given.length === 0 && !compact) return;
     checkSize(written, given);
-    const { store, ports, masker } = this.#parts;
+    const { ports, masker, admit } = this.#parts;
     if (compact && !(await this.get(id))) throw new ProblemError({ code: 'nothing-to-compact' });
     const at = Date.now();
-    await this.#sessions.deliver(id, async () => {
+    await this.#deliver(id, async () => {
+      await admit?.(options ?? {});
       const mask = await masker();
       const text = isBlank ? '' : mask(written);
       const attached = given.map((each) => masked(each, mask));
-      await store.create(id, workspaceOf(ports.folders()), titleOf({ text, attached }));
+      await this.#store.create(id, workspaceOf(ports.folders()), titleOf({ text, attached }));
       const kind = compact && { compact, json: undefined };
       return { ...options, ...kind, type: 'message', text, at, attached };
     });
@@ -107,21 +117,22 @@ export class Conversations {
 
   /** Goes on after a limit or Stop, or tries again after a failure. */
   continue(id: string, choice?: ModelChoice): Promise<void> {
-    return this.#sessions.deliver(id, () => ({ type: 'continue', choice }));
+    return this.#deliver(id, () => ({ type: 'continue', choice }));
   }
 
   /** Switches the model of a running turn. Between turns, the next message brings the choice. */
   choose(id: string, choice: ModelChoice): Promise<void> {
-    return this.#sessions.deliver(id, () => ({ type: 'choose', choice }));
+    return this.#deliver(id, () => ({ type: 'choose', choice }));
   }
 
   stop(id: string): Promise<void> {
-    return this.#sessions.deliver(id, () => ({ type: 'stop' }));
+    return this.#deliver(id, () => ({ type: 'stop' }));
   }
 
   /** `approval` is the event's `seq`, and `edited` the text accepted in place of the proposed. */
   answer(id: string, approval: number, answer: Answer, edited?: string): Promise<void> {
-    return this.#sessions.deliver(id, async () => {
+    return this.#deliver(id, async () => {
+      if (answer.approved) await this.#assertMayApprove(id, approval);
       const note = answer.note && (await this.#parts.masker())(answer.note);
       return { type: 'answer', approval, answer: { ...answer, note }, edited };
     });
@@ -130,37 +141,52 @@ export class Conversations {
   /** All of these types, in order. */
   async events(id: string, types: Event['type'][]): Promise<Event[]> {
     await this.#flush(id);
-    return this.#parts.store.eventsOfTypes(id, types);
+    return this.#store.eventsOfTypes(id, types);
   }
 
   /** Picks up a turn that a reload or a crash left open, now or once its holder is gone. */
-  async resume(id: string): Promise<void> {
-    const last = await this.#parts.store.lastEvent(id);
-    if (!last || !isInTurn(last)) return;
-    if (await this.#sessions.deliverHere(id, { type: 'resume' })) return;
-    const again = (): unknown =>
-      this.resume(id).catch((error: Error) => this.#parts.ports.log.error(error));
-    clearTimeout(this.#resumeTimers.get(id));
-    this.#resumeTimers.set(id, setTimeout(again, RESUME_RETRY_MS).unref());
+  resume(id: string): Promise<void> {
+    return this.#sessions.resume(this.#actor, id);
   }
 
   /** Resolves to the last page. Every later event then goes to `listener`. */
   async follow(id: string, listener: (event: Event) => void): Promise<Page & { unfollow(): void }> {
-    const last = await this.#parts.store.lastEvent(id);
+    const last = await this.#store.lastEvent(id);
     const page = await this.earlier(id, (last?.seq ?? 0) + 1);
-    return { ...page, unfollow: this.#followers.add(id, page.events.at(-1), listener) };
+    const { followers } = this.#sessions;
+    const cursor = new Cursor(followers.guarded(listener), page.events.at(-1));
+    return { ...page, unfollow: followers.add(this.#store, id, cursor) };
+  }
+
+  /**
+   * Hands `listener` all that comes after a position, with no gap or repeat on any instance. `after`
+   * is 0, the `seq` of a stored event, or a position that a listener was given. Resolves, before
+   * the first event, to the function that ends it.
+   */
+  async stream(id: string, after: string | number, listener: StreamListener): Promise<() => void> {
+    const position = parsePosition(after);
+    await this.#assertExists(id);
+    const last = await this.#store.lastEvent(id);
+    if (position.seq > (last?.seq ?? 0)) throw new ProblemError({ code: 'bad-position' });
+    const { followers } = this.#sessions;
+    return followers.add(this.#store, id, new StoredCursor(followers.guarded(listener), position));
+  }
+
+  /** How many of this owner's turns run or wait, on all instances. */
+  openTurns(): Promise<number> {
+    return this.#store.listing.countOpen();
   }
 
   earlier(id: string, before: number): Promise<Page> {
-    return this.#parts.store.pageBefore(id, before);
+    return this.#store.pageBefore(id, before);
   }
 
   get(id: string): Promise<ListEntry | undefined> {
-    return this.#parts.store.get(id);
+    return this.#store.get(id);
   }
 
   async standing(id: string): Promise<Standing> {
-    const { store } = this.#parts;
+    const store = this.#store;
     const given = (await this.events(id, ['guidance'])).filter((each) => each.type === 'guidance');
     const [last, planned] = [await store.lastEvent(id, 'user'), await store.lastPlan(id)];
     const { mode = 'agent', targets = [], choice = {} } = last?.type === 'user' ? last : {};
@@ -178,7 +204,7 @@ export class Conversations {
 
   /** Those begun in one of the open folders, or `all`, newest first, each in its latest version. */
   list({ all, ...page }: ListOptions & { all?: boolean }): Promise<ListEntry[]> {
-    return this.#parts.store.list(all ? undefined : this.#workspaces(), page);
+    return this.#store.list(all ? undefined : this.#workspaces(), page);
   }
 
   /** It was begun in one of the open folders. */
@@ -198,25 +224,25 @@ export class Conversations {
 
   /** Their calls, oldest first. */
   async audit(filter: AuditFilter, t?: Translate): Promise<AuditRow[]> {
-    return auditTrail(this.#parts.store, this.#workspaces(), filter, t);
+    return auditTrail(this.#store, this.#workspaces(), filter, t);
   }
 
   async rename(id: string, typed: string): Promise<void> {
-    const { store, masker } = this.#parts;
-    const title = chosenTitle((await masker())(typed));
+    const store = this.#store;
+    const title = chosenTitle((await this.#parts.masker())(typed));
     if (!title) return;
     for (const version of await store.listing.versions(id)) await store.rename(version.id, title);
   }
 
   /** With `versions`, also all others that rewinds have made, so that it leaves the list. */
   async delete(id: string, { versions = false } = {}): Promise<void> {
-    const { home, store } = this.#parts;
+    const { home, store } = this.#actor;
     for (const { id: each } of versions ? await store.listing.versions(id) : [{ id }]) {
-      if (this.#sessions.journalOf(each)) await this.stop(each);
-      await this.#sessions.idle(each);
+      if (this.#sessions.journalOf(this.#actor, each)) await this.stop(each);
+      await this.#sessions.idle(this.#actor, each);
       const [only, ...others] = await store.listing.versions(each);
       if (others.length === 0) await this.#parts.release(only?.lineage ?? each);
-      this.#sessions.logs.forget(each);
+      this.#sessions.logs.forget(store, each);
       await store.delete(each);
       await new Attachments(home, each).removeAll();
     }
@@ -224,12 +250,12 @@ export class Conversations {
 
   /** The text behind a `FileChange`'s `before` or `after`. */
   attachment(id: string, name: string): Promise<string> {
-    return new Attachments(this.#parts.home, id).read(name);
+    return new Attachments(this.#actor.home, id).read(name);
   }
 
-  /** The file with the whole of a long output. Undefined once it has been removed to make room. */
+  /** The file with the whole of a long output. Undefined if it has been removed, or is on another machine. */
   outputPath(id: string, handle: string): string | undefined {
-    return new Attachments(this.#parts.home, id).outputs.pathOf(handle);
+    return new Attachments(this.#actor.home, id).outputs.pathOf(handle);
   }
 
   /** Resolves once each turn here that has shown its `done` is stored and handed on. */
@@ -237,14 +263,34 @@ export class Conversations {
     return this.#sessions.turnsEnded();
   }
 
-  async close(): Promise<void> {
-    for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
-    await Promise.all([this.#history.close(), this.#sessions.close()]);
-    this.#followers.close();
+  /** For Belay's own `close`. */
+  close(): Promise<void> {
+    return this.#history.close();
+  }
+
+  /** A team's user cannot choose an id, since one that is refused would give another's away. */
+  #deliver(id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
+    return this.#sessions.deliver(this.#actor, id, async () => {
+      if (this.#actor.caller.role) await this.#assertExists(id);
+      return makeInput();
+    });
+  }
+
+  async #assertExists(id: string): Promise<void> {
+    if (!(await this.get(id))) throw new ProblemError({ code: 'no-such-conversation' });
+  }
+
+  /** The session checks too, but can tell nobody on another instance why. */
+  async #assertMayApprove(id: string, seq: number): Promise<void> {
+    const { role } = this.#actor.caller;
+    if (!role) return;
+    const asked = (await this.events(id, ['approval'])).find((event) => event.seq === seq);
+    const reason = asked?.type === 'approval' && beyondRole(role, asked);
+    if (reason) throw new ProblemError({ code: 'role-cannot-approve', detail: describe(reason) });
   }
 
   async #flush(id: string): Promise<void> {
-    await this.#sessions.journalOf(id)?.flush();
+    await this.#sessions.journalOf(this.#actor, id)?.flush();
   }
 
   #workspaces(): string[] {

@@ -9,13 +9,15 @@ const TIDY_MS = 3_600_000;
 /** Loads the history when it is first asked for, or when it is time to tidy it. */
 export class HistoryOnUse {
   readonly #parts: HistoryParts;
-  readonly #closing = new AbortController();
   #history?: Promise<History>;
   #tidying?: Promise<void>;
-  #timer: NodeJS.Timeout;
+  #timer?: NodeJS.Timeout;
 
-  constructor(parts: Omit<HistoryParts, 'closing'>) {
-    this.#parts = { ...parts, closing: this.#closing.signal };
+  constructor(parts: HistoryParts) {
+    this.#parts = parts;
+  }
+
+  keepTidy(): void {
     this.#timer = this.#tidyIn(FIRST_TIDY_MS);
   }
 
@@ -35,7 +37,6 @@ export class HistoryOnUse {
 
   async close(): Promise<void> {
     clearTimeout(this.#timer);
-    this.#closing.abort();
     await this.#tidying;
   }
 
@@ -48,7 +49,7 @@ export class HistoryOnUse {
     try {
       await (await this.get()).tidy();
     } catch (error) {
-      if (!this.#closing.signal.aborted) this.#parts.log.error(error as Error);
+      if (!this.#parts.closing.aborted) this.#parts.log.error(error as Error);
     }
   }
 }

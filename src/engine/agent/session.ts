@@ -9,11 +9,11 @@ import type { Attachments } from '../store/attachments.ts';
 import { Journal } from '../store/journal.ts';
 import type { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
+import { beyondRole, type Caller } from '../team/role.ts';
 import { Approvals } from '../tools/approvals.ts';
 import { interrupted, notRun, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
 
 const DOUBLE_SEND_MS = 3_000;
-const INBOX_POLL_MS = 250;
 /** A turn left open for longer than a reload takes does not start again by itself. */
 const RESUME_WITHIN_MS = 120_000;
 
@@ -38,6 +38,11 @@ export type Input =
   | { type: 'continue' | 'choose'; choice?: ModelChoice }
   | { type: 'stop' | 'resume' };
 
+/** The role goes along, and the token never does. */
+export function letterOf(input: Input, { role }: Caller): string {
+  return JSON.stringify({ input, role });
+}
+
 export interface Turn {
   conversation: string;
   /** The same for all versions of the conversation. */
@@ -61,9 +66,12 @@ export interface SessionParts {
   lineage: string;
   events: Event[];
   attachments: Attachments;
-  runTurn: TurnRunner;
+  /** Who starts the turn, or takes it up. */
+  caller: Caller;
+  runTurn(turn: Turn, caller: Caller): Promise<Ending>;
   log: Log;
-  onAppend(): void;
+  /** The log has grown, or more of it is stored. */
+  onChange(stored: number): void;
 }
 
 function contentOf({ text, attached, targets, mode, choice, json, compact }: UserMessage): string {
@@ -73,22 +81,41 @@ function contentOf({ text, attached, targets, mode, choice, json, compact }: Use
 /** Holds a conversation's lease for the length of one turn, and is its only writer meanwhile. */
 export class Session {
   readonly journal: Journal;
+  /** Whoever last spoke or answered. The running turn sees each change. */
+  readonly caller: Caller;
   readonly #parts: SessionParts;
   readonly #approvals: Approvals;
   readonly #abort = new AbortController();
   #state: 'new' | 'running' | 'over' = 'new';
   #readingInbox = Promise.resolve();
+  /** Those that have been acted on, and leave the inbox with the next write. */
+  readonly #letters = new Set<string>();
+  /** When this session last added to the log, if it has. */
+  #appendedAt?: number;
+  readonly #startedAt = performance.now();
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
+    this.caller = { ...parts.caller };
     this.journal = new Journal(parts.events, {
-      write: (batch) => parts.store.append(parts.lease, batch),
-      onAppend: parts.onAppend,
+      write: (batch) => this.#write(batch),
+      onAppend: () => {
+        this.#appendedAt = performance.now();
+        parts.onChange(this.journal.storedCount);
+      },
       onError: (error) => this.#abort.abort(error),
     });
     this.#approvals = new Approvals(this.journal);
     // Each call that runs in parallel listens.
     setMaxListeners(0, this.#abort.signal);
+  }
+
+  get owner(): string {
+    return this.#parts.store.owner;
+  }
+
+  get quietMs(): number {
+    return performance.now() - (this.#appendedAt ?? this.#startedAt);
   }
 
   /** Once false, input must wait for the next session. */
@@ -97,8 +124,10 @@ export class Session {
   }
 
   /** Acts at once, and resolves when the input is stored. */
-  accept(input: Input): Promise<void> {
+  accept(input: Input, from = this.caller): Promise<void> {
     const { progress } = this.journal;
+    if (input.type === 'answer' && !this.#mayAnswer(input, from)) return this.journal.flush();
+    Object.assign(this.caller, { role: from.role, token: from.token ?? this.caller.token });
     switch (input.type) {
       case 'message':
         this.#addMessage(input);
@@ -129,8 +158,10 @@ export class Session {
     this.#readingInbox = this.#readingInbox.then(async () => {
       for (const { id, body } of await store.inbox.letters(lease.conversation)) {
         if (!this.takesInput) return;
-        await this.accept(JSON.parse(body) as Input);
-        await store.append(lease, [], [id]);
+        const { input, role } = JSON.parse(body) as Caller & { input: Input };
+        this.#letters.add(id);
+        await this.accept(input, { role });
+        if (this.#letters.has(id)) await this.#write([]);
       }
     });
     return this.#readingInbox;
@@ -139,13 +170,11 @@ export class Session {
   /** Runs the open turn, if there is one, and frees the lease. Never rejects. */
   async run(): Promise<void> {
     const { store, lease, log } = this.#parts;
-    const timers = [
-      this.#every(INBOX_POLL_MS, () => this.readInbox()),
-      this.#every(store.leaseMs / 4, () => store.renewLease(lease)),
-    ];
+    const renew = (): unknown => store.renewLease(lease).catch((error) => this.fail(error));
+    const timer = setInterval(renew, store.leaseMs / 4);
     this.#state = 'running';
     await this.#finishTurn();
-    timers.forEach(clearInterval);
+    clearInterval(timer);
     const report = (error: Error): void => log.error(error);
     await this.#readingInbox.catch(report);
     await this.journal.flush().catch(report);
@@ -162,6 +191,20 @@ export class Session {
     this.#abort.abort(error);
   }
 
+  async #write(batch: Event[]): Promise<void> {
+    const { store, lease, onChange } = this.#parts;
+    const letters = [...this.#letters];
+    await store.append(lease, batch, letters);
+    for (const id of letters) this.#letters.delete(id);
+    const last = batch.at(-1);
+    if (last) onChange(last.seq);
+  }
+
+  #mayAnswer({ approval, answer }: Input & { type: 'answer' }, { role }: Caller): boolean {
+    const asked = this.journal.progress.waiting.list().find(({ seq }) => seq === approval);
+    return !asked || !answer.approved || !beyondRole(role, asked);
+  }
+
   async #finishTurn(): Promise<void> {
     const { journal } = this;
     const { signal } = this.#abort;
@@ -173,7 +216,8 @@ export class Session {
       // A message can arrive just as the runner returns.
       while (journal.progress.open && (!ending || journal.progress.awaitsModel)) {
         signal.throwIfAborted();
-        ending = await runTurn({ conversation, lineage, journal, approvals, attachments, signal });
+        const turn = { conversation, lineage, journal, approvals, attachments, signal };
+        ending = await runTurn(turn, this.caller);
         if (ending.reason === 'budget') break;
       }
     } catch (error) {
@@ -242,15 +286,11 @@ export class Session {
 
   /** The turn is open, but whoever ran it is gone. */
   #isAbandoned(): boolean {
-    return this.#state === 'new' && this.journal.progress.open;
+    return this.#state === 'new' && this.#appendedAt === undefined && this.journal.progress.open;
   }
 
   #isWorthResuming(): boolean {
     const idleMs = Date.now() - (this.journal.events.at(-1)?.at ?? 0);
     return this.journal.progress.waiting.list().length > 0 || idleMs < RESUME_WITHIN_MS;
-  }
-
-  #every(ms: number, work: () => Promise<void>): NodeJS.Timeout {
-    return setInterval(() => work().catch((error) => this.fail(error)), ms);
   }
 }

@@ -4,60 +4,102 @@ import { ProblemError } from '../conversation/messages.ts';
 import type { Log } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { Journal } from '../store/journal.ts';
+import { keyOf, type Overview } from '../store/overview.ts';
 import { RecentLogs } from '../store/recent-logs.ts';
-import type { Store } from '../store/store.ts';
-import type { Followers } from './followers.ts';
-import { type Input, Session, type TurnRunner } from './session.ts';
+import { Followers } from './followers.ts';
+import { Poll } from './poll.ts';
+import { type Input, letterOf, Session, type SessionParts } from './session.ts';
 
-const RETRY_MS = 100;
+const INBOX_POLL_MS = 250;
+/** The wait for a letter to be read grows, since a dead holder's lease may take minutes to end. */
+const LETTER_WAIT_MS = { first: 100, longest: 1000 };
+const RESUME_TRIES_PER_LEASE = 40;
 
-export interface SessionsParts {
+/** Who acts, and what their turns run with. */
+export interface Actor extends Pick<SessionParts, 'store' | 'caller' | 'runTurn'> {
+  /** Where this owner's attachments lie. */
   home: string;
-  store: Store;
-  runTurn: TurnRunner;
   /** A turn has ended here. Its `done` is the last of `events`. */
   afterTurn(conversation: string, events: readonly Event[]): void;
-  log: Log;
-  followers: Followers;
 }
 
-/** Gets input to whoever runs a conversation: a session here, a new one, or another window. */
+type Use = (session: Session) => Promise<void>;
+
+function keyFor({ store }: Actor, id: string): string {
+  return keyOf({ owner: store.owner, id });
+}
+
+/**
+ * Gets input to whoever runs a conversation: a session here, a new one, or another window. There
+ * is one for all owners, and it keeps nothing for an owner who is idle.
+ */
 export class Sessions {
-  readonly #parts: SessionsParts;
-  readonly #running = new Map<string, { session: Session; ended: Promise<void> }>();
+  readonly followers: Followers;
+  readonly logs = new RecentLogs();
+  readonly #overview: Overview;
+  readonly #log: Log;
+  readonly #running = new Map<string, { id: string; session: Session; ended: Promise<void> }>();
   /** One conversation's inputs are handled one at a time, in order. */
   readonly #queues = new Map<string, Promise<unknown>>();
-  readonly logs: RecentLogs;
+  /** For open turns that another window held when they were to be resumed. */
+  readonly #resumeTimers = new Map<string, NodeJS.Timeout>();
+  readonly #inboxPoll: Poll;
   #closed = false;
 
-  constructor(parts: SessionsParts) {
-    this.#parts = parts;
-    this.logs = new RecentLogs(parts.store);
+  constructor(overview: Overview, log: Log) {
+    this.#overview = overview;
+    this.#log = log;
+    this.followers = new Followers(overview, (key) => this.#running.get(key)?.session.journal, log);
+    const isNeeded = (): boolean => this.#running.size > 0;
+    this.#inboxPoll = new Poll(INBOX_POLL_MS, isNeeded, () => this.#readInboxes(), log);
   }
 
-  journalOf(id: string): Journal | undefined {
-    return this.#running.get(id)?.session.journal;
+  /** Those that run here. */
+  list(): Session[] {
+    return [...this.#running.values()].map(({ session }) => session);
+  }
+
+  journalOf(actor: Actor, id: string): Journal | undefined {
+    return this.#running.get(keyFor(actor, id))?.session.journal;
+  }
+
+  /** This window shows or runs it. */
+  isOpen(actor: Actor, id: string): boolean {
+    const key = keyFor(actor, id);
+    return this.#running.has(key) || this.followers.isFollowed(key);
   }
 
   /** Resolves once the input is in the log. It keeps its place in line while it is being made. */
-  deliver(id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
-    return this.#inOrder(id, async () => {
+  deliver(actor: Actor, id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
+    return this.#inOrder(actor, id, async () => {
       const input = await makeInput();
-      if (await this.#tryHere(id, (session) => session.accept(input))) return;
-      await this.#post(id, input);
+      if (await this.#tryHere(actor, id, (session) => session.accept(input, actor.caller))) return;
+      await this.#post(actor, id, input);
     });
   }
 
-  /** False if another window runs the conversation. */
-  deliverHere(id: string, input: Input): Promise<boolean> {
-    return this.#inOrder(id, () => this.#tryHere(id, (session) => session.accept(input)));
+  /** Picks up a turn that was left open, now or once its holder is gone. */
+  async resume(actor: Actor, id: string): Promise<void> {
+    const key = keyFor(actor, id);
+    const last = await actor.store.lastEvent(id);
+    if (!last || !isInTurn(last)) return;
+    const use: Use = (session) => session.accept({ type: 'resume' });
+    if (await this.#inOrder(actor, id, () => this.#tryHere(actor, id, use))) return;
+    const again = (): void => {
+      this.#resumeTimers.delete(key);
+      if (!this.#closed) this.resume(actor, id).catch((error: Error) => this.#log.error(error));
+    };
+    clearTimeout(this.#resumeTimers.get(key));
+    const ms = actor.store.leaseMs / RESUME_TRIES_PER_LEASE;
+    this.#resumeTimers.set(key, setTimeout(again, ms).unref());
   }
 
   /** Resolves when this conversation's turn here, if any, has ended and is stored. */
-  async idle(id: string): Promise<void> {
-    await this.#running.get(id)?.ended;
+  async idle(actor: Actor, id: string): Promise<void> {
+    await this.#running.get(keyFor(actor, id))?.ended;
   }
 
+  /** Resolves once each turn here that has shown its `done` is stored and handed on. */
   async turnsEnded(): Promise<void> {
     const ending = [...this.#running.values()].filter(
       ({ session }) => !session.journal.progress.open,
@@ -66,86 +108,117 @@ export class Sessions {
   }
 
   /** Ends a turn that nobody runs any more. Rejects if one runs, here or in another window. */
-  settle(id: string): Promise<void> {
-    return this.#inOrder(id, async () => {
-      const session = this.#running.get(id)?.session;
+  settle(actor: Actor, id: string): Promise<void> {
+    return this.#inOrder(actor, id, async () => {
+      const session = this.#running.get(keyFor(actor, id))?.session;
       // One that has just been stopped is waited for.
       if (session?.takesInput && session.journal.progress.open) {
         throw new ProblemError({ code: 'busy' });
       }
-      await this.idle(id);
-      const last = await this.#parts.store.lastEvent(id);
+      await this.idle(actor, id);
+      const last = await actor.store.lastEvent(id);
       if (!last || !isInTurn(last)) return;
-      const isOurs = await this.#start(id, (session) => session.accept({ type: 'stop' }));
+      const isOurs = await this.#start(actor, id, (session) => session.accept({ type: 'stop' }));
       if (!isOurs) throw new ProblemError({ code: 'busy' });
-      await this.idle(id);
+      await this.idle(actor, id);
+    });
+  }
+
+  /** Ends a turn with `error`, unless somebody holds it or its log has grown past `last`. */
+  failIfLeft(actor: Actor, id: string, last: number, error: Error): Promise<void> {
+    return this.#inOrder(actor, id, async () => {
+      if (this.journalOf(actor, id)) return;
+      await this.#start(actor, id, async (session) =>
+        session.journal.events.length === last ? session.fail(error) : session.shutDown(),
+      );
+      await this.idle(actor, id);
     });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
+    for (const timer of this.#resumeTimers.values()) clearTimeout(timer);
     await Promise.all(this.#queues.values());
-    for (const { session } of this.#running.values()) session.shutDown();
+    for (const session of this.list()) session.shutDown();
     await Promise.all([...this.#running.values()].map(({ ended }) => ended));
+    await Promise.all([this.#inboxPoll.end(), this.followers.close()]);
   }
 
-  #inOrder<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+  #inOrder<Result>(actor: Actor, id: string, work: () => Promise<Result>): Promise<Result> {
     if (this.#closed) return Promise.reject(new Error('Belay is closed.'));
-    const result = (this.#queues.get(id) ?? Promise.resolve()).then(work);
+    const key = keyFor(actor, id);
+    const result = (this.#queues.get(key) ?? Promise.resolve()).then(work);
     const queue = Promise.allSettled([result]).then(() => {
-      if (this.#queues.get(id) === queue) this.#queues.delete(id);
+      if (this.#queues.get(key) === queue) this.#queues.delete(key);
     });
-    this.#queues.set(id, queue);
+    this.#queues.set(key, queue);
     return result;
   }
 
-  async #tryHere(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
-    const running = this.#running.get(id);
+  async #tryHere(actor: Actor, id: string, use: Use): Promise<boolean> {
+    const running = this.#running.get(keyFor(actor, id));
     if (running?.session.takesInput) {
       await use(running.session);
       return true;
     }
     await running?.ended;
-    return this.#start(id, use);
+    return this.#start(actor, id, use);
   }
 
   /** The holder may finish or die before it reads its inbox, and then the turn is ours to run. */
-  async #post(id: string, input: Input): Promise<void> {
-    const { store } = this.#parts;
-    const letter = await store.inbox.post(id, JSON.stringify(input));
-    while (!this.#closed && (await store.inbox.letters(id)).some((each) => each.id === letter)) {
-      await sleep(RETRY_MS);
-      await this.#tryHere(id, (session) => session.readInbox());
+  async #post(actor: Actor, id: string, input: Input): Promise<void> {
+    const { inbox } = actor.store;
+    const letter = await inbox.post(id, letterOf(input, actor.caller));
+    for (let ms = LETTER_WAIT_MS.first; letter && !this.#closed; ms *= 1.2) {
+      await sleep(Math.min(ms, LETTER_WAIT_MS.longest));
+      if (!(await inbox.letters(id)).some((each) => each.id === letter)) return;
+      await this.#tryHere(actor, id, (session) => session.readInbox());
     }
   }
 
-  async #start(id: string, use: (session: Session) => Promise<void>): Promise<boolean> {
-    const { home, store, runTurn, afterTurn, log, followers } = this.#parts;
+  async #readInboxes(): Promise<void> {
+    const waiting = await this.#overview.withLetters();
+    for (const { id, session } of this.#running.values()) {
+      if (waiting.has(id)) session.readInbox().catch((error) => session.fail(error));
+    }
+  }
+
+  async #start(actor: Actor, id: string, use: Use): Promise<boolean> {
+    const { home, store, caller, runTurn, afterTurn } = actor;
+    const key = keyFor(actor, id);
     const lease = await store.takeLease(id);
     if (!lease) return false;
-    const session: Session = new Session({
+    const [entry, events] = await Promise.all([store.get(id), this.logs.take(store, id)]).catch(
+      async (error: unknown) => {
+        await store.releaseLease(lease);
+        throw error;
+      },
+    );
+    const session = new Session({
       store,
       lease,
-      lineage: (await store.get(id))?.lineage ?? id,
+      lineage: entry?.lineage ?? id,
+      caller,
       runTurn,
-      log,
-      events: await this.logs.take(id),
+      log: this.#log,
+      events,
       attachments: new Attachments(home, id),
-      onAppend: () => followers.onAppend(id, session.journal),
+      onChange: (stored) => this.followers.onChange(key, events, stored),
     });
-    const { events } = session.journal;
     const before = events.length;
     const used = use(session);
     const ended = used
       .catch((error) => session.fail(error))
       .then(() => session.run())
       .then(() => {
-        this.#running.delete(id);
-        this.logs.keep(id, events.slice(0, session.journal.storedCount));
-        followers.onEnd(id, session.journal);
+        this.#running.delete(key);
+        this.#inboxPoll.update();
+        this.logs.keep(store, id, events.slice(0, session.journal.storedCount));
+        this.followers.onEnd(key, session.journal);
         if (events.length > before && events.at(-1)?.type === 'done') afterTurn(id, events);
       });
-    this.#running.set(id, { session, ended });
+    this.#running.set(key, { id, session, ended });
+    this.#inboxPoll.update();
     await used;
     return true;
   }

@@ -27,6 +27,10 @@ export const apiSchema = z.lazy(() => {
       .describe('Put before the name of each tool, such as `shop_`.'),
     baseUrl: text.optional().describe("Replaces the spec's server, with its path."),
     auth: auth.optional().describe('Write `${NAME}` or `${secret:NAME}` for a value.'),
+    forwardToken: z
+      .boolean()
+      .optional()
+      .describe("On a team server, each call carries its user's own bearer token."),
     headers: z
       .record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), scalar.transform(String))
       .optional()

@@ -85,6 +85,10 @@ export class Listing {
     return this.#run(this.#in(undefined).where('lineage', '=', entry.lineage));
   }
 
+  async countOpen(): Promise<number> {
+    return (await this.#run(this.#in(undefined).where('in_turn', '=', 1))).length;
+  }
+
   async hasTitle(workspace: string, title: string): Promise<boolean> {
     return (await this.#run(this.#in([workspace]).where('title', '=', title).limit(1))).length > 0;
   }

@@ -35,7 +35,11 @@ export class Overview {
         .innerJoin('conversations', 'conversations.id', 'events.conversation')
         .select(['owner', 'id', 'seq', 'body'])
         .where((eb) =>
-          eb.or(some.map(({ id, seq }) => eb('conversation', '=', id).and('seq', '>', seq))),
+          eb.or(
+            some.map(({ owner, id, seq }) =>
+              eb('conversation', '=', id).and('seq', '>', seq).and('owner', '=', owner),
+            ),
+          ),
         )
         .orderBy('seq');
       for (const [key, rows] of Map.groupBy(await this.#run(query), keyOf)) {

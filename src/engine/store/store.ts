@@ -101,11 +101,7 @@ export class Store {
         ? plain.ignore()
         : plain.onConflict((conflict) => conflict.doNothing());
     const { numInsertedOrUpdatedRows } = await this.#run(() => insert.executeTakeFirst());
-    if (!numInsertedOrUpdatedRows) await this.suggestTitle(id, title);
-  }
-
-  /** It holds unless there is a message or a chosen title. */
-  async suggestTitle(id: string, title: string): Promise<void> {
+    if (numInsertedOrUpdatedRows) return;
     await this.#run(() => this.#update(id).set({ title }).where('revision', '=', 0).execute());
   }
 

@@ -26,8 +26,19 @@ function marked({ at, outcome }: Entry): Outcome {
 }
 
 export class ResultCache {
-  /** By source and then by call, oldest first. */
-  readonly #sources = new Map<string, Map<string, Entry>>();
+  readonly #owner: string;
+  /** By source and then by owner and call, oldest first. */
+  readonly #sources: Map<string, Map<string, Entry>>;
+
+  constructor(owner = '', sources = new Map<string, Map<string, Entry>>()) {
+    this.#owner = owner;
+    this.#sources = sources;
+  }
+
+  /** It gives no answer that another owner got, but a write by anyone clears a source for all. */
+  of(owner: string): ResultCache {
+    return new ResultCache(owner, this.#sources);
+  }
 
   clear(): void {
     this.#sources.clear();
@@ -39,7 +50,9 @@ export class ResultCache {
     if (source === undefined || action.proposal.kind !== 'call') return action;
     if (action.rating.level !== 'safe') return this.#clearing(action, source);
     const lifetime = lifetimeOf(tool, config);
-    return lifetime > 0 ? this.#cached(action, source, call, lifetime) : action;
+    return lifetime > 0
+      ? this.#cached(action, source, `${this.#owner}\0${call}`, lifetime)
+      : action;
   }
 
   /** Also afterwards, as another conversation may have read meanwhile. */

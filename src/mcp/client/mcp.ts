@@ -22,11 +22,16 @@ export class Mcp implements ToolSources {
     return (starts ? await this.#apply(config) : this.#pool)?.list(signal) ?? [];
   }
 
-  async expand(message: string, signal: AbortSignal): Promise<Mention[]> {
+  async expand(
+    message: string,
+    signal: AbortSignal,
+    isOpen = (_server: string) => true,
+  ): Promise<Mention[]> {
     const pool = /^\s*\/|@/.test(message) && message.includes(':') && (await this.#apply());
     if (!pool) return [];
     const { expand } = await import('./mentions.ts');
-    return expand(message, pool.servers, signal).catch((error) => {
+    const servers = pool.servers.filter(({ name }) => isOpen(name));
+    return expand(message, servers, signal).catch((error) => {
       signal.throwIfAborted();
       const detail = this.#parts.secrets.mask(errorText(error));
       throw new ProblemError({ code: 'bad-mention', detail });

@@ -182,7 +182,9 @@ describe.each([
     await ann.renewLease(lease);
     await ann.releaseLease(lease);
     expect(await root.of('ann').takeLease('c')).toBeUndefined();
-    const news = await root.overview().news([{ owner: 'ann', id: 'c', seq: 0 }]);
+    const newsFor = (owner) => root.overview().news([{ owner, id: 'c', seq: 0 }]);
+    expect((await newsFor('ann')).size).toBe(0);
+    const news = await newsFor('Ann');
     expect(news).toEqual(new Map([[keyOf({ owner: 'Ann', id: 'c' }), said('mine')]]));
   });
 

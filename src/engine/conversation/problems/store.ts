@@ -10,7 +10,7 @@ export const STORE_PROBLEMS = {
   'turn-unanswered': ['The turn was closed, since nobody had answered for {seconds} s.', 'retry'],
   'role-lacks-host': ['Your role does not include the host {host}.', undefined],
   'role-lacks-machine': ['Your role does not include the files of this machine.', undefined],
-  'role-cannot-approve': ['Your role may not approve a call of the level {level}.', undefined],
+  'role-cannot-approve': ['Your role may not approve this call.', undefined],
   busy: ['Belay is still working in this conversation. Stop it first.', undefined],
   'lease-lost': ['This conversation was deleted, or taken over by another window.', undefined],
 } as const;

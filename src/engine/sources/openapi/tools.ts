@@ -3,12 +3,14 @@ import { hash } from 'node:crypto';
 import type { ApiEntry } from '../../config/api-schema.ts';
 import type { JsonSchema, RiskLevel } from '../../conversation/events.ts';
 import type { Secrets } from '../../safety/secrets/secrets.ts';
+import type { Outcome } from '../../tools/outcome.ts';
 import { parametersOf } from '../../tools/schema/parameters.ts';
-import type { Action, Tool } from '../../tools/tool.ts';
-import { credentialsOf, type Destination } from './access.ts';
+import type { Action, Tool, ToolContext } from '../../tools/tool.ts';
+import { type Credential, credentialsOf, type Destination } from './access.ts';
 import { perform } from './call/perform.ts';
 import { requestOf } from './call/request.ts';
 import { checked, type Fields, fieldsOf } from './fields.ts';
+import { withToken } from './forwarding.ts';
 import { ratingOf } from './rating.ts';
 import { expander } from './schemas.ts';
 import type { Named } from './selectors.ts';
@@ -79,7 +81,7 @@ class OperationTool implements Tool<JsonSchema> {
     return parametersOf(this.inputSchema);
   }
 
-  async prepare(written: JsonSchema): Promise<Action> {
+  async prepare(written: JsonSchema, { caller }: ToolContext): Promise<Action> {
     const operation = this.#operation;
     const { entry, spec, secrets, destinationOf } = this.#api;
     const to = destinationOf(operation);
@@ -104,7 +106,12 @@ class OperationTool implements Tool<JsonSchema> {
         request: `${operation.method} ${shown}`,
         arguments: JSON.stringify(args),
       },
-      run: ({ signal }) => perform(request, { credentials, signal, seconds }),
+      run({ signal }) {
+        const send = (...more: Credential[]): Promise<Outcome> =>
+          perform(request, { credentials: [...credentials, ...more], signal, seconds });
+        const forwards = entry.forwardToken && to.isConfigured && caller?.role;
+        return forwards ? withToken(caller.token, secrets, send) : send();
+      },
     };
   }
 

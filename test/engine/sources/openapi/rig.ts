@@ -64,7 +64,7 @@ export function apiOf(document, entry = {}) {
   }
   async function prepare(args = {}, name = 'op') {
     const found = await tool(name);
-    return found.prepare(parseArguments(found, JSON.stringify(args)));
+    return found.prepare(parseArguments(found, JSON.stringify(args)), {});
   }
   const call = async (...args) => (await prepare(...args)).run({ signal });
   return { apis, folder, home, state, secrets, source, tool, prepare, call };

@@ -1,0 +1,87 @@
+// The engine has two halves: what is costly and exists once, and what each owner has of their own.
+import type { Mention } from '../conversation/user-message.ts';
+import { Memories } from '../memory/memories.ts';
+import { BackgroundCommands } from '../sources/shell/background/commands.ts';
+import { homeOf } from '../store/attachments.ts';
+import type { Store } from '../store/store.ts';
+import { ProblemError } from '../conversation/messages.ts';
+import { type Caller, hasJsonMode, hasSource } from '../team/role.ts';
+import type { Agent } from './agent.ts';
+import { Conversations, type ConversationsParts } from './conversations.ts';
+import { masker } from './masking.ts';
+import { turnRunner } from './runners.ts';
+import type { Actor, Sessions } from './sessions.ts';
+
+export interface Shared extends Omit<Agent, 'background' | 'memories' | 'rules' | 'expand'> {
+  sessions: Sessions;
+  /** Aborts when Belay closes. */
+  closing: AbortSignal;
+  /** As an agent's, from the servers that `isOpen` lets through. */
+  expand(
+    message: string,
+    signal: AbortSignal,
+    isOpen: (server: string) => boolean,
+  ): Promise<Mention[]>;
+}
+
+/** One owner's half. All that must last is in the store, so an idle one can be dropped. */
+export class Account {
+  readonly agent: Agent;
+  readonly store: Store;
+  readonly #shared: Shared;
+
+  constructor(shared: Shared, store: Store) {
+    const { sessions } = shared;
+    this.#shared = shared;
+    this.store = store;
+    this.agent = {
+      ...shared,
+      background: new BackgroundCommands(shared.secrets),
+      cache: shared.cache.of(store.owner),
+      expand: (message, signal) => shared.expand(message, signal, () => true),
+      memories: new Memories({ ...shared, store, turnsEnded: () => sessions.turnsEnded() }),
+      rules: store.rules,
+    };
+  }
+
+  actor(caller: Caller): Actor {
+    return {
+      home: homeOf(this.#shared.home, this.store.owner),
+      store: this.store,
+      caller,
+      runTurn: (turn, current) => {
+        if (turn.journal.progress.runner === 'json' && !hasJsonMode(current.role)) {
+          throw new ProblemError({ code: 'role-lacks-machine' });
+        }
+        return turnRunner(this.#agentFor(current))(turn);
+      },
+      afterTurn: (id, events) => this.agent.memories.afterTurn(id, events),
+    };
+  }
+
+  conversations(caller: Caller, admit?: ConversationsParts['admit']): Conversations {
+    const { agent } = this;
+    const { sessions, closing, ports, config } = this.#shared;
+    return new Conversations({
+      actor: this.actor(caller),
+      sessions,
+      closing,
+      ports,
+      admit,
+      release: (lineage) => agent.background.stopAll(lineage),
+      masker: () => masker(agent),
+      retention: () => config().history,
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.agent.background.stopAll(), this.agent.memories.close()]);
+  }
+
+  #agentFor(caller: Caller): Agent {
+    const isOpen = (server: string): boolean => hasSource(caller.role, server);
+    const expand: Agent['expand'] = (message, signal) =>
+      this.#shared.expand(message, signal, isOpen);
+    return { ...this.agent, caller, expand };
+  }
+}
