@@ -36,7 +36,8 @@ function keyHeaders(connection: Connection): Record<string, string | null> {
   if (!apiKey && keyPage) throw fault('no-key', connection);
   if (!apiKey) return { authorization: null };
   if (/[^\x21-\x7e]/.test(apiKey)) throw fault('bad-key', connection);
-  if (!keyHeader) return { authorization: `Bearer ${apiKey}` };
+  // A token from Entra, which begins as every JWT does, is no key.
+  if (!keyHeader || apiKey.startsWith('eyJ')) return { authorization: `Bearer ${apiKey}` };
   return { authorization: null, [keyHeader]: apiKey };
 }
 

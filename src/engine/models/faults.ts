@@ -3,29 +3,19 @@ import { errorText, type ProblemCode } from '../conversation/messages.ts';
 import { StallError } from './http-fetch.ts';
 import { ModelError } from './model.ts';
 import { apiOf, type Connection, PROVIDERS } from './providers.ts';
+import {
+  FILTERED,
+  NEEDS_RESPONSES,
+  NO_BALANCE,
+  NO_SUCH_MODEL,
+  NO_TOOLS,
+  OVERFLOW,
+  WINDOWS,
+  WRONG_AWS_CREDENTIALS,
+  WRONG_KEY,
+} from './wordings.ts';
 
 const MAX_DETAIL = 500;
-const OVERFLOW =
-  /context_length_exceeded|exceeds? (the )?(available )?context|maximum context length|range of input length|exceeded model token limit|exceed_context_size|input token count|(prompt|input) is too long|maximum model length|context (length|size) (of only|has been exceeded)|greater than the context length/i;
-/** How each service's overflow names the window. */
-const WINDOWS = [
-  /maximum (?:context|model) length (?:is|of) (\d+)/i,
-  /\d+(?: tokens)? > (\d+)/,
-  /input length should be \[\d+, (\d+)\]/i,
-  /(?:token limit:|tokens allowed|context length of only|configured limit of) \(?(\d+)/i,
-  /(?:n_ctx"?: ?|context size \()(\d+)/,
-];
-const NO_BALANCE =
-  /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|credit balance is too low|余额不足/i;
-const NO_SUCH_MODEL =
-  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid|not found the) model|no endpoints found for|not_found_error.{0,20} model:|model identifier is invalid|DeploymentNotFound/i;
-const NO_TOOLS = /(not|that) support tool|requires --(enable-auto-tool-choice|jinja)/i;
-const NEEDS_RESPONSES = /(use|only supported in) \/?v1\/responses/i;
-/** Gemini says this with a 400, and Bedrock with a 403. */
-const WRONG_KEY =
-  /api key not valid|invalid api key|api key is valid|valid api key|bearer token has expired/i;
-const WRONG_AWS_CREDENTIALS = /security token included|signature (we calculated|expired)/i;
-const FILTERED = /content_filter|data_inspection_failed|policy_violation/i;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
 const PASSING: ProblemCode[] = [
   'rate-limit',

@@ -48,6 +48,17 @@ describe.each(['anthropic', 'bedrock'])('%s', (provider) => {
   });
 });
 
+test.each([{ properties: { 标题: { type: 'string' } } }, { anyOf: [{ required: ['a'] }] }])(
+  'the schema %j, which is refused, is told in words',
+  async (more) => {
+    const service = await serve('anthropic');
+    const inputSchema = { type: 'object', ...more };
+    service.script({ text: 'Hi.' });
+    await ask(await service.open(), undefined, { tools: [{ ...READ, inputSchema }] });
+    expect(service.body().tools[0].description).toContain(JSON.stringify(inputSchema));
+  },
+);
+
 test('a lone question does not pay for the cache', async () => {
   const service = await serve('anthropic');
   service.script({ text: 'A title' });

@@ -119,6 +119,12 @@ test.each([
   await expect(listModels({ ...spec, apiKey: 'wrong' })).rejects.toThrow('did not accept');
 });
 
+test('Azure gets a token from Entra as a bearer token', async () => {
+  const service = await serve('azure');
+  await ask(await service.open({ apiKey: 'eyJ.a.b' })).catch(() => {});
+  expect(service.headers).toMatchObject([{ authorization: 'Bearer eyJ.a.b' }]);
+});
+
 test('an Anthropic URL may end in /v1', async () => {
   const service = await serve('anthropic');
   service.script({ text: 'Hi.' });

@@ -42,6 +42,10 @@ const SPOILT = {
       (body) => body.messages[4].content.unshift({ type: 'text', text: 'First.' }),
     ],
     'an id with a colon': ['pattern', (body) => (block(body, 3, 2).id = 'read:0')],
+    'a Chinese argument': [
+      'Property keys',
+      (body) => (body.tools[0].input_schema.properties.标题 = {}),
+    ],
     'two user turns': ['alternate', (body) => body.messages.push(body.messages[0])],
     'no limit': ['max_tokens', (body) => delete body.max_tokens],
     'a temperature': ['temperature', (body) => (body.temperature = 0)],

@@ -34,7 +34,8 @@ async function engineOn(providers) {
     return services[name].seen();
   }
 
-  const files = { a: 'alpha', b: '' };
+  const long = Array.from({ length: 400 }, (_, line) => `line ${line} of a long file`).join('\n');
+  const files = { a: 'alpha', b: '', long };
   const apiKey = async (url) => keys.get(url);
   return { ...(await startEngine({ files, settings: { models }, apiKey })), services, turn };
 }
@@ -73,4 +74,22 @@ test.each(['openai', 'anthropic'])('%s goes on from a reply that was stopped', a
   const { messages, signed } = await turn(chat, name);
   expect(messages.map(({ text }) => text)).toContain('Half');
   expect(signed).toBe(3);
+});
+
+test.each(PROVIDERS)('%s takes what is left after an overflow in a tool loop', async (name) => {
+  const { chat, services } = await engineOn([name]);
+  const step = (path) => ({ reasoning: 'Hm.', calls: [read(path)] });
+  const summary = { text: 'The files were read.' };
+  services[name].script(
+    step('long'),
+    step('a'),
+    step('b'),
+    { fault: 'overflow' },
+    summary,
+    summary,
+  );
+  const done = await chat.turn('Read them', { choice: { model: name } });
+  expect(done).toMatchObject({ reason: 'finished' });
+  expect(JSON.stringify(services[name].body())).not.toContain('line 200');
+  expect(services[name].refusals).toEqual([]);
 });

@@ -2,8 +2,15 @@
 import { demand, demandOnly, tokensIn, TOOL_NAME } from './service.ts';
 
 const FIELDS = [
-  ...['model', 'stream', 'max_tokens', 'system', 'messages'],
-  ...['tools', 'tool_choice', 'thinking', 'output_config'],
+  'model',
+  'stream',
+  'max_tokens',
+  'system',
+  'messages',
+  'tools',
+  'tool_choice',
+  'thinking',
+  'output_config',
 ];
 const LOOK_BACK = 20;
 
@@ -96,6 +103,15 @@ export function checkMessages(body, account) {
   demand(body.tools || !body.tool_choice, '`tool_choice` may only be given with `tools`.');
   for (const { name, input_schema: schema } of body.tools ?? []) {
     demand(TOOL_NAME.test(name) && schema?.type === 'object', `tools: ${name} is not valid.`);
+    const keys = Object.keys(schema.properties ?? {});
+    demand(
+      keys.every((key) => /^[\w.-]{1,64}$/.test(key)),
+      'Property keys should match pattern.',
+    );
+    demand(
+      !(schema.oneOf ?? schema.anyOf ?? schema.allOf),
+      'No oneOf, allOf, or anyOf at the top level.',
+    );
   }
   const blocks = blocksOf(body);
   blocks.forEach(checkBlock);

@@ -14,8 +14,16 @@ import {
 } from './service.ts';
 
 const FIELDS = [
-  ...['model', 'instructions', 'input', 'tools', 'tool_choice', 'max_output_tokens'],
-  ...['reasoning', 'include', 'store', 'stream'],
+  'model',
+  'instructions',
+  'input',
+  'tools',
+  'tool_choice',
+  'max_output_tokens',
+  'reasoning',
+  'include',
+  'store',
+  'stream',
 ];
 const ENCRYPTED = 'reasoning.encrypted_content';
 

@@ -15,7 +15,7 @@ export const MODEL_PROBLEMS = {
   'no-tools': ['{model} cannot call tools, which Belay needs.', 'model'],
   'needs-responses': ['{model} needs the setting "api": "responses".', 'settings'],
   'reasoning-refused': [
-    '{model} does not take this reasoning setting, so it reasons as it does by default.',
+    '{model} does not take this reasoning setting, so Belay leaves it out.',
     undefined,
   ],
   filtered: ['The content filter of {service} blocked the answer.', 'new'],

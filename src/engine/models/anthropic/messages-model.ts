@@ -2,7 +2,6 @@ import type { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import type {
   MessageCreateParamsStreaming,
   RawMessageStreamEvent,
-  Tool,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Draft } from '../draft.ts';
 import type { ModelSpec } from '../model.ts';
@@ -10,6 +9,7 @@ import { type Opened, type Sending, StreamingModel } from '../streaming-model.ts
 import { WireHistory } from '../wire.ts';
 import { BlockReader } from './block-reader.ts';
 import { CACHE_MARK, withCacheMarks } from './cache-marks.ts';
+import { toTool } from './wire-tools.ts';
 import { alternating, loopLacksThinking, toTurn, type Turn } from './wire-turns.ts';
 
 type Body = MessageCreateParamsStreaming;
@@ -62,11 +62,6 @@ export class MessagesModel extends StreamingModel<RawMessageStreamEvent> {
     const turns = alternating(this.#history.of(sending));
     const roomy = Math.min(DEFAULT_OUTPUT_TOKENS, Math.ceil((this.contextTokens ?? Infinity) / 4));
     const maxTokens = Math.min(maxOutputTokens ?? roomy, this.#ownLimit);
-    const declared = tools.map(({ name, description, inputSchema }) => ({
-      name,
-      description,
-      input_schema: inputSchema as Tool.InputSchema,
-    }));
     // Writing to the cache costs extra, which a lone question never earns back.
     const goesOn = tools.length > 0 || turns.length > 1;
     return {
@@ -75,7 +70,7 @@ export class MessagesModel extends StreamingModel<RawMessageStreamEvent> {
       system: system ? [{ type: 'text', text: system, ...(goesOn && CACHE_MARK) }] : undefined,
       messages: goesOn ? withCacheMarks(turns) : turns,
       ...(tools.length > 0 && {
-        tools: declared,
+        tools: tools.map(toTool),
         tool_choice: textOnly ? { type: 'none' } : undefined,
       }),
       ...fitted(reasoning, maxTokens, turns),
