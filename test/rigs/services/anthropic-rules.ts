@@ -16,7 +16,7 @@ const LOOK_BACK = 20;
 
 export const isThinking = (block) => ['thinking', 'redacted_thinking'].includes(block?.type);
 const ofType = (type, message) => (message?.content ?? []).filter((block) => block.type === type);
-const unmarked = ({ cache_control: _, ...block }) => block;
+const unmarked = (block) => ({ ...block, cache_control: undefined });
 
 /** In the order in which the service reads them. */
 export function blocksOf({ tools = [], system = [], messages }) {
