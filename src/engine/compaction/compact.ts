@@ -144,7 +144,9 @@ class Compactor {
     const few = newest(small, this.#cause === 'asked' ? 0 : maxMessages / 2, messagesIn);
     const kept = few[0] ?? (this.#keepsLast ? candidates.at(-1) : undefined);
     const upTo = kept?.seq ?? this.#unread[0]?.seq ?? journal.events.length + 1;
-    return withoutTools ? Math.min(upTo, journal.request.askedAt) : upTo;
+    if (!withoutTools) return upTo;
+    const { askedAt, summary } = journal.request;
+    return Math.max(Math.min(upTo, askedAt), summary?.upTo ?? 0);
   }
 
   async #summary(): Promise<Summary | undefined> {

@@ -28,9 +28,11 @@ function isWorthCutting(piece: Piece): boolean {
   return piece.kind !== 'words' && sizeOfPiece(piece) > 2 * HANDLE_TOKENS;
 }
 
-/** All but the newest `spared` tokens of it. */
+/** All but the newest `spared` tokens of it. Rules and skills hold however old they are. */
 export function oldData(exchanges: Exchange[], spared: number): Cuts {
-  const data = exchanges.flatMap(piecesOf).filter(isWorthCutting);
+  const data = exchanges
+    .flatMap(piecesOf)
+    .filter((each) => isWorthCutting(each) && each.kind !== 'guidance');
   const old = data.slice(0, data.length - newest(data, spared, sizeOfPiece).length);
   return new Map(old.map((piece) => [piece, 0]));
 }

@@ -35,7 +35,7 @@ export interface Entry {
 /** `fromUser` has the `seq` of each of the user's messages. */
 export function entriesOf({ reply, results, said }: Exchange, fromUser: Set<number>): Entry[] {
   const tagOf = ({ kind, seq, text }: Piece): Entry['tag'] => {
-    if (kind !== 'words') return 'output';
+    if (kind !== 'words' && kind !== 'guidance') return 'output';
     return fromUser.has(seq) && !text.startsWith('<note>') ? 'user' : 'note';
   };
   const calls = reply?.calls.map((call) => `${call.name} ${call.arguments}`) ?? [];

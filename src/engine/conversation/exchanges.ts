@@ -21,8 +21,8 @@ export type ModelMessage =
 
 /** A part of a message. It is replaced, and never changed. */
 export interface Piece {
-  /** `words` are the user's or Belay's own. The rest is data, which a handle can stand in for. */
-  kind: 'words' | 'result' | 'context' | 'images';
+  /** `words` are the user's or Belay's own. A handle can stand in for any of the rest. */
+  kind: 'words' | 'guidance' | 'result' | 'context' | 'images';
   /** For a result, the id of its call. */
   key: string;
   seq: number;

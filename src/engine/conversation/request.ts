@@ -93,7 +93,7 @@ export class RequestView {
       case 'context':
         return this.#add(event, { kind: 'context', label: event.label, text: event.text });
       case 'guidance':
-        return this.#say(event, guidanceText(event));
+        return this.#add(event, { kind: 'guidance', text: guidanceText(event) });
       case 'recall':
         return this.#say(event, recallText(event.items));
       case 'warning':

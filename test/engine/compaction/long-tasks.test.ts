@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { openingOf } from '../../../src/engine/compaction/opening.ts';
+import { Progress } from '../../../src/engine/conversation/progress.ts';
 import { lastMessage, read, startEngine, toolMessages } from '../../rigs/engine.ts';
 import { asksForSummary, scriptLongTask } from '../../rigs/long-task.ts';
 import { failure } from '../../rigs/scripted-model.ts';
@@ -244,6 +246,33 @@ describe('in 8k', () => {
       expect(sent(model)).toMatch(/Never touch.*this is shorter/);
     },
   );
+
+  test('a skill that is too large is cut, and still holds after a summary', async () => {
+    const skill = `---\nname: release\ndescription: Steps.\n---\n${lines('the skill', 1000)}`;
+    const files = { ...filesOf(20), '.belay/skills/release/SKILL.md': skill };
+    const { chat, model } = await start({ files });
+    scriptLongTask(model, [...reads(20, TALK), DONE]);
+    expect(await chat.turn('/release now')).toMatchObject({ reason: 'finished' });
+    expect([model.refusals, summaries(chat).length > 0]).toEqual([[], true]);
+    expect(sent(model)).toMatch(/line 1 of the skill.*SKILL\.md has the rest/);
+  });
+
+  test('a running background command and news of tools are carried', () => {
+    const progress = new Progress();
+    const events = [
+      { type: 'rated', call: 'a', target: 'npm run dev' },
+      { type: 'result', call: 'a', data: { kind: 'background', id: 'bg-1', running: true } },
+      { type: 'sources', sources: [] },
+      { type: 'note', text: 'Now there: tracker.' },
+      { type: 'note', text: 'Read the errors.' },
+      { type: 'answer', call: 'b', approved: false, note: 'Leave the tests alone.' },
+      { type: 'user', text: 'Go on.', targets: [{ name: 'web', hosts: ['web-1'] }] },
+    ];
+    for (const event of events) progress.apply(event);
+    const opening = openingOf({ events, progress, summary: 'Nothing.' }, 1500);
+    expect(opening).toMatch(/Leave the tests alone.*bg-1: npm run dev.*web-1.*Now there: tracker/s);
+    expect(opening).not.toContain('Read the errors');
+  });
 
   test('a file whose text has gone is not replaced blindly, and may be read again', async () => {
     const { chat, model } = await start();
