@@ -11,7 +11,8 @@ maven gradle
 mysql postgres postgresql mariadb sqlite mongodb oracle
 nginx apache caddy
 apt yum dnf apk
-main master develop trunk
+main master develop release trunk
+red green blue yellow orange purple black white
 single double 单引号 双引号
 english chinese 中文 英文 英语
 short brief concise long detailed 简短 简洁 详细
@@ -31,7 +32,7 @@ const CHANGE =
 /** What a fact has given up, as in "pnpm, not npm". */
 const FORMER = /(?:, *not|\binstead of|\brather than|[，,] *(?:而?不是|不再?用|不要用))(.*)/i;
 const LINK =
-  /\b(?:is|are|uses?|runs?|lives?|listens?|prefers?|moved|changed|switched)\b|[=：]|: |是|使用|用|改[为成]|换成|位于|在(?<!现在)/i;
+  /\b(?:is|are|has|have|uses?|runs?|lives?|listens?|prefers?|moved|changed|switched)\b|[=：]|: |是|使用|用|改[为成]|换成|位于|在(?<!现在)/i;
 const SMALL = new Set(
   'the a an our we i my this is are be do does don doesn t to on in at of for with has have it use uses run runs always please 的 了 是 在 用 使 为 我 们 都 要 请 上 里'.split(
     ' ',
@@ -70,7 +71,8 @@ function claimOf(fact: string): Claim {
   const text = fact.replace(FORMER, '');
   const plain = (part: string): string => part.replace(CHANGE, ' ').replace(NEGATION, ' ');
   const link = LINK.exec(text);
-  const at = link?.index ?? 0;
+  // With no verb that we know, it is about its first two words.
+  const at = link?.index ?? /^[\w.-]+ [\w.-]+ /.exec(text)?.[0].length ?? 0;
   const values = new Map<string, Set<string>>();
   function take(sort: string, value: string): string {
     values.set(sort, (values.get(sort) ?? new Set()).add(value.toLowerCase().replace(/\.$/, '')));

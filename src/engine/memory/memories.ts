@@ -47,7 +47,7 @@ export class Memories {
   }
 
   /** Before each round. It adds to the log once for a message at most, and never rejects. */
-  async recall(config: LoadedConfig, journal: Journal, conversation = ''): Promise<void> {
+  async recall(config: LoadedConfig, journal: Journal, conversation: string): Promise<void> {
     this.giveWay();
     const last = journal.events.findLast(
       ({ type }) => type === 'user' || type === 'round' || type === 'recall',
@@ -99,7 +99,7 @@ export class Memories {
 
   /** Resolves once nothing is being learned. */
   async idle(): Promise<void> {
-    await this.#parts.turnsEnded?.();
+    await this.#parts.turnsEnded();
     while (this.#running.size > 0) await Promise.all(this.#running);
   }
 

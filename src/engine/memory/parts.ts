@@ -12,5 +12,5 @@ export interface MemoryParts {
   secrets: Secrets;
   store: Store;
   /** Resolves once each turn that has shown its `done` has also been handed to `afterTurn`. */
-  turnsEnded?(): Promise<void>;
+  turnsEnded(): Promise<void>;
 }

@@ -49,13 +49,10 @@ export class Postings {
   readonly #stemsOfWord = new Table();
   readonly #stemLists: number[] = [];
 
-  /** A long Chinese word is taken to be where all its pairs are. */
+  /** A long Chinese word is taken to be where all its pairs are, and a phrase where its words are. */
   of(term: string): Uint32Array {
-    if (term.length > 2 && hasUnspaced(term)) {
-      return pairs(term)
-        .map((pair) => this.of(pair))
-        .reduce(intersect);
-    }
+    const pieces = hasUnspaced(term) ? pairs(term) : term.split(' ');
+    if (pieces.length > 1) return pieces.map((piece) => this.of(piece)).reduce(intersect);
     const list = this.#listOfTerm.get(...keyOf(term));
     return list < 0 ? new Uint32Array() : this.#lists.read(list);
   }

@@ -1,14 +1,12 @@
 import { hasUnspaced, pairs, stems, words } from './terms.ts';
-import { KINDS } from './thesaurus/kinds.ts';
-import { OPERATIONS } from './thesaurus/operations.ts';
-import { SOFTWARE } from './thesaurus/software.ts';
-import { FILLERS, VAGUE } from './vocabulary.ts';
+import { entry, fillers, Thesaurus, vague } from './thesaurus/thesaurus.ts';
 
 /** One thing that a query asks about. A document may have it by its term or by a synonym. */
 export interface Concept {
   term: string;
   weight: number;
   synonyms: Set<string>;
+  neighbours: string[];
 }
 
 const LONE_CHARACTER = 0.5;
@@ -19,61 +17,32 @@ const STRADDLING_PAIR = 0.3;
 const INNER_PAIR = 0.5;
 const MAX_QUERY = 2000;
 
-const fillers = new Set(FILLERS.split(/\s+/));
 const isFiller = (word: string): boolean => fillers.has(word.toLowerCase());
 
-/** A word or phrase of the thesaurus, as it is looked up. */
-const entry = (phrase: string): string =>
-  hasUnspaced(phrase) ? phrase : stems(phrase.replaceAll(' ', '')).at(-1)!;
-const entries = (list: string): string[] => list.split(', ').map(entry);
-
-const vague = new Set(VAGUE.trim().split(/\s+/).map(entry));
-
-function readThesaurus(): Map<string, string[]> {
-  const synonyms = new Map<string, string[]>();
-  function relate(keys: string[], others: string[]): void {
-    // A lone character is part of too many other words to be searched for unasked.
-    const terms = others.filter((term) => term.length > 1);
-    for (const key of keys) synonyms.set(key, [...(synonyms.get(key) ?? []), ...terms]);
-  }
-  for (const group of (SOFTWARE + OPERATIONS).trim().split('\n').map(entries)) relate(group, group);
-  for (const line of KINDS.trim().split('\n')) {
-    const [general, particular] = line.split(': ').map(entries);
-    relate(particular!, general!);
-  }
-  return synonyms;
-}
-
-const thesaurus = readThesaurus();
-const KNOWN_WORD = new RegExp(
-  `(${[...thesaurus.keys(), ...fillers, ...vague]
-    .filter((word) => word.length > 1 && hasUnspaced(word))
-    .sort((a, b) => b.length - a.length)
-    .join('|')})`,
-);
+let general: Thesaurus | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
 /** A term and its weight. */
 type Lead = [string, number];
 
 /** The segmenter knows few technical words, so ours are cut out first. */
-function segments(run: string): string[] {
+function segments(run: string, { knownWord }: Thesaurus): string[] {
   const cut = (segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' }));
   return run
-    .split(KNOWN_WORD)
+    .split(knownWord)
     .flatMap((piece, at) =>
       at % 2 ? piece : Array.from(cut.segment(piece), ({ segment }) => segment),
     );
 }
 
-function* leadsOfRun(run: string, ignores: typeof isFiller): Generator<Lead> {
+function* leadsOfRun(run: string, ignores: typeof isFiller, thesaurus: Thesaurus): Generator<Lead> {
   let previous = '';
-  for (const word of segments(run)) {
+  for (const word of segments(run, thesaurus)) {
     if (ignores(word)) {
       previous = '';
       continue;
     }
-    const known = thesaurus.has(word);
+    const known = thesaurus.synonyms.has(word);
     if (word.length === 1) yield [word, LONE_CHARACTER];
     else if (known) yield [word, 1];
     for (const pair of pairs(word)) yield [pair, known ? INNER_PAIR : 1];
@@ -96,10 +65,10 @@ function compounds([first = '', second, third]: string[]): string[] {
   return found.map(entry);
 }
 
-function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
+function* leads(all: string[], ignores: typeof isFiller, thesaurus: Thesaurus): Generator<Lead> {
   for (const [at, word] of all.entries()) {
     if (hasUnspaced(word)) {
-      yield* leadsOfRun(word, ignores);
+      yield* leadsOfRun(word, ignores, thesaurus);
       continue;
     }
     if (ignores(word)) continue;
@@ -108,17 +77,18 @@ function* leads(all: string[], ignores: typeof isFiller): Generator<Lead> {
   }
 }
 
-export function conceptsOf(query: string): Concept[] {
+export function conceptsOf(query: string, thesaurus = (general ??= new Thesaurus())): Concept[] {
   const all = words(query.slice(0, MAX_QUERY));
-  let found = [...leads(all, isFiller)];
-  if (found.length === 0) found = [...leads(all, () => false)];
+  let found = [...leads(all, isFiller, thesaurus)];
+  if (found.length === 0) found = [...leads(all, () => false, thesaurus)];
 
   const concepts = new Map<string, Concept>();
   const asked = new Set(found.map(([term]) => term));
   for (const [term, weight] of found) {
-    const concept = concepts.get(term) ?? { term, weight: 0, synonyms: new Set() };
+    const neighbours = thesaurus.neighbours.get(term)?.filter((each) => !asked.has(each)) ?? [];
+    const concept = concepts.get(term) ?? { term, weight: 0, synonyms: new Set(), neighbours };
     concept.weight = Math.max(concept.weight, vague.has(term) ? weight * VAGUE_WORD : weight);
-    for (const synonym of thesaurus.get(term) ?? []) {
+    for (const synonym of thesaurus.synonyms.get(term) ?? []) {
       if (!asked.has(synonym)) concept.synonyms.add(synonym);
     }
     concepts.set(term, concept);

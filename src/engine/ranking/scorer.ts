@@ -9,6 +9,7 @@ const LENGTH_EFFECT = 0.75;
 const PART_LENGTH_EFFECT = 0.5;
 const FIELDS_LENGTH_EFFECT = 0.4;
 const SYNONYM = 0.8;
+const NEIGHBOUR = 0.45;
 /** What a second way of saying the same thing adds. */
 const REPHRASING = 0.1;
 const GONE = -1;
@@ -36,6 +37,7 @@ export class Scorer<Key> {
   readonly #keys: Key[];
   readonly #firsts: number[];
   readonly #slotsInUse: number;
+  readonly #unseen: number;
   /** By slot: the first slot of its document, and what a word there counts in each score. */
   readonly #owners: Int32Array;
   readonly #documentScales: Float32Array;
@@ -44,7 +46,8 @@ export class Scorer<Key> {
   readonly #scores: Float32Array;
   readonly #best: Float32Array;
 
-  constructor(documents: Map<Key, Row>, slots: number) {
+  constructor(documents: Map<Key, Row>, slots: number, unseen = 0) {
+    this.#unseen = unseen;
     const rows = [...documents.values()];
     this.#keys = [...documents.keys()];
     this.#firsts = rows.map(({ first }) => first);
@@ -105,15 +108,17 @@ export class Scorer<Key> {
     return parts.sort((a, b) => score(b) - score(a));
   }
 
-  #scoreConcept({ term, weight, synonyms }: Concept, postings: Postings): void {
+  #scoreConcept({ term, weight, synonyms, neighbours }: Concept, postings: Postings): void {
     const own = postings.of(term);
     const rarity = this.#rarity(own);
     this.#best.fill(0);
     this.#score(own, weight * rarity);
-    for (const synonym of synonyms) {
-      const other = postings.of(synonym);
+    const scoreAs = (other: Uint32Array, likeness: number): void =>
       // A rare synonym of a common word must not outweigh that word.
-      this.#score(other, SYNONYM * weight * Math.min(this.#rarity(other), rarity));
+      this.#score(other, likeness * weight * Math.min(this.#rarity(other), rarity));
+    for (const synonym of synonyms) scoreAs(postings.of(synonym), SYNONYM);
+    for (const neighbour of neighbours) {
+      if (!synonyms.has(neighbour)) scoreAs(postings.of(neighbour), NEIGHBOUR);
     }
   }
 
@@ -123,7 +128,7 @@ export class Scorer<Key> {
     for (let at = 0; at < postings.length; at++) {
       if (this.#owners[slotOf(postings[at]!)] !== GONE) holders++;
     }
-    return Math.log(1 + (this.#slotsInUse - holders + 0.5) / (holders + 0.5));
+    return Math.log(1 + (this.#slotsInUse + this.#unseen - holders + 0.5) / (holders + 0.5));
   }
 
   #score(postings: Uint32Array, worth: number): void {
