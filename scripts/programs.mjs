@@ -77,12 +77,14 @@ export function sshExtras() {
 }
 
 export function chromium() {
-  const find = () => process.env.CHROMIUM ?? which('chromium', 'chromium-browser', 'google-chrome');
-  if (!find()) aptInstall('chromium', 'fonts-noto-cjk');
+  // The first has no window of its own to draw, so it costs less.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+  const find = () => process.env.CHROMIUM ?? which(...names);
+  if (!find()) aptInstall('chromium-headless-shell', 'fonts-noto-cjk');
   return (
     find() ??
     giveUp(
-      'Install Chromium (on Debian: sudo apt-get install chromium fonts-noto-cjk), ' +
+      'Install Chromium (on Debian: sudo apt-get install chromium-headless-shell fonts-noto-cjk), ' +
         'or set CHROMIUM to the path of a Chrome that you have.',
     )
   );

@@ -12,6 +12,7 @@ let vscode;
 shareVsCode({
   options: (scripted) => ({
     model: scripted,
+    builtIn: ['json-language-features'],
     settings: {
       'belay.json.allow': ['config/**'],
       'json.schemas': [{ fileMatch: ['board.jsonc'], schema: COLORS }],

@@ -62,9 +62,10 @@ shareVsCode({
     model: scripted,
     files: FILES,
     open: false,
+    // It finds the headings that @ offers as symbols.
+    builtIn: ['markdown-language-features'],
     settings: {
       'belay.json.allow': ['theme.json'],
-      'typescript.validate.enable': false,
       'terminal.integrated.defaultProfile.linux': 'bash',
       'terminal.integrated.gpuAcceleration': 'off',
     },

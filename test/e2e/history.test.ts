@@ -30,7 +30,7 @@ async function seed(store, workspace, question, answer) {
 }
 
 shareVsCode({
-  options: (scripted) => ({ model: scripted }),
+  options: (scripted) => ({ model: scripted, builtIn: ['markdown-language-features'] }),
   async ready(started) {
     ({ model, vscode } = started);
     const store = await Store.open(vscode.belayHome);

@@ -89,7 +89,7 @@ async function confirmCandidate(field, text) {
 
 beforeAll(async () => {
   model = await startScriptedModel();
-  vscode = await startVsCode({ files, model });
+  vscode = await startVsCode({ files, model, builtIn: [] });
   vscode.page.on('console', (message) => {
     if (message.type() === 'error') consoleErrors.push(message.text());
   });

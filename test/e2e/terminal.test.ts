@@ -27,7 +27,13 @@ let vscode;
 let turns = 0;
 
 shareVsCode({
-  options: (scripted) => ({ model: scripted, files, settings, open: false }),
+  options: (scripted) => ({
+    model: scripted,
+    files,
+    settings,
+    builtIn: ['css', 'css-language-features'],
+    open: false,
+  }),
   async ready(started) {
     ({ model, vscode } = started);
     await vscode.open({ workspace: join(vscode.workspace, 'both.code-workspace') });

@@ -7,6 +7,7 @@ import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { codeServer, root } from '../../scripts/programs.mjs';
+import { linkBuiltIns } from './vscode-built-in.ts';
 
 /** The workbench's files and their compiled code, which are much of a start. */
 export const BROWSER_CACHE = join(root, '.tools', 'browser-cache');
@@ -60,9 +61,10 @@ export async function installExtension(folder, vsix) {
 }
 
 /** Port 0 picks a free one. */
-export async function startServer(folder, { port, env, workspaceTrust, language = 'en' }) {
+export async function startServer(folder, { port, env, workspaceTrust, builtIn, language = 'en' }) {
   const args = [
     ...folderOptions(folder),
+    ...(builtIn ? [`--builtin-extensions-dir=${linkBuiltIns(folder, builtIn)}`] : []),
     `--bind-addr=127.0.0.1:${port}`,
     `--locale=${language}`,
     '--auth=none',

@@ -5,7 +5,9 @@ import { startVsCode } from './vscode.ts';
 
 /**
  * Hands both to `ready` before the first test. `options` gets the model, and returns the options of
- * `startVsCode`. A test that fails leaves a screenshot in test-results/ and prints Belay's log.
+ * `startVsCode`, where `builtIn` is empty unless given: a story that needs a language server names it,
+ * as in `builtIn: ['typescript-language-features']`. A test that fails leaves a screenshot in
+ * test-results/ and prints Belay's log.
  */
 export function shareVsCode({ modelRules, options, ready }) {
   let model;
@@ -13,7 +15,7 @@ export function shareVsCode({ modelRules, options, ready }) {
 
   beforeAll(async () => {
     model = await startScriptedModel(modelRules);
-    vscode = await startVsCode(await options(model));
+    vscode = await startVsCode({ builtIn: [], ...(await options(model)) });
     await ready({ model, vscode });
   });
 

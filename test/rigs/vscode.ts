@@ -44,6 +44,7 @@ const THEMES = {
  * - `files`: the workspace, as `{ path: content }`
  * - `model`: a scripted model to use, in place of the first-run set-up
  * - `settings`: VS Code's user settings
+ * - `builtIn`: of VS Code's own extensions, only themes, common grammars and these are there
  * - `language`: 'zh-cn' starts VS Code in Chinese. The helpers still take English, as `t` does
  * - `env`: more environment variables for VS Code
  * - `workspaceTrust`: true has VS Code ask whether the folder is trusted
@@ -97,13 +98,8 @@ class VsCode {
   }
 
   async #launch(port) {
-    const {
-      env,
-      workspaceTrust,
-      language,
-      viewport = { width: 1400, height: 900 },
-    } = this.#options;
-    this.#server = await startServer(this.folder, { port, env, workspaceTrust, language });
+    const { viewport = { width: 1400, height: 900 } } = this.#options;
+    this.#server = await startServer(this.folder, { ...this.#options, port });
     // The browser's profile holds VS Code's window state and secrets, so it outlives a restart.
     this.#browser = await playwright.launchPersistentContext(join(this.folder, 'browser'), {
       executablePath: chromium(),
