@@ -189,6 +189,7 @@ test('the mode and the plan are known from any page, and in a fork as they were 
   await chat.turn('Q3');
   expect(await conversations.standing(chat.id)).toEqual({
     mode: 'agent',
+    choice: {},
     targets: [],
     guidance: [],
     plan: [{ text: 'Look', done: true }],
