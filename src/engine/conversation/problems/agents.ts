@@ -1,0 +1,30 @@
+export const AGENT_PROBLEMS = {
+  'agent-unchecked': [
+    "{agent} answers here. What it asks Belay for is rated and approved as usual. What it does by itself is outside Belay's checks, masking and undo.",
+    undefined,
+  ],
+  'agent-unknown': ['There is no agent named "{agent}". Belay knows: {known}.', 'model'],
+  'agent-unstartable': ['{agent} cannot be started.', 'settings'],
+  'agent-missing': [
+    '{agent} is not installed: "{command}" was not found. Install it, or give its full path in the setting "agents".',
+    'model',
+  ],
+  'agent-sign-in': ['{agent} is not signed in. Run "{command}" in a terminal to sign in.', 'retry'],
+  'agent-quota': ['{agent} is out of quota or credit.', 'model'],
+  'agent-crashed': ['{agent} has crashed.', 'retry'],
+  'agent-failed': ['{agent} reported an error.', 'retry'],
+  'agent-silent': ['{agent} was silent for {seconds} s, so Belay ended it.', 'retry'],
+  'agent-flood': ['{agent} sent far more than an answer takes, so Belay ended it.', 'retry'],
+  'agent-refused': ['{agent} refused to go on.', undefined],
+  'agent-cut-off': ['{agent} was cut off when its window closed.', 'retry'],
+  'agent-too-many': ['{limit} agents are at work already. Wait for one, or stop it.', 'retry'],
+  'agent-restricted': ['In Restricted Mode, no other agent starts.', 'model'],
+  'agent-team': ['On a team server, no other agent starts.', 'model'],
+  'agent-hosts': [
+    '{agent} works on this machine only, so it was not sent the message. Remove the hosts and send it again, or pick a model.',
+    'model',
+  ],
+  'agent-no-model': ['JSON mode and /compact need a model, and an agent is picked.', 'model'],
+  'agent-no-images': ['{agent} takes no images, so it goes on without them.', undefined],
+  'agent-no-server': ['{agent} is not given the MCP server {name}.', undefined],
+} as const;
