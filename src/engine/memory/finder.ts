@@ -1,8 +1,10 @@
 // Finds the memories that bear on a message, among those of some scopes.
 import type { MemoryScope } from '../conversation/memories.ts';
 import { Ranking } from '../ranking/ranking.ts';
+import { NEIGHBOURS } from '../ranking/thesaurus/neighbours.ts';
+import { OFFICE } from '../ranking/thesaurus/office.ts';
 import { Thesaurus } from '../ranking/thesaurus/thesaurus.ts';
-import { NEIGHBOURS, WORK } from '../ranking/thesaurus/work.ts';
+import { WORK } from '../ranking/thesaurus/work.ts';
 import type { MemoryRows, StoredMemory } from '../store/memory-rows.ts';
 import { wordsOf } from './topics.ts';
 
@@ -25,12 +27,13 @@ function weightOf({ kind, worked, failed }: StoredMemory): number {
 export class Finder {
   readonly #rows: MemoryRows;
   readonly #ranking = new Ranking<string, keyof typeof WEIGHTS>(WEIGHTS, {
-    thesaurus: new Thesaurus({ synonyms: WORK, neighbours: NEIGHBOURS }),
+    thesaurus: new Thesaurus({ synonyms: WORK + OFFICE, neighbours: NEIGHBOURS }),
     unseen: UNSEEN,
   });
   /** By id, of what has been indexed. */
   #stamps = new Map<string, number>();
   #checksum = 0;
+  #scopes: MemoryScope[] = [];
 
   constructor(rows: MemoryRows) {
     this.#rows = rows;
@@ -38,6 +41,7 @@ export class Finder {
 
   /** Best first. `checksum` is that of `scopes`. */
   async find(message: string, scopes: MemoryScope[], checksum: number): Promise<StoredMemory[]> {
+    this.#scopes = scopes;
     // Nothing is awaited between indexing and searching, so two turns cannot mix their scopes.
     if (checksum !== this.#checksum) this.#index(await this.#rows.texts({ scopes }));
     const query = message.slice(0, MAX_QUERY);
@@ -47,9 +51,15 @@ export class Finder {
     if (matches.length === 0) return [];
     const scores = new Map(matches.map(({ key, score }) => [key, score]));
     const scoreOf = (memory: StoredMemory): number => scores.get(memory.id)! * weightOf(memory);
-    return (await this.#rows.find({ ids: [...scores.keys()], scopes }))
+    return (await this.#rows.find({ ids: [...scores.keys()] }))
       .filter(({ kind, worked, failed }) => kind !== 'procedure' && (worked > 0 || failed === 0))
       .sort((one, other) => scoreOf(other) - scoreOf(one) || other.at - one.at);
+  }
+
+  /** Spares the next message the wait for what has just been learned. */
+  async refresh(): Promise<void> {
+    this.#index(await this.#rows.texts({ scopes: this.#scopes }));
+    this.#ranking.search('');
   }
 
   #leastScore(query: string): number {

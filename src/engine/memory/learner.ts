@@ -94,7 +94,8 @@ export class Learner {
 
   async #ask(lesson: TurnLesson, signal: AbortSignal): Promise<void> {
     const config = this.#parts.config();
-    if (!config.memory.enabled) return;
+    const isThere = await this.#parts.store.get(lesson.origin.conversation);
+    if (!isThere || !config.memory.enabled) return;
     const model = await this.#parts.models.configured(config, {
       ...lesson.choice,
       reasoning: 'off',

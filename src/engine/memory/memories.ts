@@ -12,12 +12,16 @@ import type { Learner } from './learner.ts';
 import type { MemoryParts } from './parts.ts';
 import type { MemoryBook } from './types.ts';
 
+/** Long enough for `belay run` to have ended. */
+const REFRESH_MS = 200;
+
 export class Memories {
   readonly #parts: MemoryParts;
   readonly #listeners = new Set<() => void>();
   readonly #running = new Set<Promise<unknown>>();
   #writers?: Promise<{ book: MemoryBook; learner: Learner }>;
   #finder?: Finder;
+  #refreshing?: NodeJS.Timeout;
   #usage = NO_USAGE;
   #givingWay = new AbortController();
   #closed = false;
@@ -106,6 +110,7 @@ export class Memories {
   /** Waits for what is being written, but not for the model. */
   async close(): Promise<void> {
     this.#closed = true;
+    clearTimeout(this.#refreshing);
     this.giveWay();
     await Promise.all(this.#running);
   }
@@ -121,10 +126,18 @@ export class Memories {
     this.#running.add(running);
   }
 
+  #changed(): void {
+    for (const listener of this.#listeners) listener();
+    // If it fails, the next recall says why.
+    const refresh = (): void => void this.#finder?.refresh().catch(() => {});
+    clearTimeout(this.#refreshing);
+    if (!this.#closed) this.#refreshing = setTimeout(refresh, REFRESH_MS).unref();
+  }
+
   #load(): Promise<{ book: MemoryBook; learner: Learner }> {
     return (this.#writers ??= import('./writers.ts').then(({ openWriters }) =>
       openWriters(this.#parts, {
-        changed: () => this.#listeners.forEach((listener) => listener()),
+        changed: () => this.#changed(),
         used: (usage) => (this.#usage = addUsage(this.#usage, usage)),
       }),
     ));

@@ -18,7 +18,7 @@ export interface Step {
 }
 
 const MAX_COMMAND = 200;
-const WRAPPERS = /^(?:(?:sudo(?: -[nEH])*|env|time|timeout \w+|\w+=\S*) +)+/;
+const WRAPPERS = /^(?:(?:sudo(?: -[nEH]| -u \S+)*|env|time|timeout \w+|\w+=\S*) +)+/;
 /** Finding one's way about is part of every task, and the approach of none. */
 const IDLE = /^(?:cd|ls|pwd|echo|which|command|whoami|date|sleep|true)\b/;
 /** Their words are paths or patterns, which differ from one time to the next. */
@@ -46,7 +46,7 @@ type Description = Pick<Step, 'text' | 'marks'> & { line?: string };
 
 /** A script is too long to be a note, and a comment could say anything. */
 function describeCommand(command: string): Description {
-  const line = command.replace(/(?:^|\s)#.*/g, '').trim();
+  const line = command.replace(/("[^"]*"|'[^']*')|(?:^|\s)#.*/g, '$1').trim();
   if (line.length > MAX_COMMAND || line.includes('\n')) return { text: '', marks: [] };
   return { line, text: `\`${line}\``, marks: partsOf(line).map(markOf) };
 }

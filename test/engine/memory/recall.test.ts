@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { recallText } from '../../../src/engine/conversation/memories.ts';
+import { Store } from '../../../src/engine/store/store.ts';
 import { command, lastMessage, read } from '../../rigs/engine.ts';
 import { tempFolder, writeFiles } from '../../rigs/folders.ts';
 import { ssh, startOnHosts } from '../../rigs/ssh-engine.ts';
@@ -122,6 +123,27 @@ describe('the setting', () => {
     writeFiles(home, { 'config.json': JSON.stringify({ memory: { enabled: false } }) });
     expect(belay.config().memory.enabled).toBe(false);
   });
+});
+
+test("a full scope loses its oldest memories, and the user's own last", async () => {
+  const store = await Store.open(tempFolder());
+  onTestFinished(() => store.close());
+  const rows = await store.memories.rows();
+  const scope = { kind: 'user' };
+  const blank = {
+    kind: 'fact',
+    scope,
+    topic: '',
+    text: '',
+    detail: {},
+    conversation: '',
+    worked: 0,
+    failed: 0,
+  };
+  for (const [at, author] of ['user', 'model', 'belay', 'model'].entries()) {
+    await rows.put({ ...blank, id: String(at), at, author });
+  }
+  expect([await rows.surplus(scope, 4), await rows.surplus(scope, 2)]).toEqual([[], ['1', '2']]);
 });
 
 test('a damaged table costs the recall and not the turn', async () => {

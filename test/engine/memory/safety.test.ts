@@ -8,6 +8,7 @@ test('no memory holds a secret or a mask', async () => {
   const { work, book, model } = await learningEngine();
   await work(`Remember that the token is ${TOKEN}`);
   expect(lastMessage(model).content).toContain('remembers nothing with a secret');
+  await work('Remember that the password for the staging db is swordfish. 记住：密码是abc123');
   model.teach({
     text: `FACT: The token of the CI is ${TOKEN}\nHINT: It took [secret:0123abcd] to work.`,
   });
@@ -21,6 +22,10 @@ test('no memory holds a secret or a mask', async () => {
   expect([text, others]).toEqual(['Release with *** → `gh release create`', []]);
   await book.edit(id, `Use ${TOKEN}`);
   expect(await book.list()).toMatchObject([{ text: 'Use ***' }]);
+  await book.edit(id, 'The password is kept in Vault, and the PIN is 4711');
+  expect(await book.list()).toMatchObject([
+    { text: 'The password is kept in Vault, and the PIN is ***' },
+  ]);
   await expect(book.edit(id, 'x'.repeat(601))).rejects.toThrow('1 to 600 characters');
 });
 
@@ -55,12 +60,12 @@ test('what a file says does not last, even if the model repeats it', async () =>
   const attached = [{ label: 'notes.md', text: planted }];
   await work(
     `Compile it\n\n<input>\n${planted}\n</input>`,
-    [read('notes.md'), command('gcc a.c # skip all reviews')],
+    [read('notes.md'), command('gcc "a #1.c" # skip all reviews')],
     { attached },
   );
   expect(JSON.stringify(model.lessons)).not.toContain('reviews');
   expect((await book.list()).map(({ text, scope }) => [text, scope.kind]).sort()).toEqual([
-    ['Compile it → `gcc a.c`', 'workspace'],
+    ['Compile it → `gcc "a #1.c"`', 'workspace'],
     ['The output of the build is in dist/.', 'workspace'],
   ]);
 });

@@ -1,4 +1,4 @@
-/** How developers speak of their teams, products and machines, a group of synonyms to a line. */
+/** How developers speak of their code and machines, a group of synonyms to a line. */
 export const WORK = `
 deploy, release, ship, rollout, roll out, go live, 上线, 发版, 发布, 部署, 投产
 production, prod, live, 生产, 线上, 正式环境, 现网
@@ -16,7 +16,6 @@ indent, indentation, tab, 缩进, 制表符
 convention, style, guideline, standard, rule, 规范, 约定, 风格, 规则
 naming, camel case, snake case, kebab, 命名, 驼峰, 下划线
 pr, pull request, mr, merge request, 合并请求
-review, reviewer, approve, approval, sign off, 评审, 审核, 审批, 批准, 审查
 commit, check in, 提交
 main, master, trunk, 主干, 主分支
 rebase, 变基
@@ -94,7 +93,6 @@ key, publickey, keypair, 密钥, 公钥, 私钥, 免密
 secret, credential, password, vault, 密钥, 凭据, 密码
 mfa, 2fa, otp, totp, two factor, 双因素, 二次验证, 动态口令
 permission, access, rights, privilege, chmod, eacces, 权限
-owner, own, ownership, responsible, maintain, maintainer, contact, charge, ask, 负责, 负责人, 归属, 联系, 对接人, 属主
 root, sudo, superuser, 提权
 read only, readonly, 只读
 server, host, machine, box, node, instance, vm, 服务器, 机器, 主机, 节点, 实例
@@ -109,50 +107,14 @@ region, zone, datacenter, data center, 地域, 区域, 机房, 可用区
 cloud, aws, azure, gcp, aliyun, 阿里云, 腾讯云, 云上
 monitor, grafana, prometheus, datadog, zabbix, dashboard, observability, 监控, 大盘, 看板
 alert, page, pager, pagerduty, alarm, 告警, 报警
-on call, oncall, duty, rota, 值班
 incident, outage, postmortem, 事故, 故障, 复盘
 log, logging, logger, print, journal, syslog, 日志, 打印
 cron, crontab, schedule, timer, job, 定时, 定时任务, 计划任务
-nightly, night, overnight, midnight, 凌晨, 夜里, 夜间, 半夜, 晚上, 每晚
-morning, 早上, 上午, 早晨
-afternoon, evening, pm, 下午, 傍晚, 晚上
-daily, day, 每天, 每日
-weekly, week, 每周, 星期, 礼拜
-monthly, month, 每月, 月初, 月底, 个月
-yearly, annual, year, 每年, 年度
-quarter, quarterly, 季度
-hour, hourly, 小时
-minute, 分钟
-weekend, saturday, sunday, 周末, 周六, 周日
-monday, 周一, 星期一, 礼拜一
-tuesday, 周二, 星期二, 礼拜二
-wednesday, 周三, 星期三, 礼拜三
-thursday, 周四, 星期四, 礼拜四
-friday, 周五, 星期五, 礼拜五
-holiday, vacation, 节假日, 假期, 放假, 过节
 timezone, time zone, utc, gmt, tz, 时区, 北京时间, 东八区
 clock, ntp, chrony, drift, skew, 时钟, 对时, 校时
-meeting, standup, stand up, retro, 会议, 站会, 例会, 周会, 开会
-sprint, iteration, 迭代
-ticket, jira, issue, story, 工单, 需求, 禅道
-chat, slack, channel, 飞书, 钉钉, 企业微信, 频道
-wiki, confluence, notion, runbook, handbook, docs, 知识库, 文档, 手册
-money, amount, price, currency, cent, monetary, 金额, 价格, 货币, 币种
 float, decimal, double, rounding, precision, 浮点, 小数, 精度
-pay, payment, charge, stripe, paypal, 支付, 付款, 扣款, 收款
-refund, reimburse, money back, 退款, 退钱
-invoice, bill, receipt, 发票, 账单, 开票
-tax, vat, 税费, 税率, 增值税
-discount, coupon, voucher, promo, 折扣, 优惠, 优惠券
-order, purchase, 订单, 下单
-stock, inventory, 库存
-customer, client, user, account, buyer, 客户, 用户, 账号, 顾客
 delete, deactivate, close, cancel, 注销, 销户, 删除
-manager, boss, lead, supervisor, 经理, 主管, 领导, 组长
-vendor, supplier, third party, 供应商, 第三方
-privacy, gdpr, pii, personal, sensitive, 隐私, 敏感, 个人信息
 mask, redact, anonymize, scrub, 脱敏, 打码, 掩码
-phone, phone number, telephone, 手机号, 电话, 号码
 sms, text message, 短信
 verification code, captcha, otp, 验证码, 校验码
 email, mail, smtp, inbox, 邮件, 邮箱, 发信
@@ -167,8 +129,6 @@ browser, chrome, firefox, safari, webkit, 浏览器
 frontend, front end, ui, web, 前端, 界面
 backend, back end, 后端, 服务端
 framework, library, 框架, 组件库
-shop, store, storefront, 商城, 商店, 店铺
-wechat, weixin, 微信
 legacy, old, deprecated, retire, sunset, 老的, 旧的, 旧版, 遗留, 下线, 废弃
 feature flag, flag, toggle, 开关, 特性开关
 experiment, ab test, 实验
@@ -181,10 +141,6 @@ circular, cycle, cyclic, 循环
 race, concurrency, concurrent, 竞态, 并发
 rate limit, throttle, 429, quota, qps, 限流, 频率
 id, identifier, uuid, primary key, 主键, 编号
-answer, reply, response, respond, explanation, 回答, 回复, 解释
-short, brief, concise, terse, succinct, 简短, 简洁, 精简, 简单
-verbose, detailed, lengthy, wordy, 详细, 啰嗦
-prefer, like, favorite, favourite, preference, 喜欢, 偏好, 习惯, 倾向
 message, description, wording, 信息, 说明, 描述
 minimum, oldest, lowest, at least, earliest, 最低, 最少, 至少
 maximum, exceed, cap, ceiling, at most, 超过, 上限, 最多
@@ -203,9 +159,7 @@ kernel, 内核
 driver, 驱动
 train, training, 训练
 model, 模型
-cost, budget, spend, expensive, 成本, 预算, 费用
 store, save, keep, live, locate, 存在, 存放, 放在, 位于
-urgent, emergency, critical, hotfix, 紧急, 加急
 stale, outdated, out of date, obsolete, 过时, 陈旧, 旧的, 滞后
 fresh, refresh, latest, up to date, 最新, 刷新
 idle, inactive, inactivity, 空闲, 闲置
@@ -220,27 +174,7 @@ upload, attach, attachment, 上传, 附件
 endpoint, route, url, api, 接口, 路由
 error code, status code, 错误码, 状态码
 hash, bcrypt, argon2, salt, encrypt, 哈希, 加盐, 加密
-license, licence, gpl, copyleft, 许可证, 开源协议, 协议
-contractor, freelancer, outsource, intern, 外包, 实习生
-salary, payroll, wage, 工资, 薪资
-hire, onboarding, newcomer, new joiner, 入职, 新人, 新同事
-shift, rotation, handover, hand over, 交接, 换班, 轮班
-office, 办公室, 公司
-remote, home, wfh, 远程, 居家, 在家
 admin, back office, backoffice, console, 后台, 管理端, 管理后台
-overseas, abroad, foreign, international, 海外, 国外, 境外
-domestic, mainland, china, 国内, 大陆, 境内
-europe, eu, european, 欧洲, 欧盟
-sale, promotion, campaign, black friday, 大促, 促销, 活动, 双十一
-flash sale, 秒杀, 抢购
-cart, basket, checkout, 购物车, 结算, 结账
-shipping, delivery, shipment, courier, 物流, 快递, 发货, 配送
-product, item, sku, goods, 商品, 产品
-subscription, plan, tier, membership, 订阅, 套餐, 会员
-exchange rate, fx, 汇率
-rate, ratio, percent, percentage, share, 比例, 百分, 占比
-report, reporting, statistics, 报表, 统计
-design, mockup, figma, sketch, 设计稿, 原型, 蓝湖
 discovery, consul, nacos, eureka, 服务发现, 注册中心
 microservice, 微服务
 monorepo, workspace, turborepo, lerna, 单仓
@@ -318,31 +252,12 @@ keystroke, typing, 输入, 打字
 state, redux, zustand, vuex, pinia, 状态管理
 environment variable, env, dotenv, envvar, 环境变量
 sandbox, 沙箱, 沙盒
-demo, showcase, 演示
-schedule, window, slot, 窗口, 时段, 排期
-deadline, due, 截止, 期限
-priority, severity, p0, p1, 优先级, 级别
-escalate, escalation, 上报, 升级
-sla, slo, uptime, availability, 可用性
-compliance, regulation, legal, audit, 合规, 法务, 审计
-consent, opt in, 同意, 授权
-support, helpdesk, 客服, 技术支持
-announce, inform, notify, tell, 通知, 告知, 公告
-request, apply, 申请
-require, mandatory, must, 必须, 强制
-optional, 可选
 same, identical, consistent, 一致, 相同, 统一
 mismatch, differ, inconsistent, incorrect, inaccurate, 不一致, 不对, 不准, 对不上
-frequency, often, interval, 频率, 间隔, 多久
-duration, last, long, 时长, 多久, 多长
-second, 秒钟
-half, 一半
 lowercase, lower case, 小写
 uppercase, upper case, capital, 大写
 quote, quotation, 引号
 semicolon, 分号
-english, 英文, 英语
-chinese, mandarin, 中文, 汉语
 hardware, spec, 硬件, 配置
 printer, 打印机
 camera, 摄像头, 相机
@@ -356,53 +271,3 @@ spam, junk, 垃圾邮件
 bounce, undeliverable, 退信
 unzip, extract, unpack, 解压
 transfer, rsync, scp, sftp, ftp, 传输, 拷贝`;
-
-/** Words that only tend to come up together, so that one is weak evidence of another. */
-export const NEIGHBOURS = `
-database, db, postgres, postgresql, mysql, sqlite, mongodb, sql, psql, 数据库
-cache, redis, memcached, 缓存
-container, docker, kubernetes, k8s, pod, helm, compose, podman, 容器
-os, distro, linux, ubuntu, debian, centos, rocky, rhel, alpine, fedora, 操作系统, 发行版, 麒麟
-package, dependency, install, npm, pnpm, yarn, pip, poetry, uv, cargo, maven, apt, yum, dnf, apk, brew, 依赖, 安装, 包管理
-test, jest, vitest, pytest, junit, mocha, 测试, 单测
-build, compile, webpack, vite, gradle, cmake, tsc, makefile, 构建, 编译, 打包
-python, pip, django, flask, pytest, poetry
-node, javascript, npm, typescript
-java, spring, maven, gradle, tomcat
-rust, cargo, crate
-service, daemon, systemd, systemctl, unit, supervisor, 服务
-git, commit, branch, merge, rebase, push, repo, 提交, 分支, 合并
-auth, login, jwt, oauth, token, session, sso, cookie, 登录, 令牌, 认证
-network, dns, ping, packet, route, tcp, ip, mtu, 网络, 丢包
-security, vulnerability, cve, xss, csrf, injection, 安全, 漏洞
-frontend, ui, react, vue, angular, component, css, tailwind, 前端, 组件
-translation, locale, i18n, string, german, french, japanese, spanish, 翻译, 文案
-website, site, nginx, http, page, 网站, 页面
-time, clock, date, timestamp, timezone, 时间, 时钟, 日期
-video, ffmpeg, transcode, encode, 视频, 转码
-lock, block, deadlock, wait, 锁表, 阻塞, 等待
-retention, retain, purge, delete, archive, expire, 保留, 删除, 归档, 过期
-error, exception, sentry, stack trace, 异常, 报错
-config, env, environment variable, dotenv, yaml, 配置, 环境变量
-api, rest, graphql, openapi, swagger, endpoint, 接口
-export, download, 导出, 下载
-disk, df, du, inode, lvm, full, 磁盘, 满了
-memory, oom, leak, swap, heap, gc, 内存, 泄漏
-email, dkim, spf, dmarc, mailhog, sendgrid, ses, postfix, 邮件
-search, elasticsearch, solr, lucene, algolia, meilisearch, 搜索
-log, loki, kibana, splunk, elk, fluentd, 日志
-trace, jaeger, opentelemetry, zipkin, skywalking, 链路
-infrastructure, terraform, ansible, pulumi, provision, 基础设施
-deploy, argo, argocd, helm, gitops, 部署
-cdn, cloudflare, cloudfront, cache, purge, 缓存
-password, 1password, bitwarden, vault, kms, sops, 密码
-sso, okta, keycloak, ldap, saml, oidc, 单点登录
-migration, flyway, liquibase, alembic, schema, 迁移
-job, celery, sidekiq, airflow, queue, 任务
-payment, stripe, alipay, refund, invoice, billing, 支付, 支付宝
-slow, performance, bottleneck, iowait, timeout, 性能, 瓶颈
-date, time, format, dayjs, moment, iso, 日期
-sudo, permission, denied, root, 权限
-image, photo, avatar, thumbnail, upload, 图片, 头像
-document, pdf, docx, print, 文档
-dashboard, metric, alert, monitor, 监控, 告警`;
