@@ -24,6 +24,7 @@ export function turnRunner(agent: Agent): TurnRunner {
     switch (turn.journal.progress.runner) {
       case 'compact':
         return (await import('../compaction/on-demand.ts')).runCompaction(agent, turn);
+      case 'agent':
       case 'loop':
         return runLoop(agent, turn);
       case 'json':

@@ -52,7 +52,7 @@ function merge(below: unknown, above: unknown, key: string): unknown {
   }
   if (!isObject(below) || !isObject(above)) return above;
   // Half of a model from each of two layers could send one service's key to another.
-  if (key === 'price' || key.startsWith('models.')) return above;
+  if (key === 'price' || /^(models|agents)\./.test(key)) return above;
   const merged = Object.entries(above).map(([name, value]) => [
     name,
     merge(below[name], value, key ? `${key}.${name}` : name),

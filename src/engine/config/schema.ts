@@ -1,6 +1,7 @@
 // The one description of Belay's settings. `npm run generate` makes the JSON schema, the `belay.*`
 // settings and the reference page from it.
 import * as z from 'zod';
+import { agentsSetting } from './agent-schema.ts';
 import { apiSchema } from './api-schema.ts';
 import { formToolSchema } from './form-tools.ts';
 import { lowerCase, modelSettings } from './model-schema.ts';
@@ -24,6 +25,7 @@ const path = z.string().trim().min(1).max(4096);
 /** All but the sources of tools, which are checked one by one. */
 export const settingsSchema = z.object({
   ...modelSettings,
+  agents: agentsSetting,
   safety: z
     .preprocess(lowerCase, z.enum(SAFETY_MODES))
     .default('balanced')

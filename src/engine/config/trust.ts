@@ -39,9 +39,8 @@ export function splitLayer(
 ): { harmless: Layer; entries: TrustEntry[] } {
   const harmless = { ...layer };
   const entries: TrustEntry[] = [];
-  for (const key of [...modelKeysIn(layer, own), 'systemPromptFile' as const].filter(
-    (each) => each in layer,
-  )) {
+  const doubtful: (keyof Layer)[] = [...modelKeysIn(layer, own), 'systemPromptFile', 'agents'];
+  for (const key of doubtful.filter((each) => each in layer)) {
     entries.push({ source, key, value: layer[key] });
     delete harmless[key];
   }

@@ -7,7 +7,7 @@ import type { Guidance } from './guidance.ts';
 import type { HostReport, Target } from './hosts.ts';
 import type { Recalled } from './memories.ts';
 import type { Message, Problem } from './messages.ts';
-import type { ModelChoice } from './model-choice.ts';
+import type { AgentSession, ModelChoice } from './model-choice.ts';
 import type { Nested } from './nested.ts';
 import type { Usage } from './usage.ts';
 import type { Image, UserMessage } from './user-message.ts';
@@ -212,14 +212,16 @@ export type EventBody =
   /** The state of the outside tool sources, whenever it has changed. */
   | { type: 'sources'; sources: SourceStatus[] }
   /** A request goes out. Text and reasoning that no `reply` or `done` has closed are void. */
-  | { type: 'round'; model: string; contextTokens?: number }
+  | { type: 'round'; model: string; contextTokens?: number; agent?: AgentSession }
   /** The request failed, and its text and reasoning are void. Another follows after `waitMs`. */
   | { type: 'retry'; problem: Problem; attempt: number; attempts: number; waitMs: number }
   | {
       type: 'reply';
       calls: ToolCall[];
-      /** Belay has made the call itself: from the answer in JSON mode, or for a user's trial. */
-      own?: 'json' | 'hand';
+      /** No model's call: it comes of JSON mode's answer, a user's trial or an outside agent. */
+      own?: 'json' | 'hand' | 'agent';
+      /** How full its context is, where an outside agent tells that. */
+      fill?: { used: number; size: number };
       /** The reply hit the output limit, so its last call may be incomplete. */
       truncated?: boolean;
       usage?: Usage;
@@ -236,6 +238,8 @@ export type EventBody =
   | ({ type: 'approval'; call: string } & Question)
   | ({ type: 'answer'; call: string } & Answer)
   | { type: 'start'; call: string; rating: Rating }
+  /** An outside agent has begun the call by itself, unless it asks after all and `rated` follows. */
+  | { type: 'unchecked'; call: string; target: string }
   | ({ type: 'host'; call: string } & HostReport)
   /** A part of the call is done. The rest, in `arguments`, is rated and approved anew. */
   | { type: 'paused'; call: string; message: string; arguments: string }

@@ -1,4 +1,5 @@
 // Events hold codes and arguments, so that each host can word them in its user's language.
+import { AGENT_PROBLEMS } from './problems/agents.ts';
 import { CHOICE_PROBLEMS } from './problems/choice.ts';
 import { JSON_PROBLEMS } from './problems/json.ts';
 import { MODEL_PROBLEMS } from './problems/models.ts';
@@ -10,6 +11,7 @@ export type Remedy =
   'setup' | 'key' | 'model' | 'settings' | 'retry' | 'new' | 'log' | 'trust' | 'stderr' | 'catalog';
 
 const PROBLEMS = {
+  ...AGENT_PROBLEMS,
   ...CHOICE_PROBLEMS,
   ...JSON_PROBLEMS,
   ...MODEL_PROBLEMS,

@@ -15,6 +15,14 @@ export interface ModelChoice {
   agent?: string;
 }
 
+/** Where an outside agent keeps its side of a conversation. */
+export interface AgentSession {
+  name: string;
+  id: string;
+  /** A copy, such as a fork, has another id, and so gets a session of its own. */
+  conversation: string;
+}
+
 export function isSameChoice(one: ModelChoice, other: ModelChoice): boolean {
   const keys = Object.keys({ ...one, ...other }) as (keyof ModelChoice)[];
   return keys.every((key) => one[key] === other[key]);

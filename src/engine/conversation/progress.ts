@@ -78,11 +78,12 @@ export class Progress {
   }
 
   /** Calls are finished by the runner that made them, whatever the user has sent since. */
-  get runner(): 'loop' | 'json' | 'hand' | 'compact' {
+  get runner(): 'loop' | 'json' | 'hand' | 'compact' | 'agent' {
     if (this.pending.size > 0) return this.lastReply?.own ?? 'loop';
     if (this.compactionAsked) return 'compact';
     if (this.lastMessage?.byHand !== undefined) return 'hand';
-    return this.lastMessage?.json ? 'json' : 'loop';
+    if (this.lastMessage?.json) return 'json';
+    return this.choice.agent ? 'agent' : 'loop';
   }
 
   get targets(): Target[] {
@@ -137,6 +138,7 @@ export class Progress {
         this.usage = event.total;
         return;
       case 'start':
+      case 'unchecked':
         return this.#update(event.call, { started: true });
       case 'host':
         this.pending.get(event.call)?.hosts.set(event.host, event.state);

@@ -1,3 +1,4 @@
+import { AGENT_REASONS } from './reasons/agents.ts';
 import { API_REASONS } from './reasons/apis.ts';
 import { BACKGROUND_REASONS } from './reasons/background.ts';
 import { COMMAND_REASONS } from './reasons/commands.ts';
@@ -10,6 +11,7 @@ import { SCRIPT_REASONS } from './reasons/scripts.ts';
 
 /** Why a call has its level, a skill is active or a field is wrong. The keys are stored. */
 export const REASONS = {
+  ...AGENT_REASONS,
   ...API_REASONS,
   ...BACKGROUND_REASONS,
   ...COMMAND_REASONS,

@@ -113,7 +113,8 @@ export class RequestView {
         this.#streaming = undefined;
         return;
       case 'reply':
-        if (event.own) this.#ownCall = event.calls[0];
+        if (event.own === 'agent') this.#endParagraph();
+        else if (event.own) this.#ownCall = event.calls[0];
         else this.#addReply(event);
         return;
       case 'paused':
@@ -135,6 +136,12 @@ export class RequestView {
 
   #say(event: Event, text: string): void {
     this.#add(event, { kind: 'words', text });
+  }
+
+  /** All that an outside agent says between its calls makes one reply. */
+  #endParagraph(): void {
+    const reply = this.#streaming?.reply;
+    if (reply?.text && !reply.text.endsWith('\n\n')) reply.text += '\n\n';
   }
 
   #addUser(event: EventOf<'user'>): void {

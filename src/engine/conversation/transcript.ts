@@ -67,7 +67,7 @@ interface Turn {
   partial: boolean;
 }
 
-const OF_CALLS = new Set<Event['type']>(['reply', 'rated', 'start', 'result']);
+const OF_CALLS = new Set<Event['type']>(['reply', 'rated', 'start', 'unchecked', 'result']);
 
 export class Transcript {
   rows: Row[] = [];
