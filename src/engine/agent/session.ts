@@ -96,7 +96,7 @@ export class Session {
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
-    this.caller = { ...parts.caller };
+    this.caller = { ...parts.caller, owner: parts.store.owner };
     this.journal = new Journal(parts.events, {
       write: (batch) => this.#write(batch),
       onAppend: () => {
@@ -108,10 +108,6 @@ export class Session {
     this.#approvals = new Approvals(this.journal);
     // Each call that runs in parallel listens.
     setMaxListeners(0, this.#abort.signal);
-  }
-
-  get owner(): string {
-    return this.#parts.store.owner;
   }
 
   get quietMs(): number {

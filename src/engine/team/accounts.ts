@@ -32,7 +32,7 @@ export class Accounts {
   }
 
   dropIdle(): void {
-    const running = new Set(this.#shared.sessions.list().map(({ owner }) => owner));
+    const running = new Set(this.#shared.sessions.list().map(({ caller }) => caller.owner));
     for (const [owner, reference] of this.#known) {
       const account = reference.deref();
       if (!account) this.#known.delete(owner);

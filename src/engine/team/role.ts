@@ -21,6 +21,8 @@ export interface Role {
 
 /** On whose word a turn runs. It lives in memory, and changes with each message or answer. */
 export interface Caller {
+  /** Within a turn. */
+  owner?: string;
   role?: Role;
   /** Their bearer token, for the APIs that have `forwardToken`. */
   token?: string;
