@@ -64,6 +64,8 @@ export interface Run {
   form(form: Form): Promise<FormValues | undefined>;
   /** Runs a sub-agent, and gives its findings. Absent within one. */
   delegate?(task: string): Promise<Outcome>;
+  /** Whose turn it is, for a source that serves many users at once. */
+  owner?: string;
   /** The text that the user accepted, when they changed a proposed edit. */
   edited?: string;
 }
