@@ -76,6 +76,8 @@ export class Calls {
     const calls = [...this.#running];
     const call = calls.find(({ form }) => !form) ?? calls[0];
     if (!call || !('requestedSchema' in params)) return { action: 'cancel' };
+    // Among the calls of several users, a guess could show one of them what is another's.
+    if (calls.some(({ run }) => run.owner !== call.run.owner)) return { action: 'cancel' };
 
     const { message, requestedSchema: schema } = params;
     const ask = (): ReturnType<Run['form']> =>

@@ -147,4 +147,5 @@ test("a role reaches its hosts' files, and neither other hosts nor this machine"
   await as({}).conversations.send(chat.id, 'the same hosts, in a role without them');
   await chat.next('done');
   expect(toolMessages(model).at(-1)).toEqual(NO_TOOL);
+  expect(declared(model)).not.toContain('ssh_execute');
 });

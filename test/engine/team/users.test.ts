@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Calls } from '../../../src/mcp/client/calls.ts';
 import { command, edit, startEngine, toolMessages } from '../../rigs/engine.ts';
 import { getting, recorder, spec } from '../sources/openapi/rig.ts';
 import { chatOf } from './rig.ts';
@@ -91,6 +92,22 @@ test('what one user always allows still asks another', async () => {
   expect(await bob.revokeRule(rule.id)).toBe(false);
   await his.send('go');
   expect(await his.next('approval')).toMatchObject({ proposal: { command: 'make' } });
+});
+
+test("an MCP server's form is shown only if it is clear whose it is", async () => {
+  const calls = new Calls(60_000);
+  const { promise, resolve } = Promise.withResolvers();
+  const start = (owner) => {
+    const run = { owner, signal: new AbortController().signal, form: async () => ({ by: owner }) };
+    return calls.run('shop', run, () => promise);
+  };
+  const ask = () => calls.elicit({ message: 'Which order?', requestedSchema: {} });
+  const running = [start('ann'), start('ann')];
+  expect(await ask()).toEqual({ action: 'accept', content: { by: 'ann' } });
+  running.push(start('bob'));
+  expect(await ask()).toEqual({ action: 'cancel' });
+  resolve();
+  await Promise.all(running);
 });
 
 test('an empty conversation is listed, and takes the title of its first message', async () => {
