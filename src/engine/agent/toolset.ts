@@ -59,7 +59,7 @@ function assertRequired(sources: ToolSource[], { secrets }: Agent): void {
 
 /** The prefix stays as it is, unless its folders or hosts change, or the window gets too small. */
 async function ensurePrefix(
-  { guide, secrets }: Agent,
+  { caller, guide, secrets }: Agent,
   config: LoadedConfig,
   { journal, tools, context }: Pipeline,
 ): Promise<boolean> {
@@ -69,7 +69,10 @@ async function ensurePrefix(
   const window = (context.window ?? Infinity) < ROOMY_WINDOW ? context.window : undefined;
   const fits = (prefix?.window ?? Infinity) <= (window ?? Infinity);
   const before = JSON.stringify([prefix?.folders, prefix?.targets]);
-  if (fits && before === JSON.stringify([folders, targets])) return false;
+  // A role that has been lowered is no longer told of what it has lost.
+  const isGone = ({ name }: { name: string }): boolean => !tools.some((tool) => tool.name === name);
+  const isBeyondRole = caller?.role && prefix?.tools.some(isGone);
+  if (fits && !isBeyondRole && before === JSON.stringify([folders, targets])) return false;
   const system = secrets.mask(await guide.systemPrompt(config));
   const own = tools.flatMap(({ name, source }) => (source ? [] : name));
   const declared = declarationsOf(tools, window);

@@ -197,7 +197,9 @@ async function execute(step: Step, pipeline: Pipeline, edited?: string): Promise
   const outcome = await outcomeOf(async () => {
     // Among a team's instances even a read starts once at most, and only under the lease.
     if (context.caller?.role) await journal.flush();
-    return action.run({ signal, output, report, form, delegate, edited });
+    signal.throwIfAborted();
+    const owner = context.caller?.owner;
+    return action.run({ signal, output, report, form, delegate, owner, edited });
   }, signal);
   // The form outlives the call, for whoever takes the turn up.
   if (signal.reason === SHUTDOWN && journal.progress.waiting.of(call.id)) return recorder.leave();

@@ -22,7 +22,7 @@ export const analyzeOutput = defineTool({
     const path = context.attachments.outputs.pathOf(handle.trim());
     if (!path) {
       throw new Error(
-        `This conversation has no stored output "${handle}". Check the handle, which a cut result names. If it is right, the output was removed to make room for newer ones: make the call that gave it again, if that is safe.`,
+        `This conversation has no stored output "${handle}". Check the handle, which a cut result names. If it is right, the output was removed to make room for newer ones, or lies on another instance of the server: make the call that gave it again, if that is safe.`,
       );
     }
 
