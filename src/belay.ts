@@ -166,7 +166,8 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
       closing.abort();
       await undo.idle();
       await Promise.all([conversations.close(), sessions.close()]);
-      await Promise.all([account.close(), (await team)?.close(), hosts.close(), catalog.close()]);
+      await (await team)?.close();
+      await Promise.all([account.close(), hosts.close(), catalog.close()]);
       await store.close();
     },
   };

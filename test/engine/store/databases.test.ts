@@ -192,8 +192,17 @@ describe.each([
     const root = await newPlace()();
     const scope = { kind: 'workspace', folder: '/work' };
     const memory = {
-      ...{ id: 'm', kind: 'fact', scope, topic: '', text: '用 pnpm 🧗', detail: {} },
-      ...{ author: 'user', conversation: 'c', at: Date.now(), worked: 0, failed: 0 },
+      id: 'm',
+      kind: 'fact',
+      scope,
+      topic: '',
+      text: '用 pnpm 🧗',
+      detail: {},
+      author: 'user',
+      conversation: 'c',
+      at: Date.now(),
+      worked: 0,
+      failed: 0,
     };
     const { memories } = root.of('Ann');
     const rows = await memories.rows();

@@ -142,7 +142,11 @@ test("a user's token goes to the API that asks for it, and nowhere else", async 
   });
   const document = (path) => JSON.stringify(spec(getting(path)));
   const entry = (name, more) => ({
-    ...{ name, prefix: `${name}_`, spec: `${name}.json`, baseUrl: api.url, cacheSeconds: 60 },
+    name,
+    prefix: `${name}_`,
+    spec: `${name}.json`,
+    baseUrl: api.url,
+    cacheSeconds: 60,
     ...more,
   });
   const { belay, model, home } = await startEngine();
