@@ -142,6 +142,9 @@ describe('search', () => {
     expect(await found('wombat numbat first')).toEqual([chat.id]);
     expect(await history.prompts()).toEqual(['Second', 'First']);
 
+    // What a conversation has taught outlives it.
+    await belay.memories.idle();
+    await (await belay.memories.book()).forgetTaughtBy(chat.id);
     await conversations.delete(chat.id);
     expect(await found('wombat')).toEqual([]);
     await Promise.all([belay.close(), store.close()]);
