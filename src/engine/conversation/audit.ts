@@ -15,8 +15,11 @@ export interface AuditEntry {
   /** Absent, with `reason` and `decidedBy`, for a call that ended before it was rated. */
   level?: RiskLevel;
   reason?: Message;
-  /** `nobody` means that it needed approval and had no answer. */
-  decidedBy?: Ruling['by'] | 'user' | 'nobody';
+  /**
+   * `nobody` means that it needed approval and had no answer, and `agent` that an outside agent did
+   * it by itself, unrated.
+   */
+  decidedBy?: Ruling['by'] | 'user' | 'nobody' | 'agent';
   rule?: string;
   outcome: 'succeeded' | 'failed' | 'waiting' | 'running' | 'edited' | Cut;
   /** If a sub-agent made the call: the start of its task. */
@@ -28,6 +31,7 @@ export const AUDITED: Event['type'][] = [
   'rated',
   'answer',
   'start',
+  'unchecked',
   'paused',
   'result',
   'nested',
@@ -85,6 +89,9 @@ function advance(versions: Versions, event: (Event | Step) & { at: number }): vo
       break;
     case 'start':
       entry.outcome = 'running';
+      break;
+    case 'unchecked':
+      Object.assign(entry, { target: event.target, decidedBy: 'agent', outcome: 'running' });
       break;
     case 'paused':
       versions.unshift({

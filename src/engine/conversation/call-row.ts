@@ -22,8 +22,10 @@ export interface CallRow {
   kind: 'call';
   key: string;
   call: ToolCall;
-  /** Belay has made the call itself. */
+  /** No model has made the call. */
   own?: EventOf<'reply'>['own'];
+  /** An outside agent has begun it by itself. That holds unless it is `rated` after all. */
+  unchecked?: true;
   state: CallState;
   /** The last rating, which is of the user's version if they changed the command. */
   rated?: EventOf<'rated'>;
@@ -37,7 +39,9 @@ export interface CallRow {
   steps?: CallRow[];
 }
 
-export type CallEvent = EventOf<'approval' | 'answer' | 'start' | 'output' | 'host' | 'result'>;
+export type CallEvent = EventOf<
+  'approval' | 'answer' | 'start' | 'unchecked' | 'output' | 'host' | 'result'
+>;
 
 export function advance(row: CallRow, event: CallEvent): CallRow {
   switch (event.type) {
@@ -52,6 +56,8 @@ export function advance(row: CallRow, event: CallEvent): CallRow {
     }
     case 'start':
       return { ...row, state: { phase: 'running', output: '' } };
+    case 'unchecked':
+      return { ...row, unchecked: true, state: { phase: 'running', output: '' } };
     case 'output': {
       if (row.state.phase !== 'running') return row;
       const output = (row.state.output + event.text).slice(-LIVE_OUTPUT);

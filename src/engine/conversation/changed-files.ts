@@ -48,18 +48,9 @@ export interface LastingCall {
   hosts?: string[];
 }
 
+const READING = ['read_file', 'list_files', 'search_files', ...CODE_TOOLS, 'fetch_url'];
 /** These may be rated above safe, and still leave nothing behind that undo does not know of. */
-const ACCOUNTED_FOR = new Set([
-  'read_file',
-  'list_files',
-  'search_files',
-  ...CODE_TOOLS,
-  'fetch_url',
-  'edit_file',
-  'write_file',
-  'move_file',
-  'delete_file',
-]);
+const ACCOUNTED_FOR = new Set([...READING, 'edit_file', 'write_file', 'move_file', 'delete_file']);
 
 const idOf = (call: string, entry: string): string => `${call}/${entry}`;
 
@@ -176,17 +167,24 @@ export function lastingCallsIn(events: Event[]): LastingCall[] {
   const tools = new Map<string, string>();
   const rated = new Map<string, EventOf<'rated'>>();
   const lasting = new Map<string, LastingCall>();
+  const unchecked = new Set<string>();
   for (const event of events) {
     if (event.type === 'reply') {
       for (const { id, name } of event.calls.map(realCall)) tools.set(id, name);
     } else if (event.type === 'rated') {
       rated.set(event.call, event);
+      if (unchecked.delete(event.call)) lasting.delete(event.call);
+    } else if (event.type === 'unchecked') {
+      const { call, target } = event;
+      const tool = tools.get(call) ?? '';
+      unchecked.add(call);
+      if (!READING.includes(tool)) lasting.set(call, { call, tool, target });
     } else if (event.type === 'start') {
       const { call } = event;
       const { rating, target = '', hosts } = rated.get(call) ?? {};
       const tool = tools.get(call) ?? '';
       if (rating && rating.level !== 'safe') lasting.set(call, { call, tool, target, hosts });
-    } else if (event.type === 'result') {
+    } else if (event.type === 'result' && !unchecked.has(event.call)) {
       const isKnown = ACCOUNTED_FOR.has(tools.get(event.call) ?? '') && event.cut !== 'interrupted';
       if (isKnown || event.data?.kind === 'edit') lasting.delete(event.call);
     }

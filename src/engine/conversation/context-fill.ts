@@ -12,5 +12,5 @@ export function fillAfter(fill: ContextFill, event: Event): ContextFill {
   if (event.type === 'round') return { ...fill, size: event.contextTokens };
   if (event.type === 'compaction') return { ...fill, used: event.after };
   if (event.type !== 'reply' || event.own) return fill;
-  return { ...fill, used: event.usage && tokensOf(event.usage) };
+  return event.fill ?? { ...fill, used: event.usage && tokensOf(event.usage) };
 }

@@ -77,6 +77,12 @@ export async function runCalls(pipeline: Pipeline): Promise<void> {
   pipeline.signal.throwIfAborted();
 }
 
+/** For a runner whose calls come one by one. Once the signal aborts, it may give no result. */
+export async function runCall(call: PendingCall, pipeline: Pipeline): Promise<void> {
+  const step = await admit(call, pipeline);
+  if (step) await (step.asks ? askFirst(step, pipeline) : execute(step, pipeline));
+}
+
 /** A call that a reload cut off. It runs again only if it had a form waiting, and never unasked. */
 async function takeUp(call: PendingCall, pipeline: Pipeline): Promise<Step | void> {
   const isWanted = await pipeline.approvals.finishLeftForm(call.id, pipeline.signal);
@@ -148,7 +154,7 @@ async function prepare(
 }
 
 /** Never for the model's words, where a mask could hide what is being approved. */
-function masked<Data>(data: Data, { secrets }: ToolContext): Data {
+export function masked<Data>(data: Data, { secrets }: ToolContext): Data {
   const mask = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? secrets.mask(value) : value;
   return JSON.parse(JSON.stringify(data, mask)) as Data;

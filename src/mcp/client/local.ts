@@ -1,7 +1,7 @@
 // Connects to a server over stdio.
 import { INTERNAL_ERROR, ProtocolError } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
-import type { Child } from './child.ts';
+import type { Child } from '../../engine/programs/child.ts';
 import { Connection, type Events } from './connection.ts';
 import { StdioTransport } from './stdio.ts';
 

@@ -1,4 +1,5 @@
 import type { LoadedConfig } from '../../engine/config/load.ts';
+import { SetupError } from '../../engine/programs/setup-error.ts';
 import type { SourceParts } from '../../engine/tools/source.ts';
 
 /** What the client needs of the rest of Belay. */
@@ -31,7 +32,6 @@ export interface Offer {
   arguments?: { name: string; description?: string; required?: boolean }[];
 }
 
-/** A fault that only the user can mend, so that trying again at once is of no use. */
-export class SetupError extends Error {}
+export { SetupError };
 
 export class SignInError extends SetupError {}

@@ -5,7 +5,7 @@ import type { LoadedConfig } from '../../engine/config/load.ts';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { ServerConfig } from '../../engine/config/servers.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
-import { Child } from './child.ts';
+import { Child } from '../../engine/programs/child.ts';
 import type { Connection } from './connection.ts';
 import { resolveEntry, type StoredValue, storedValues } from './launch.ts';
 import type { ListedTool } from './listing.ts';

@@ -5,7 +5,7 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import type { Child } from './child.ts';
+import type { Child } from '../../engine/programs/child.ts';
 import { MAX_MESSAGE_MB, TOO_LARGE } from './limit.ts';
 
 export class StdioTransport implements Transport {

@@ -24,6 +24,7 @@ import {
   changedCommand,
   isHeldForRules,
   isRefusedInPlanMode,
+  isUnchecked,
   requestOf,
   sourceOf,
   statusOf,
@@ -68,6 +69,9 @@ export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): V
       {isHeldForRules(row) && (
         <p class="call-note">{t('Put off until the model has read the rules for this file.')}</p>
       )}
+      {open && isUnchecked(row) && (
+        <p class="call-note">{t('The agent did this by itself, outside Belay’s checks.')}</p>
+      )}
       {started && <Background id={started.id} />}
       {open && <Details row={row} args={args} changed={changed} />}
       {open && !onHosts && result && row.rated?.decision !== 'refuse' && !isHeldForRules(row) && (
@@ -98,6 +102,7 @@ function Line({ row, args }: { row: CallRow; args: unknown }): VNode {
       </span>
       {origin && <span class={`call-origin ellipsis ${host ? '' : 'source'}`}>{origin}</span>}
       {written && <LineCounts added={written.added} removed={written.removed} />}
+      {isUnchecked(row) && <span class="call-remark unchecked">{t('unchecked')}</span>}
       {status.remark && <span class="call-remark">{status.remark}</span>}
       {status.time && <span class="call-remark time">{status.time}</span>}
     </>

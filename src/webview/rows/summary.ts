@@ -35,6 +35,7 @@ const TOOLS = new Map<string, Wording>([
   [DELEGATE, { verb: () => t('Delegate'), subject: ['task'] }],
   ['ask_user', { verb: () => t('Question'), subject: [] }],
   ['update_plan', { verb: () => t('Checklist'), subject: [] }],
+  ['agent_tool', { verb: () => t('Tool'), subject: ['title'] }],
   ['find_tools', { verb: () => t('Find tools'), subject: ['query'] }],
   ['load_skill', { verb: () => t('Skill'), subject: ['skillIds', 'referencePath'], joint: ' › ' }],
   ['get_diagnostics', { verb: () => t('Problems'), subject: ['path'] }],
@@ -102,8 +103,12 @@ export function summaryOf(row: CallRow, args: unknown): Summary {
 
 /** The checklist stands for it, unless it needs the user or has failed. */
 export function isChecklistUpdate({ call, state, own }: CallRow): boolean {
-  if (call.name !== 'update_plan' || own || state.phase === 'waiting') return false;
+  if (call.name !== 'update_plan' || own === 'hand' || state.phase === 'waiting') return false;
   return state.phase !== 'ended' || state.result.success;
+}
+
+export function isUnchecked({ unchecked, rated }: CallRow): boolean {
+  return unchecked === true && !rated;
 }
 
 export function waitsForForm(row: Row): boolean {

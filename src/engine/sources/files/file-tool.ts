@@ -67,7 +67,7 @@ export function becameLink(label: string): Error {
 
 const IF_MISSING = { read: 'Find it with list_files.', edit: 'To create it, use write_file.' };
 
-function localFile(given: string, context: ToolContext): FileRef {
+export function localFile(given: string, context: ToolContext): FileRef {
   const place = locate(given, context);
   const { path, label } = place;
   return {

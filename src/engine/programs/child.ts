@@ -1,22 +1,26 @@
-// The process of a stdio server. It needs no SDK, so it starts while that is still being loaded.
+// The process of an MCP server or an outside agent, which is spoken to over stdio. It needs no SDK,
+// so it can start while that is still being loaded.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { spawn } from 'cross-spawn';
-import type { ServerEntry } from '../../engine/config/server-schema.ts';
-import { forwardText } from '../../engine/sources/shell/plain-text.ts';
-import { ProcessTree } from '../../engine/sources/shell/process-tree.ts';
-import { atMost } from '../../engine/waiting.ts';
-import { SetupError } from './parts.ts';
+import type { ServerEntry } from '../config/server-schema.ts';
+import { forwardText } from '../sources/shell/plain-text.ts';
+import { ProcessTree } from '../sources/shell/process-tree.ts';
+import { atMost } from '../waiting.ts';
+import { SetupError } from './setup-error.ts';
 
-/** How long a server gets to end by itself once its input has closed. */
+/** How long it gets to end by itself once its input has closed. */
 const GRACE_MS = 500;
 /** How long its last words are awaited, when a process that it started holds its output open. */
 const DRAIN_MS = 100;
 /** Built, this file is a chunk in a folder beside `cli.js`. */
 const OWN_CLI = import.meta.filename.endsWith('.ts') ? '../../cli/main.ts' : '../cli.js';
 
-function ownProgram({ args = [], env, ...rest }: ServerEntry): ServerEntry {
+/** The command `belay` stands for Belay's own program, installed or not. */
+export function withOwnProgram(entry: ServerEntry): ServerEntry {
+  if (entry.command !== 'belay') return entry;
+  const { args = [], env, ...rest } = entry;
   return {
     ...rest,
     command: process.execPath,
@@ -48,12 +52,7 @@ export class Child {
   #closed?: Promise<void>;
 
   constructor(entry: ServerEntry, inherited: NodeJS.ProcessEnv, stderr: (text: string) => void) {
-    const {
-      command = '',
-      args = [],
-      env,
-      cwd = '',
-    } = entry.command === 'belay' ? ownProgram(entry) : entry;
+    const { command = '', args = [], env, cwd = '' } = withOwnProgram(entry);
     if (!existsSync(cwd)) throw new SetupError(`Its folder ${cwd} does not exist.`);
     const child = spawn(command, args, {
       cwd,

@@ -1,0 +1,178 @@
+// A turn that an outside agent runs. Belay sends it the prompt, logs what it says and does, and
+// hands what it asks for to the ordinary pipeline.
+import type { ContentBlock, StopReason } from '@agentclientprotocol/sdk';
+import type { Agent } from '../agent/agent.ts';
+import { isOverBudget } from '../agent/budget.ts';
+import { expandMentions } from '../agent/expand.ts';
+import type { Turn } from '../agent/session.ts';
+import { pipelineFor } from '../agent/turn-pipeline.ts';
+import type { Ending } from '../conversation/events.ts';
+import { type Problem, ProblemError } from '../conversation/messages.ts';
+import type { Progress } from '../conversation/progress.ts';
+import { addUsage } from '../conversation/usage.ts';
+import type { Journal } from '../store/journal.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
+import { switchedOffBy } from '../tools/selectors.ts';
+import { unlessAborted } from '../waiting.ts';
+import { closeCalls } from './desk.ts';
+import { Exchange } from './exchange.ts';
+import { isSameLaunch, type Launch, launchOf } from './launch.ts';
+import { AgentProcess } from './process.ts';
+import { cutOffRound, lastRoundOf, paidIn } from './rounds.ts';
+import { noteOnCalls, promptFor } from './telling.ts';
+
+/** Prompts in one turn that Belay sends by itself, to say why a request was turned down. */
+const MAX_EXPLANATIONS = 5;
+
+interface Work {
+  agent: Agent;
+  turn: Turn;
+  pipeline: Pipeline;
+  process: AgentProcess;
+}
+
+export async function runAgentTurn(agent: Agent, turn: Turn): Promise<Ending> {
+  const { journal, conversation, signal } = turn;
+  const { progress } = journal;
+  const cutOff = cutOffRound(journal.events);
+  if (cutOff) return endCutOff(journal, cutOff.model);
+
+  const config = agent.config();
+  if (isOverBudget(journal, config)) return { reason: 'budget' };
+  const { choice } = progress;
+  const pipeline = await pipelineFor(agent, turn, config);
+  pipeline.tools = agent.tools.filter((tool) => !switchedOffBy(tool, config, progress.mode));
+  const launch = await launchOf(agent, config, choice.agent ?? '', pipeline.context);
+  assertNoHosts(progress, launch);
+  try {
+    const process = await unlessAborted(processFor(agent, turn, launch), signal);
+    await expandMentions(agent, turn);
+    signal.throwIfAborted();
+    // Meanwhile, the user may have turned to another agent or a model.
+    if (progress.runner !== 'agent' || progress.choice.agent !== choice.agent) {
+      return { reason: 'finished' };
+    }
+    return await converse({ agent, turn, pipeline, process });
+  } catch (error) {
+    // A fresh process reads a new sign-in, and holds nothing of a half-finished prompt.
+    if (!signal.aborted) await agent.outside.end(conversation);
+    throw error;
+  } finally {
+    agent.outside.rest(conversation);
+    agent.cache.clear();
+  }
+}
+
+/** Its process is gone, and with it whatever waited for an answer. */
+function endCutOff(journal: Journal, agent: string): Ending {
+  closeCalls(journal);
+  journal.append({ type: 'reply', calls: [], total: journal.progress.usage });
+  return { reason: 'failed', problem: { code: 'agent-cut-off', args: { agent } } };
+}
+
+/** It would do on this machine what was meant for the hosts. */
+function assertNoHosts({ targets }: Progress, { agent }: Launch): void {
+  if (targets.length === 0) return;
+  throw new ProblemError({ code: 'agent-hosts', args: { agent: agent.title } });
+}
+
+async function processFor(
+  { outside, secrets }: Agent,
+  { conversation, journal, signal }: Turn,
+  launch: Launch,
+): Promise<AgentProcess> {
+  signal.throwIfAborted();
+  const last = lastRoundOf(journal.events, launch.agent.name, conversation);
+  const fits = (kept: AgentProcess): boolean =>
+    kept.isAlive &&
+    kept.session !== undefined &&
+    (kept.round === undefined || kept.round === last?.seq) &&
+    isSameLaunch(kept.launch, launch);
+  const start = (): AgentProcess => new AgentProcess(launch, outside.limits, secrets);
+  const process = outside.take(conversation, fits, start);
+  if (process.session === undefined) await process.open(last?.agent?.id);
+  return process;
+}
+
+/** What the user should know when a process is first used. */
+function warningsOf({ process, turn }: Work): Problem[] {
+  if (process.round !== undefined) return [];
+  const { agent, servers, withheld } = process.launch;
+  const args = { agent: agent.title };
+  const isKnown = lastRoundOf(turn.journal.events, agent.name, turn.conversation) !== undefined;
+  const unfit = servers
+    .filter((server) => !process.takes(server))
+    .map(({ name }) => ({ name, why: 'It takes no server of this type.' }));
+  const lacking = [...withheld, ...unfit].map(({ name, why }): Problem => ({
+    code: 'agent-no-server',
+    args: { ...args, name },
+    detail: why,
+  }));
+  return isKnown ? lacking : [{ code: 'agent-unchecked', args }, ...lacking];
+}
+
+async function converse(work: Work): Promise<Ending> {
+  const { journal } = work.turn;
+  const { progress } = journal;
+  const { launch } = work.process;
+  for (const problem of warningsOf(work)) journal.append({ type: 'warning', problem });
+  let notes: string[] = [];
+  for (let explanations = 0; ; explanations++) {
+    assertNoHosts(progress, launch);
+    const { stopReason, untold } = await prompt(work, notes);
+    const isStillPicked = progress.choice.agent?.toLowerCase() === launch.agent.name.toLowerCase();
+    const goesOn = untold.length > 0 && isStillPicked && progress.runner === 'agent';
+    if (!goesOn || explanations === MAX_EXPLANATIONS) return endingOf(stopReason, progress, launch);
+    notes = untold;
+  }
+}
+
+function sendable(blocks: ContentBlock[], { process, turn }: Work): ContentBlock[] {
+  const words = blocks.filter(({ type }) => type !== 'image');
+  if (words.length === blocks.length || process.capabilities.promptCapabilities?.image)
+    return blocks;
+  const args = { agent: process.launch.agent.title };
+  turn.journal.append({ type: 'warning', problem: { code: 'agent-no-images', args } });
+  return words;
+}
+
+async function prompt(
+  work: Work,
+  notes: string[],
+): Promise<{ stopReason: StopReason; untold: string[] }> {
+  const { agent, turn, pipeline, process } = work;
+  const { journal, conversation, signal } = turn;
+  const { events, progress } = journal;
+  const { name, title } = process.launch.agent;
+  const id = process.session ?? '';
+  const blocks = sendable(promptFor(events, id, notes, agent.secrets), work);
+  const contextTokens = progress.lastReply?.fill?.size;
+  journal.append({ type: 'round', model: title, contextTokens, agent: { name, id, conversation } });
+  const start = (process.round = events.length);
+  // On disk first, so that a crash cannot have the prompt carried out twice.
+  await journal.flush();
+  signal.throwIfAborted();
+
+  const exchange = new Exchange(title, pipeline, agent.outside.limits);
+  const response = await process.prompt(blocks, exchange, signal).finally(async () => {
+    await exchange.close();
+    const text = noteOnCalls(title, events.slice(start));
+    if (text) journal.append({ type: 'note', text: agent.secrets.mask(text) });
+  });
+  const usage = exchange.usage(response, paidIn(events, id));
+  const total = addUsage(progress.usage, usage);
+  journal.append({ type: 'reply', calls: [], usage, total, fill: exchange.fill });
+  signal.throwIfAborted();
+  return { stopReason: response.stopReason, untold: exchange.permissions.untold };
+}
+
+function endingOf(stopReason: StopReason, progress: Progress, { agent }: Launch): Ending {
+  if (stopReason === 'max_tokens') return { reason: 'token-limit' };
+  if (stopReason === 'max_turn_requests') return { reason: 'round-limit' };
+  if (stopReason === 'refusal') {
+    return { reason: 'failed', problem: { code: 'agent-refused', args: { agent: agent.title } } };
+  }
+  if (progress.declined) return { reason: 'declined' };
+  if (stopReason === 'cancelled') return { reason: 'stopped' };
+  return { reason: 'finished', ...(progress.mode === 'plan' && { planned: true }) };
+}

@@ -1,0 +1,76 @@
+// Reads a tool call as an agent reports it. ACP leaves the names of its arguments to each agent.
+import type { ContentBlock, Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { isObject } from '../config/is-object.ts';
+import { TOOLS_OF_KIND } from './kinds.ts';
+import { AGENT_TOOL } from './desk.ts';
+
+const PATH_KEYS = ['path', 'filePath', 'filepath', 'file_path', 'absolute_path'];
+/** The first that is given counts. */
+const FOLDER_KEYS = ['workdir', 'working_dir', 'dir_path', 'directory', 'cwd'];
+/** These change nothing about what a command does. */
+const IDLE_KEYS = ['description', 'summary', 'timeout', 'is_background'];
+
+export function inputOf({ rawInput }: ToolCallUpdate): Record<string, unknown> {
+  return isObject(rawInput) ? rawInput : {};
+}
+
+function textsAt(call: ToolCallUpdate, keys: string[]): string[] {
+  const values = keys.map((key) => inputOf(call)[key]);
+  return values.filter((value): value is string => typeof value === 'string' && value !== '');
+}
+
+export function commandOf(call: ToolCallUpdate): { command: string; cwd?: string } | undefined {
+  const [command] = textsAt(call, ['command']);
+  return command === undefined ? undefined : { command, cwd: textsAt(call, FOLDER_KEYS)[0] };
+}
+
+/** Whether the command and its folder are all that there is to it. */
+export function isPlainCommand(call: ToolCallUpdate): boolean {
+  const known = ['command', ...FOLDER_KEYS, ...IDLE_KEYS];
+  return call.kind === 'execute' && Object.keys(inputOf(call)).every((key) => known.includes(key));
+}
+
+export function diffsOf({ content }: ToolCallUpdate): Diff[] {
+  return (content ?? []).filter((each) => each.type === 'diff');
+}
+
+export function pathsOf(call: ToolCallUpdate): string[] {
+  const places = [...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path);
+  return [...new Set([...places, ...textsAt(call, PATH_KEYS)])];
+}
+
+export function textOf(block: ContentBlock): string {
+  if (block.type === 'text') return block.text;
+  if (block.type === 'resource_link') return block.uri;
+  return block.type === 'resource' && 'text' in block.resource ? block.resource.text : '';
+}
+
+export function outputOf({ content, rawOutput }: ToolCallUpdate): string {
+  const texts = (content ?? []).map((each) =>
+    each.type === 'content' ? textOf(each.content) : '',
+  );
+  const text = texts.filter(Boolean).join('\n');
+  if (text || rawOutput === undefined || rawOutput === null) return text;
+  return typeof rawOutput === 'string' ? rawOutput : JSON.stringify(rawOutput);
+}
+
+/** The call as one of Belay's, for its card and the audit trail. */
+export function cardOf(call: ToolCallUpdate): { name: string; args: object; target: string } {
+  const [path] = pathsOf(call);
+  const [url] = textsAt(call, ['url']);
+  const [pattern] = textsAt(call, ['pattern', 'query']);
+  const command = commandOf(call)?.command;
+  const subjects: Record<string, Record<string, string | undefined>> = {
+    execute: { command },
+    search: { pattern },
+    fetch: { url },
+  };
+  const subject = subjects[call.kind ?? ''] ?? { path };
+  const [target] = Object.values(subject);
+  const name = TOOLS_OF_KIND[call.kind ?? 'other']?.[0];
+  if (name && target) return { name, args: { ...inputOf(call), ...subject }, target };
+  const title = call.title || call.name || '';
+  const input = call.rawInput === undefined ? '' : JSON.stringify(call.rawInput);
+  const args = { title, input: call.rawInput };
+  return { name: AGENT_TOOL, args, target: `${title} ${input}`.trim() };
+}

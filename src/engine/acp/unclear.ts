@@ -1,0 +1,57 @@
+// A request that is neither one plain command nor the diff of one file. Its label proves nothing, so
+// it asks, and whatever it names can only make it worse.
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { homedir } from 'node:os';
+import type { Rating } from '../conversation/events.ts';
+import { riskiest } from '../safety/levels.ts';
+import { absolutePath, locate } from '../sources/files/locate.ts';
+import { assessCommand } from '../sources/shell/assess.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
+import type { Action } from '../tools/tool.ts';
+import { commandOf, diffsOf, pathsOf } from './reported.ts';
+
+type Part = [tool: string, action: Omit<Action, 'run'>];
+
+async function partsOf(call: ToolCallUpdate, { context }: Pipeline): Promise<Part[]> {
+  const { folders, surroundings } = context;
+  const writes = ['edit', 'delete', 'move'].includes(call.kind ?? '') || diffsOf(call).length > 0;
+  const parts = pathsOf(call).map((given): Part => {
+    const { path, read, edit } = locate(given, context);
+    const proposal = { kind: 'read', path } as const;
+    return writes
+      ? ['write_file', { rating: edit, proposal }]
+      : ['read_file', { rating: read, proposal }];
+  });
+  const { command, cwd } = commandOf(call) ?? {};
+  if (command === undefined) return parts;
+  const folder = cwd ? absolutePath(cwd, folders) : (folders[0] ?? homedir());
+  return [...parts, ['run_command', await assessCommand(command, folder, surroundings)]];
+}
+
+/** All that the request says, for the user to judge. */
+export function detailsOf(call: ToolCallUpdate): object {
+  const [paths, diffs] = [pathsOf(call), diffsOf(call)];
+  return {
+    title: call.title || call.name || '',
+    input: call.rawInput,
+    ...(paths.length > 0 && { paths }),
+    ...(diffs.length > 0 && { diffs }),
+  };
+}
+
+export async function rateUnclear(
+  agent: string,
+  call: ToolCallUpdate,
+  pipeline: Pipeline,
+): Promise<Rating> {
+  const ratings: Rating[] = [];
+  for (const [tool, action] of await partsOf(call, pipeline)) {
+    const { decision, rating } = (await pipeline.gate.judge(tool, '', action)).ruling;
+    const isRefused = decision === 'refuse' && rating.reason.code !== 'plan-mode';
+    ratings.push(isRefused ? { ...rating, level: 'refused' } : rating);
+  }
+  // Of equals, a known danger says more.
+  const unclear: Rating = { level: 'high', reason: { code: 'agent-unclear', args: { agent } } };
+  const [first, ...others] = [...ratings, unclear];
+  return riskiest(first, others);
+}
