@@ -1,3 +1,4 @@
+import { type AgentLimits, AgentPool } from './engine/acp/pool.ts';
 import { Account, type Shared } from './engine/agent/account.ts';
 import { commandJudge, machineOf } from './engine/agent/agent.ts';
 import type { Conversations } from './engine/agent/conversations.ts';
@@ -48,6 +49,8 @@ export interface BelayOptions
   tools?: Tool[];
   /** How long a question waits for an MCP server's program to start. Default: 5 s. */
   programWaitMs?: number;
+  /** For outside agents, such as how long one may be idle or silent. */
+  agentLimits?: Partial<AgentLimits>;
 }
 
 export interface Belay {
@@ -106,6 +109,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     programWaitMs: options.programWaitMs,
     standingRules: async () => (await standingRules()).map(({ pattern }) => pattern),
   });
+  const outside = new AgentPool((loaded) => mcp.handOver(loaded), options.agentLimits);
   const catalog = new Catalog(common, mcp);
   const cache = new ResultCache();
   mcp.onChange(catalog.changed);
@@ -123,6 +127,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     home,
     hosts,
     models,
+    outside,
     ports,
     secrets,
     sessions,
@@ -167,7 +172,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
       await undo.idle();
       await Promise.all([conversations.close(), sessions.close()]);
       await (await team)?.close();
-      await Promise.all([account.close(), hosts.close(), catalog.close()]);
+      await Promise.all([account.close(), hosts.close(), catalog.close(), outside.close()]);
       await store.close();
     },
   };

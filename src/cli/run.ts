@@ -16,6 +16,7 @@ import { terminalSignIn } from './sign-in.ts';
 
 const OPTIONS = {
   ...SAFETY_OPTIONS,
+  agent: { type: 'string' },
   host: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   mode: { type: 'string' },
@@ -25,6 +26,10 @@ const OPTIONS = {
 } as const;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CONFIG_PROBLEMS: ProblemCode[] = [
+  'agent-unknown',
+  'agent-missing',
+  'agent-unstartable',
+  'agent-hosts',
   'bad-config',
   'no-model',
   'no-url',
@@ -76,13 +81,23 @@ function oneOf<Word extends string>(
 }
 
 /** What the options change in the conversation's choice. Undefined if nothing. */
-function switchFrom(values: { model?: string; reasoning?: string }): ModelChoice | undefined {
+function switchFrom(values: {
+  agent?: string;
+  model?: string;
+  reasoning?: string;
+}): ModelChoice | undefined {
+  const agent = values.agent?.trim();
+  if (agent === '') throw new UsageError('--agent needs a name.');
+  if (agent && (values.model ?? values.reasoning) !== undefined) {
+    throw new UsageError('An agent has its own model, so --agent takes no --model or --reasoning.');
+  }
+  if (agent) return { agent };
   const model = values.model?.trim();
   if (model === '') throw new UsageError('--model needs a name.');
   const reasoning = oneOf(['default', ...REASONING], 'reasoning', values.reasoning);
   if (!model && !reasoning) return undefined;
   return {
-    ...(model && { model, editor: undefined }),
+    ...(model && { model, editor: undefined, agent: undefined }),
     ...(reasoning && { reasoning: reasoning === 'default' ? undefined : reasoning }),
   };
 }

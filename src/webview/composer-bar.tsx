@@ -59,7 +59,7 @@ function ModelPicker({ model, reasoning }: { model?: string; reasoning?: Reasoni
     <button
       class="picker model"
       title={name && t('{0}: pick another model', name)}
-      onClick={() => post({ type: 'remedy', remedy: model ? 'model' : 'setup' })}
+      onClick={() => post({ type: 'remedy', remedy: 'model' })}
     >
       <span class="ellipsis">{name ?? t('No model')}</span>
       <Icon name="chevron-down" />

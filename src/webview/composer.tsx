@@ -66,6 +66,11 @@ export function Composer({ state, hidden }: { state: State; hidden: boolean }): 
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />
+      {state.agent && (
+        <p class="aside composer-note">
+          {t('What {0} does by itself is outside Belay’s checks.', state.agent)}
+        </p>
+      )}
       <ComposerBar state={state} />
     </div>
   );

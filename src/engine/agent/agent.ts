@@ -1,3 +1,4 @@
+import type { AgentPool } from '../acp/pool.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Guide } from '../context/guide.ts';
 import type { Ruling } from '../conversation/events.ts';
@@ -26,6 +27,7 @@ export interface Agent {
   hosts: Hosts;
   memories: Memories;
   models: Models;
+  outside: AgentPool;
   ports: Ports;
   rules: StandingRules;
   secrets: Secrets;

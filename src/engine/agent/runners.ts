@@ -1,3 +1,4 @@
+import { ProblemError } from '../conversation/messages.ts';
 import type { SubAgents } from '../delegate/sub-agents.ts';
 import type { Agent } from './agent.ts';
 import { runLoop } from './loop.ts';
@@ -21,10 +22,16 @@ export function turnRunner(agent: Agent): TurnRunner {
   return async (given) => {
     agent.memories.giveWay();
     const turn = withSubAgents(agent, given);
-    switch (turn.journal.progress.runner) {
+    const { runner, choice } = turn.journal.progress;
+    // They would send the conversation to a model that the user has not picked.
+    if (choice.agent && (runner === 'compact' || runner === 'json')) {
+      throw new ProblemError({ code: 'agent-no-model' });
+    }
+    switch (runner) {
       case 'compact':
         return (await import('../compaction/on-demand.ts')).runCompaction(agent, turn);
       case 'agent':
+        return (await import('../acp/agent-turn.ts')).runAgentTurn(agent, turn);
       case 'loop':
         return runLoop(agent, turn);
       case 'json':

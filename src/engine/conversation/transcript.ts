@@ -191,6 +191,7 @@ export class Transcript {
       case 'approval':
       case 'answer':
       case 'start':
+      case 'unchecked':
       case 'output':
       case 'host':
       case 'result':

@@ -8,6 +8,7 @@ import { connectionTarget, PROVIDERS, type Target } from '../../engine/models/pr
 import { sayError } from '../../webview/text/language.ts';
 import { reasoningName } from '../../webview/text/reasoning.ts';
 import { plainText } from '../plain-text.ts';
+import { agentSection } from './agent-section.ts';
 import { editorModels } from './editor-models.ts';
 import { pickFromSections, type Row, type Section } from './sections.ts';
 
@@ -30,7 +31,7 @@ function choiceOf({ config, choice: { reasoning } }: Context, name: string): Mod
 
 function modelRow(context: Context, name: string, description?: string): Row<Picked> {
   const { config, choice } = context;
-  const current = !choice.editor && name === chosenModel(config, choice)?.name;
+  const current = !choice.editor && !choice.agent && name === chosenModel(config, choice)?.name;
   return { label: plainText(name), description, current, value: choiceOf(context, name) };
 }
 
@@ -89,13 +90,13 @@ function settingsSection({ config, choice }: Context): Section<Picked> {
   const rows: Row<Picked>[] = [
     { label: `$(gear) ${vscode.l10n.t('Another Provider…')}`, value: 'setup' },
   ];
-  if (provider === 'vscode') return { rows };
+  if (provider === 'vscode' || choice.agent) return { rows };
   const label = `$(lightbulb) ${vscode.l10n.t('Reasoning…')}`;
   const description = reasoning ? reasoningName(reasoning) : vscode.l10n.t('Default');
   return { rows: [{ label, description, value: 'reasoning' }, ...rows] };
 }
 
-const SECTIONS = [settingsSection, configuredSection, editorSection, serviceSection];
+const SECTIONS = [settingsSection, configuredSection, editorSection, agentSection, serviceSection];
 
 function pickReasoning({ config, choice }: Context): Promise<ModelChoice | undefined> {
   const configured = chosenModel(config, { ...choice, reasoning: undefined })?.reasoning;

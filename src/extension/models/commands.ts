@@ -1,4 +1,5 @@
 // Each resolves to true once something has changed, so that a turn that failed can go on.
+import { agentsIn, findProgram } from '../../engine/acp/presets.ts';
 import { chosenModel } from '../../engine/models/chosen.ts';
 import type { Host } from '../host.ts';
 import type { Composer } from '../panel/composer.ts';
@@ -13,21 +14,25 @@ async function setUpFor(host: Host, composer: Composer, from: StepName): Promise
   return isSaved;
 }
 
-async function hasModel({ belay }: Host, composer: Composer): Promise<boolean> {
+/** An installed agent can be picked with no model set up. */
+async function hasChoices({ belay }: Host, composer: Composer): Promise<boolean> {
   const config = readableConfig(belay);
-  return config !== undefined && chosenModel(config, await composer.choice()) !== undefined;
+  if (!config) return false;
+  if (chosenModel(config, await composer.choice())) return true;
+  return agentsIn(config).some((agent) => findProgram(agent, belay.home));
 }
 
 /** False if there is none, and the user would not set one up. */
 export async function ensureModel(host: Host): Promise<boolean> {
   const { composer } = host.panels.active;
-  const chosen = chosenModel(host.belay.config(), await composer.choice());
+  const choice = await composer.choice();
+  const chosen = choice.agent ?? chosenModel(host.belay.config(), choice);
   return chosen !== undefined || setUpFor(host, composer, 'model');
 }
 
 async function chooseModel(host: Host): Promise<boolean> {
   const { composer } = host.panels.active;
-  if (!(await hasModel(host, composer))) return setUpFor(host, composer, 'model');
+  if (!(await hasChoices(host, composer))) return setUpFor(host, composer, 'model');
   const picked = await pickChoice(host.belay, await composer.choice());
   if (picked === 'setup') return setUpFor(host, composer, 'provider');
   if (picked) await composer.choose(picked);

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { agentTitle } from '../../engine/acp/presets.ts';
 import type { Target } from '../../engine/conversation/hosts.ts';
 import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
 import type { Mode, UserMessage } from '../../engine/conversation/user-message.ts';
@@ -213,8 +214,9 @@ export class Composer implements vscode.Disposable {
     const choice = await this.choice();
     const config = this.#parts.belay.config();
     if (asked !== this.#modelAsked) return;
-    const { name: model, reasoning } = chosenModel(config, choice) ?? {};
-    this.#surface.post({ type: 'settings', model, reasoning, safety: config.safety });
+    const agent = agentTitle(config, choice);
+    const { name: model = agent, reasoning } = (!agent && chosenModel(config, choice)) || {};
+    this.#surface.post({ type: 'settings', model, agent, reasoning, safety: config.safety });
   }
 
   #addFiles(uris: vscode.Uri[]): Promise<void> {

@@ -1,3 +1,4 @@
+import type { HandedServers } from '../../engine/acp/pool.ts';
 import type { LoadedConfig } from '../../engine/config/load.ts';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import { errorText, ProblemError } from '../../engine/conversation/messages.ts';
@@ -36,6 +37,11 @@ export class Mcp implements ToolSources {
       const detail = this.#parts.secrets.mask(errorText(error));
       throw new ProblemError({ code: 'bad-mention', detail });
     });
+  }
+
+  /** For an outside agent, which starts or calls them itself. */
+  async handOver(config: LoadedConfig): Promise<HandedServers> {
+    return (await import('./hand-over.ts')).handOver(config, this.#parts);
   }
 
   /** Applies the config now, and waits for no server. */

@@ -47,8 +47,8 @@ export interface ToComposer {
   unsent: { text: string };
   /** The host sends a message on the user's behalf. */
   submitted: Nothing;
-  /** There is no model before the first set-up. */
-  settings: { model?: string; reasoning?: Reasoning; safety?: SafetyMode };
+  /** There is no model before the first set-up. An outside `agent` is its own. */
+  settings: { model?: string; agent?: string; reasoning?: Reasoning; safety?: SafetyMode };
   mode: { mode: Mode };
   machine: { machine: Machine };
   /** The hosts that the next message goes to. */

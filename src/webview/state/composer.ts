@@ -31,6 +31,7 @@ export interface ComposerState {
   targets: Target[];
   machine?: Machine;
   model?: string;
+  agent?: string;
   reasoning?: Reasoning;
   safety?: SafetyMode;
   /** Each step up asks for the focus. */
@@ -60,7 +61,8 @@ export const composerHandlers: Handlers<ToComposer> = {
     closeHistory();
     expectAnswer();
   },
-  settings: ({ model, reasoning, safety }) => composer.update({ model, reasoning, safety }),
+  settings: ({ model, agent, reasoning, safety }) =>
+    composer.update({ model, agent, reasoning, safety }),
   mode: ({ mode }) => composer.update({ mode }),
   machine: ({ machine }) => composer.update({ machine }),
   targets: ({ targets }) => composer.update({ targets }),
