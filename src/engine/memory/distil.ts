@@ -57,6 +57,8 @@ export function requestFor({
     `The user said: ${clip(oneLine(words), 800)}`,
     ...[...tried].slice(-MAX_STEPS),
     `The answer was: ${clip(oneLine(answer), 600)}`,
+    // A small model heeds only what comes last.
+    '\nStart each line with HINT:, FACT: or USER:, or write NONE.',
   ];
   const messages = [{ role: 'user', text: lines.join('\n') } as const];
   return { system: SYSTEM, tools: [], messages, maxOutputTokens: MAX_OUTPUT_TOKENS };

@@ -22,7 +22,7 @@ export interface Attempt {
 const marksOf = (steps: Step[]): string[] => [...new Set(steps.flatMap(({ marks }) => marks))];
 
 function textOf({ task, steps = [], hint }: MemoryDetail): string {
-  return clip(`${task} → ${steps.join(', ')}${hint ? ` — ${hint}` : ''}`, MAX_TEXT);
+  return clip(`${task} → ${steps.join(', ')}${hint ? ` — ${hint}` : ''}`, MAX_TEXT - 1);
 }
 
 /** Of a long turn, the last steps: the first are mostly a search for the way. */

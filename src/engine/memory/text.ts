@@ -2,6 +2,8 @@
 import { MASKS } from '../safety/secrets/masks.ts';
 import { holdsMask, type Secrets } from '../safety/secrets/secrets.ts';
 
+export { clip } from '../sources/files/lines.ts';
+
 export const MAX_TEXT = 600;
 
 /** Masking knows `password=x`, but "remember" invites "the password is x". Not "is in the vault". */
@@ -15,10 +17,6 @@ export function oneLine(text: string): string {
     .replace(/\p{Cf}/gu, '')
     .trim()
     .toWellFormed();
-}
-
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
 export function holdsSecret(text: string, secrets: Secrets): boolean {
