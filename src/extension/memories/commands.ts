@@ -3,19 +3,18 @@ import type { Host } from '../host.ts';
 import { edit, forget, forgetAll } from './changes.ts';
 import type { DraftTarget } from './drafts.ts';
 import type { MemoryItem } from './items.ts';
+import { meantBy } from './rows.ts';
 import { turnMemory } from './switch.ts';
 
-async function editChosen({ belay, memories }: Host, item?: MemoryItem): Promise<void> {
-  const [{ row } = {}] = (await memories.tree()).chosen(item);
-  const memory = row?.role === 'memory' ? row.memories?.[0] : undefined;
+/** A row's command gets its item, and any others that are selected. A key binding gives none. */
+async function editRow({ belay }: Host, item?: MemoryItem): Promise<void> {
+  const memory = item?.row.memories?.[0];
   if (memory) await edit(await belay.memories.book(), memory);
 }
 
-async function forgetChosen(host: Host, item?: MemoryItem, all?: MemoryItem[]): Promise<void> {
-  const chosen = (await host.memories.tree()).chosen(item, all);
-  // A group can be selected together with its rows.
-  const memories = new Set(chosen.flatMap(({ row }) => row.memories ?? []));
-  await forget(await host.belay.memories.book(), [...memories]);
+async function forgetRows({ belay }: Host, item?: MemoryItem, all?: MemoryItem[]): Promise<void> {
+  const selected = all?.map(({ row }) => row);
+  if (item) await forget(await belay.memories.book(), meantBy(item.row, selected));
 }
 
 async function turn({ belay, memories }: Host, isOn: boolean): Promise<void> {
@@ -34,8 +33,8 @@ export const MEMORY_COMMANDS: Record<string, Command> = {
   'belay.memory.showMore': async ({ memories }, group) => (await memories.tree()).showMore(group),
   'belay.memory.refresh': async ({ memories }) => (await memories.tree()).refresh(),
   'belay.memory.openSource': ({ panels }, id) => panels.sidebar.history.lookAt(id),
-  'belay.memory.edit': editChosen,
-  'belay.memory.forget': forgetChosen,
+  'belay.memory.edit': editRow,
+  'belay.memory.forget': forgetRows,
   'belay.memory.forgetAll': async ({ belay }) => forgetAll(await belay.memories.book()),
   'belay.memory.turnOn': (host) => turn(host, true),
   'belay.memory.turnOff': (host) => turn(host, false),

@@ -1,7 +1,7 @@
 // Offers the skills that Belay has drafted, and shows each in VS Code's diff.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import type { SkillDraft } from '../../engine/memory/types.ts';
+import type { MemoryBook, SkillDraft } from '../../engine/memory/types.ts';
 import { discardProposal, keepProposalsSaved, ProposalDiff } from '../approvals/diff.ts';
 import type { ProposalFiles } from '../approvals/proposal-files.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
@@ -24,6 +24,7 @@ export type DraftTarget = string | vscode.Uri | undefined;
 export class Drafts implements vscode.Disposable {
   readonly #parts: DraftParts;
   readonly #saver = keepProposalsSaved(DRAFT_SCHEME);
+  #isSettling = false;
 
   constructor(parts: DraftParts) {
     this.#parts = parts;
@@ -45,22 +46,36 @@ export class Drafts implements vscode.Disposable {
     if (draft) await this.#diffOf(draft).focus();
   }
 
-  async accept(target: DraftTarget): Promise<void> {
-    const draft = await this.#find(target);
-    if (!draft) return;
-    await this.#settle(draft, (await this.#diffOf(draft).edited()) ?? draft.text);
-    await vscode.window.showTextDocument(vscode.Uri.file(draft.path));
+  accept(target: DraftTarget): Promise<void> {
+    return this.#settle(target, async (draft, book) => {
+      const text = (await this.#diffOf(draft).edited()) ?? draft.text;
+      if (!text.trim())
+        throw new Error(vscode.l10n.t('The skill is empty, so it was not written.'));
+      await book.settleDraft(draft.id, text);
+      await vscode.window.showTextDocument(vscode.Uri.file(draft.path));
+    });
   }
 
-  async reject(target: DraftTarget): Promise<void> {
-    const draft = await this.#find(target);
-    if (draft) await this.#settle(draft);
+  reject(target: DraftTarget): Promise<void> {
+    return this.#settle(target, ({ id }, book) => book.settleDraft(id));
   }
 
-  /** If the skill cannot be written, the diff stays, with the user's rewording. */
-  async #settle(draft: SkillDraft, text?: string): Promise<void> {
-    await (await this.#parts.belay.memories.book()).settleDraft(draft.id, text);
-    await this.#diffOf(draft).close();
+  /** If the answer fails, the diff stays, with the user's rewording. */
+  async #settle(
+    target: DraftTarget,
+    answer: (draft: SkillDraft, book: MemoryBook) => Promise<void>,
+  ): Promise<void> {
+    // A double click would write the skill twice, under two names.
+    if (this.#isSettling) return;
+    this.#isSettling = true;
+    try {
+      const draft = await this.#find(target);
+      if (!draft) return;
+      await answer(draft, await this.#parts.belay.memories.book());
+      await this.#diffOf(draft).close();
+    } finally {
+      this.#isSettling = false;
+    }
   }
 
   async #find(target: DraftTarget = activeUri()): Promise<SkillDraft | undefined> {

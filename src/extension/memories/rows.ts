@@ -41,7 +41,7 @@ function sourceText({ source }: Memory): string {
 function recordText({ record }: Memory): string | undefined {
   if (!record) return undefined;
   const { worked, failed } = record;
-  return t('Worked {0} of {1} times', formatNumber(worked), formatNumber(worked + failed));
+  return t('Success rate: {0} of {1}', formatNumber(worked), formatNumber(worked + failed));
 }
 
 function seenText({ at }: Memory): string {
@@ -67,7 +67,7 @@ function detailRows(memory: Memory): MemoryRow[] {
     { key: 'source', icon: 'person', label: sourceText(memory) },
     conversationRow(memory),
     { key: 'seen', icon: 'history', label: seenText(memory) },
-    ...(record ? [{ key: 'record', icon: 'pass', label: record }] : []),
+    ...(record ? [{ key: 'record', icon: 'graph', label: record }] : []),
   ];
 }
 
@@ -76,6 +76,7 @@ function memoryRow(memory: Memory): MemoryRow {
   return {
     key: memory.id,
     label: memory.text,
+    icon: KIND_ICONS[memory.kind],
     details: [details.map(({ label }) => label).join('\n')],
     role: 'memory',
     memories: [memory],
@@ -111,7 +112,6 @@ function kindRows(scope: string, all: Memory[], shown: Shown): MemoryRow[] {
     return {
       ...group(key, memories, shown),
       label: kindName(kind),
-      icon: KIND_ICONS[kind],
       isOpen: shown.isFound || shown.memories.length <= MAX_OPEN,
       children: () => memoryRows(key, memories, shown),
     };
@@ -168,4 +168,13 @@ function draftRow(draft: SkillDraft): MemoryRow {
 
 export function topRows(shown: Shown): MemoryRow[] {
   return [...(shown.isFound ? [] : shown.drafts.map(draftRow)), ...scopeRows(shown)];
+}
+
+/**
+ * The memories that a command on `row` is for. The click that opens a group also selects it, so
+ * only rows of the same sort count.
+ */
+export function meantBy(row: MemoryRow, selected = [row]): Memory[] {
+  const alike = selected.filter(({ role }) => role === row.role);
+  return [...new Set(alike.flatMap(({ memories = [] }) => memories))];
 }

@@ -61,11 +61,6 @@ export class MemoryTree implements vscode.Disposable {
     if (this.#view.control.visible) this.#catchUp().catch(this.#belay.log.error);
   };
 
-  /** The rows that a command is for. From a menu it gets them, and from a key nothing. */
-  chosen(item?: MemoryItem, selection?: MemoryItem[]): readonly MemoryItem[] {
-    return selection ?? (item ? [item] : this.#view.control.selection);
-  }
-
   showMore(group: string): void {
     this.#lengths.set(group, 2 * (this.#lengths.get(group) ?? FIRST_PART));
     this.#view.redraw();

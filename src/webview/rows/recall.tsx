@@ -17,7 +17,7 @@ export function RecallRow({ row: { key, items } }: { row: Row & { kind: 'recall'
   return (
     <>
       <Disclosure open={open} onToggle={setOpen}>
-        <Icon name="book" />
+        <Icon name="bookmark" />
         {items.length === 1 ? t('Recalled 1 memory') : t('Recalled {0} memories', items.length)}
       </Disclosure>
       {open && (

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findMemories } from '../../../src/engine/memory/find.ts';
-import { topRows } from '../../../src/extension/memories/rows.ts';
+import { meantBy, topRows } from '../../../src/extension/memories/rows.ts';
 
 const fact = (text, scope = { kind: 'user' }, more = {}) => ({
   id: text,
@@ -39,7 +39,7 @@ test('a memory unfolds to its source and its record, also when its conversation 
     'Observed by Belay',
     'Its conversation was deleted',
     expect.stringMatching(/^Seen /),
-    'Worked 3 of 4 times',
+    'Success rate: 3 of 4',
   ]);
   expect(facts.children()[0].children()[1].onClick).toEqual(['belay.memory.openSource', 'c1']);
 });
@@ -53,6 +53,16 @@ test('a long group is shown in parts, and is forgotten whole', () => {
   expect(more).toMatchObject({ label: 'Show more', description: '150' });
   expect(first.memories).toHaveLength(250);
   expect(groupOf(new Map([[more.onClick[1], 400]])).children()).toHaveLength(250);
+});
+
+test('a group that is still selected from being opened is not forgotten with two of its rows', () => {
+  const [scope] = rowsOf([fact('a'), fact('b'), fact('c')]);
+  const [group] = scope.children();
+  const [a, , c] = group.children();
+  const ids = (...given) => meantBy(...given).map(({ id }) => id);
+  expect(ids(c, [group, a, c])).toEqual(['a', 'c']);
+  expect(ids(group, [scope, group])).toEqual(['a', 'b', 'c']);
+  expect(ids(a)).toEqual(['a']);
 });
 
 test.each([
