@@ -26,7 +26,7 @@ export function commands(): Command[] {
     },
     {
       text: '/memory',
-      icon: 'book',
+      icon: 'bookmark',
       description: t('Show what Belay has learned'),
       message: { type: 'showMemory' },
     },
