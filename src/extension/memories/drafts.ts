@@ -9,7 +9,8 @@ import { versionUri } from '../files/versions.ts';
 import { plainText } from '../plain-text.ts';
 import { DRAFT_SCHEME } from './draft-scheme.ts';
 
-const OFFERED = 'offeredDrafts';
+/** The ids of those that have been offered or opened here. */
+const SEEN = 'seenDrafts';
 
 export interface DraftParts {
   belay: Belay;
@@ -30,20 +31,31 @@ export class Drafts implements vscode.Disposable {
     this.#parts = parts;
   }
 
-  /** Each is offered once. After that it waits in the Memory view. */
-  async offerNew(): Promise<void> {
-    const { belay, state } = this.#parts;
+  /** Offers each new one once. After that it waits in the Memory view. */
+  async catchUp(): Promise<void> {
+    const { belay, proposals, state } = this.#parts;
     const drafts = await (await belay.memories.book()).drafts();
-    const offered = state.get<string[]>(OFFERED, []);
-    const fresh = drafts.filter(({ id }) => !offered.includes(id));
-    if (fresh.length === 0) return;
     const ids = drafts.map(({ id }) => id);
-    await Promise.all([state.update(OFFERED, ids), ...fresh.map(offer)]);
+    const seen = this.#seen();
+    const fresh = drafts.filter(({ id }) => !seen.includes(id));
+    // What has been forgotten must not stay behind in a scratch file.
+    const gone = seen.filter((id) => !ids.includes(id) && !openUri(id));
+    if (fresh.length + gone.length === 0) return;
+    await Promise.all([
+      state.update(
+        SEEN,
+        [...new Set([...seen, ...ids])].filter((id) => !gone.includes(id)),
+      ),
+      ...gone.map((id) => proposals.delete(proposals.uri(id, '/'))),
+      ...fresh.map(offer),
+    ]);
   }
 
   async review(id: string): Promise<void> {
     const draft = await this.#find(id);
-    if (draft) await this.#diffOf(draft).focus();
+    if (!draft) return;
+    await this.#parts.state.update(SEEN, [...new Set(this.#seen()).add(id)]);
+    await this.#diffOf(draft).focus();
   }
 
   accept(target: DraftTarget): Promise<void> {
@@ -78,6 +90,10 @@ export class Drafts implements vscode.Disposable {
     }
   }
 
+  #seen(): string[] {
+    return this.#parts.state.get(SEEN, []);
+  }
+
   async #find(target: DraftTarget = activeUri()): Promise<SkillDraft | undefined> {
     const { belay, proposals } = this.#parts;
     const isId = typeof target === 'string';
@@ -92,14 +108,11 @@ export class Drafts implements vscode.Disposable {
 
   #diffOf({ id, name, path, text }: SkillDraft): ProposalDiff {
     const { proposals } = this.#parts;
-    // Its path changes if a file takes that place while the diff is open.
-    const open = allTabs()
-      .map(uriIn)
-      .find((uri) => uri?.scheme === DRAFT_SCHEME && uri.query === id);
     return new ProposalDiff(proposals, {
       title: vscode.l10n.t('{0} (drafted skill)', name),
       before: versionUri('', path),
-      uri: open ?? proposals.uri(id, path).with({ scheme: DRAFT_SCHEME }),
+      // Its path changes if a file takes that place while the diff is open.
+      uri: openUri(id) ?? proposals.uri(id, path).with({ scheme: DRAFT_SCHEME }),
       proposed: Promise.resolve(text),
     });
   }
@@ -107,6 +120,12 @@ export class Drafts implements vscode.Disposable {
   dispose(): void {
     this.#saver.dispose();
   }
+}
+
+function openUri(id: string): vscode.Uri | undefined {
+  return allTabs()
+    .map(uriIn)
+    .find((uri) => uri?.scheme === DRAFT_SCHEME && uri.query === id);
 }
 
 /** A notification, since a diff that opens unasked would move the editors while the user types. */

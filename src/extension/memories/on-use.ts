@@ -15,8 +15,10 @@ export class MemoriesOnUse implements vscode.Disposable {
     this.#parts = parts;
     this.#view = view;
     const { memories, log } = parts.belay;
-    const offer = async (): Promise<void> => (await this.drafts()).offerNew();
-    this.#owned.push(new vscode.Disposable(memories.onChange(() => void offer().catch(log.error))));
+    const catchUp = async (): Promise<void> => (await this.drafts()).catchUp();
+    this.#owned.push(
+      new vscode.Disposable(memories.onChange(() => void catchUp().catch(log.error))),
+    );
   }
 
   tree(): Promise<MemoryTree> {
