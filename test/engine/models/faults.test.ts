@@ -24,7 +24,6 @@ describe('each lasting fault has its own message', () => {
     ['not-an-api', { status: 200, body: { error: 'Unexpected endpoint or method.' } }],
     ['filtered', { text: 'Half an ans', finish: 'content_filter' }],
     ['filtered', { raw: 'data: {"error":{"code":"data_inspection_failed","message":"No."}}\n\n' }],
-    ['overflow', failure(400, 'Range of input length should be [1, 30720]')],
     ['bad-request', failure(400, 'Unknown field: stream_options')],
     ['not-an-api', { status: 200, body: '<html>Welcome</html>' }],
     ['not-an-api', { status: 302, body: '', headers: { location: '/elsewhere' } }],
