@@ -3,8 +3,10 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    setupFiles: ['test/rigs/throw-away-home.ts'],
+    setupFiles: ['test/rigs/throw-away-home.ts', 'test/rigs/clean-worker.ts'],
     execArgv: ['--disable-warning=ExperimentalWarning'],
+    // A worker loads and warms the engine once, not for each file.
+    isolate: false,
     projects: [
       {
         extends: true,

@@ -7,12 +7,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { onTestFinished } from 'vitest';
+import { bundled } from './bundled.ts';
 import { tempFolder } from './folders.ts';
 
 /** `TEST_CLI=src/cli/main.ts` tries the source, without a build. */
 export const CLI = resolve(process.env.TEST_CLI ?? 'dist/cli.js');
 
-const CONFORMANCE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
+export const CONFORMANCE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
 /** The others call for the suite's own sample tools, resources and prompts, or for sessions. */
 const SCENARIOS = ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'];
@@ -77,7 +78,7 @@ export async function conformanceFailures(url, scenarios = SCENARIOS) {
   const cwd = tempFolder();
   const failures = [];
   for (const scenario of scenarios) {
-    const args = [CONFORMANCE, 'server', '--url', url, '--scenario', scenario];
+    const args = [bundled(CONFORMANCE), 'server', '--url', url, '--scenario', scenario];
     const { error, output } = await new Promise((done) => {
       execFile(process.execPath, args, { cwd }, (error, output) => done({ error, output }));
     });

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { bundled } from '../../rigs/bundled.ts';
 import { tempFolder } from '../../rigs/folders.ts';
+import { CONFORMANCE } from '../../rigs/mcp-peer.ts';
 import { peerPath } from './rig.ts';
-
-const SUITE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
 const env = { ...process.env, NODE_COMPILE_CACHE: resolve(homedir(), 'compiled') };
 
@@ -23,7 +23,7 @@ test.each(SCENARIOS)(
   'the official client scenario %s',
   async (scenario) => {
     const command = `"${process.execPath}" "${peerPath('conformance-client')}"`;
-    const args = [SUITE, 'client', '--command', command, '--scenario', scenario];
+    const args = [bundled(CONFORMANCE), 'client', '--command', command, '--scenario', scenario];
     const { error, output } = await new Promise((done) => {
       execFile(process.execPath, args, { cwd: tempFolder(), env }, (error, ...streams) =>
         done({ error, output: streams.join('\n') }),

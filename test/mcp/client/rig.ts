@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect } from 'vitest';
 import { parseArguments } from '../../../src/engine/tools/arguments.ts';
+import { bundled } from '../../rigs/bundled.ts';
 import { startEngine } from '../../rigs/engine.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 
@@ -9,7 +10,7 @@ export const PATIENT = { timeout: 25_000, interval: 20 };
 export const signal = new AbortController().signal;
 
 export const node = (script, ...args) => ({ command: process.execPath, args: [script, ...args] });
-export const peerPath = (name) => join(import.meta.dirname, 'peers', `${name}.mjs`);
+export const peerPath = (name) => bundled(join(import.meta.dirname, 'peers', `${name}.mjs`));
 export const reference = (name) =>
   resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 

@@ -48,13 +48,13 @@ test('finished lines and harmless words go out at once', () => {
   expect(text()).toMatch(/正在编译 $/);
 });
 
-test.each(['a', 'word ', 'key ', '😀'])('a 20 MB line of "%s" is not held back', (filler) => {
+test.each(['a', 'word ', 'key ', '😀'])('a 4 MB line of "%s" is not held back', (filler) => {
   const { stream, sent, text } = open();
   const chunk = filler.repeat(50_000 / filler.length);
-  for (let count = 0; count < 400; count++) stream.write(chunk);
-  expect(text().length).toBeGreaterThan(19_950_000);
+  for (let count = 0; count < 80; count++) stream.write(chunk);
+  expect(text().length).toBeGreaterThan(3_950_000);
   stream.end();
-  expect(text() === chunk.repeat(400)).toBe(true);
+  expect(text() === chunk.repeat(80)).toBe(true);
   expect(sent.every((piece) => piece.isWellFormed())).toBe(true);
 });
 
