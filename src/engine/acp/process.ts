@@ -63,7 +63,7 @@ export class AgentProcess {
   async open(earlier: string | undefined): Promise<void> {
     const { agent } = this.#connection;
     const fs = { readTextFile: true, writeTextFile: !this.launch.agent.writesItself };
-    const { agentCapabilities = {}, protocolVersion } = await this.#await(
+    const { agentCapabilities = {}, protocolVersion } = await this.#await<acp.InitializeResponse>(
       agent.request(toAgent.initialize, {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientCapabilities: { fs, terminal: true },
@@ -77,7 +77,8 @@ export class AgentProcess {
     const mcpServers = this.launch.servers.filter((server) => this.takes(server));
     const place = { cwd: this.launch.folder, mcpServers };
     if (earlier && agentCapabilities.loadSession && (await this.#load(earlier, place))) return;
-    this.session = (await this.#await(agent.request(toAgent.session.new, place))).sessionId;
+    const request = agent.request(toAgent.session.new, place);
+    this.session = (await this.#await<acp.NewSessionResponse>(request)).sessionId;
   }
 
   takes(server: acp.McpServer): boolean {
@@ -95,7 +96,7 @@ export class AgentProcess {
     const params = { sessionId: this.session ?? '', prompt };
     const request = this.#connection.agent.request(toAgent.session.prompt, params);
     try {
-      const response = await unlessAborted(this.#await(request), signal);
+      const response = await unlessAborted(this.#await<acp.PromptResponse>(request), signal);
       await this.#untilQuiet();
       return response;
     } catch (error) {
