@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from '../../scripts/programs.mjs';
 
+/** A second extension, which offers a model to the first. */
+export const PROVIDER_EXTENSION = join(import.meta.dirname, 'provider');
+
 /** Inside the extension's folder, so that VS Code gives it the extension's own API object. */
 export async function bundleSuite() {
   const outfile = join(root, '.tools', 'host-suite.cjs');

@@ -52,6 +52,9 @@ export function pickFromSections<Value>(options: Options<Value>): Promise<Value 
   const rowAmong = (items: readonly vscode.QuickPickItem[]): Row<Value> | undefined =>
     loaded.flat().find((row) => items.includes(row));
 
+  const startRow = (): Row<Value> | undefined =>
+    loaded.flat().find(({ current }) => current) ?? loaded.flat()[0];
+
   function show(): void {
     const name = picker.value.trim();
     const isNew = typed && name && !loaded.flat().some(({ label }) => label === name);
@@ -64,7 +67,7 @@ export function pickFromSections<Value>(options: Options<Value>): Promise<Value 
   /** The cursor stays where the user has moved it. */
   function showArrived(before: Row<Value> | undefined): void {
     show();
-    const active = before ?? loaded.flat().find(({ current }) => current);
+    const active = before ?? startRow();
     if (active && !picker.value) picker.activeItems = [active];
   }
 
@@ -72,7 +75,7 @@ export function pickFromSections<Value>(options: Options<Value>): Promise<Value 
     const arrived = Array.isArray(rows) ? [] : await rows(closed.signal);
     if (arrived.length === 0 || closed.signal.aborted) return;
     const active = rowAmong(picker.activeItems);
-    const hasMoved = active !== loaded.flat()[0];
+    const hasMoved = active !== startRow();
     loaded[index] = arrived.map(marked);
     showArrived(hasMoved ? active : undefined);
   }
