@@ -6,7 +6,7 @@ import { type Draft, proposeEdit } from '../sources/edits/propose.ts';
 import { type FileRef, localFile } from '../sources/files/file-tool.ts';
 import { toLf } from '../sources/files/lines.ts';
 import { openText, type TextFile } from '../sources/files/text-file.ts';
-import type { Outcome } from '../tools/outcome.ts';
+import { failed, type Outcome } from '../tools/outcome.ts';
 import type { Action, Run, ToolContext } from '../tools/tool.ts';
 
 export interface Subject {
@@ -77,6 +77,7 @@ export async function watch(
   }
   return async (run) => {
     const now = await openText(await onDiskIfChanged(ref, before?.bytes), 'preparing');
+    if (file && !now) return failed(`The agent has moved or deleted ${ref.label}.`, 'interrupted');
     if (!now || now.text === file?.text) return undefined;
     const action = await proposeEdit({ ref: asItWas, file, text: now.text }, masked, context);
     return (await action.run(afterTheFact(run))) as Outcome;

@@ -16,6 +16,8 @@ export class Grant {
   readonly #given = Promise.withResolvers<undefined>();
   readonly #used = Promise.withResolvers<Outcome>();
   #open?: { action: Action; run: Run };
+  /** Each update of a command repeats all its output so far. */
+  #shown = '';
 
   constructor(report: Report) {
     this.#report = report;
@@ -40,7 +42,7 @@ export class Grant {
     const cutOff = (): void => this.end(failed('The agent did not say how it ended.'));
     this.#open = { action, run };
     signal.addEventListener('abort', cutOff);
-    report.onChange = () => report.hasEnded && this.end(outcomeOf(report.call));
+    report.onChange = () => this.#follow();
     this.#given.resolve(undefined);
     return this.#used.promise.finally(() => signal.removeEventListener('abort', cutOff));
   }
@@ -63,5 +65,16 @@ export class Grant {
   end(outcome: Outcome): void {
     if (this.#open) this.#used.resolve(outcome);
     this.#open = undefined;
+  }
+
+  #follow(): void {
+    const outcome = outcomeOf(this.#report.call);
+    const { message } = outcome;
+    if (this.proposal?.kind === 'command' && message.startsWith(this.#shown)) {
+      this.#open?.run.output(message.slice(this.#shown.length));
+      this.#shown = message;
+      outcome.message = '';
+    }
+    if (this.#report.hasEnded) this.end(outcome);
   }
 }

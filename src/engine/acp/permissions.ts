@@ -132,7 +132,9 @@ export class Permissions {
     const diffs = diffsOf(call);
     if (command && isPlainCommand(call) && diffs.length === 0) return this.#command(command, grant);
     const [diff, ...more] = diffs;
-    const isOneEdit = diff && more.length === 0 && call.kind === 'edit';
+    // A tool for files may have a one-word `command`, such as "create".
+    const runsNothing = /^\w*$/.test(command?.command ?? '');
+    const isOneEdit = diff && more.length === 0 && call.kind === 'edit' && runsNothing;
     const edit = isOneEdit && (await this.#edit(call, diff, grant).catch(() => undefined));
     return edit || this.#unclear(call, grant);
   }
@@ -161,7 +163,8 @@ export class Permissions {
     const { path, label } = first.ref;
     const namesOthers = pathsOf(call).some((each) => locate(each, context).path !== path);
     const content = contentAfter(first, diff);
-    if (namesOthers || content === undefined) return undefined;
+    // A deletion looks like a diff to nothing.
+    if (namesOthers || content === undefined || (content === '' && first.file)) return undefined;
     grant.edit = { path, content };
     const prepare = async (): Promise<Action> => {
       const action = await proposalOf(first, content, context);

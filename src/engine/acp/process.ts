@@ -63,8 +63,8 @@ export class AgentProcess {
   async open(earlier: string | undefined): Promise<void> {
     const { agent } = this.#connection;
     const fs = { readTextFile: true, writeTextFile: !this.launch.agent.writesItself };
-    const { agentCapabilities = {}, protocolVersion } = await this.#await<acp.InitializeResponse>(
-      agent.request(toAgent.initialize, {
+    const { agentCapabilities = {}, protocolVersion } = await this.#await(
+      agent.request<acp.InitializeResponse, acp.InitializeRequest>(toAgent.initialize, {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientCapabilities: { fs, terminal: true },
       }),
@@ -77,8 +77,8 @@ export class AgentProcess {
     const mcpServers = this.launch.servers.filter((server) => this.takes(server));
     const place = { cwd: this.launch.folder, mcpServers };
     if (earlier && agentCapabilities.loadSession && (await this.#load(earlier, place))) return;
-    const request = agent.request(toAgent.session.new, place);
-    this.session = (await this.#await<acp.NewSessionResponse>(request)).sessionId;
+    const request = agent.request<acp.NewSessionResponse>(toAgent.session.new, place);
+    this.session = (await this.#await(request)).sessionId;
   }
 
   takes(server: acp.McpServer): boolean {
@@ -94,9 +94,12 @@ export class AgentProcess {
     this.#exchange = exchange;
     this.#bytes = 0;
     const params = { sessionId: this.session ?? '', prompt };
-    const request = this.#connection.agent.request(toAgent.session.prompt, params);
+    const request = this.#connection.agent.request<acp.PromptResponse>(
+      toAgent.session.prompt,
+      params,
+    );
     try {
-      const response = await unlessAborted(this.#await<acp.PromptResponse>(request), signal);
+      const response = await unlessAborted(this.#await(request), signal);
       await this.#untilQuiet();
       return response;
     } catch (error) {

@@ -138,10 +138,10 @@ test('a crash is told with its last words, and a message that got no answer is s
   expect(agent.prompts()).toEqual(['go', 'go']);
 });
 
-test('none starts if it is unknown, missing, untrusted, restricted, or meant for hosts', async () => {
+test('none starts if it is unknown, missing, untrusted, restricted, for a team or meant for hosts', async () => {
   const agent = scriptedAgent();
   const agents = { scripted: agent.entry, gone: { command: 'no-such-agent' } };
-  const { chat, openWindow, model } = await startEngine({
+  const { chat, belay, openWindow, model } = await startEngine({
     files: { '.belay/config.json': JSON.stringify({ agents: { theirs: agent.entry } }) },
     settings: { agents: { ...agents, keyed: { ...agent.entry, env: { KEY: '${NOT_SET}' } } } },
   });
@@ -159,6 +159,13 @@ test('none starts if it is unknown, missing, untrusted, restricted, or meant for
   expect(await codeOf(restricted.turn('go', PICKED))).toBe('agent-restricted');
   const trusting = await (await openWindow({ trustProject: true })).open();
   expect(await codeOf(trusting.turn('go', { choice: { agent: 'nobody' } }))).toBe('agent-unknown');
+  const team = await belay.team();
+  const { conversations } = await team.as({ owner: 'li', role: { machine: true } });
+  const id = await conversations.create();
+  await conversations.send(id, 'go', PICKED);
+  await expect
+    .poll(() => conversations.events(id, ['done']))
+    .toMatchObject([{ problem: { code: 'agent-team' } }]);
   expect([agent.all(), model.requests]).toEqual([[], []]);
   expect(await trusting.turn('go', { choice: { agent: 'Theirs' } })).toMatchObject({
     reason: 'finished',

@@ -270,6 +270,21 @@ test('a file is read with masks and whole, and gets its secrets back however it 
   expect(JSON.stringify([chat.events, agent.answers()])).not.toContain(PASSWORD);
 });
 
+test('a call that runs long is shown as unchecked, until the agent asks after all', async () => {
+  const { agent, chat } = await startWithAgent();
+  agent.script([
+    report('a', { ...running('ls'), status: 'in_progress' }),
+    { sleep: 1500 },
+    permit('a', {}),
+    finish('a', 'one\n', 'in_progress'),
+    finish('a', 'one\ntwo\n'),
+  ]);
+  await chat.turn('go', PICKED);
+  expect(audit(chat)).toEqual(['run_command balanced succeeded']);
+  expect(chat.all('result')[0].message.trim()).toBe('one\ntwo');
+  expect(rowsOf(chat).at(-1).lasting).toEqual([]);
+});
+
 test('an edit is not allowed over what the user has changed while it waited', async () => {
   const { agent, chat, path } = await startWithAgent({ files: { 'a.txt': 'one\n' } });
   agent.script([permit('a', editing('a.txt', 'one\n', 'two\n'))]);
