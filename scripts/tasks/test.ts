@@ -11,6 +11,7 @@ import {
   sshd,
   sshExtras,
 } from '../programs.mjs';
+import { opencode } from '../../test/rigs/opencode.ts';
 
 const VITEST = 'node_modules/vitest/vitest.mjs';
 /** Only `--all` runs these: with them, two busy cores need more than fifteen minutes. */
@@ -34,6 +35,7 @@ sshExtras();
 postgres();
 mariadb();
 mongod();
+opencode();
 await import('./package.ts');
 
 /** Resolves to whether it passed. */

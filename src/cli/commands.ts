@@ -10,6 +10,7 @@ belay run [OPTIONS] PROMPT       Run one turn in the current folder. Piped input
   --mode MODE                    agent, or plan to only read and end with a plan
   --model NAME                   A name from "models", or a model of the configured service
   --reasoning EFFORT             default, off, on, low, medium or high
+  --agent NAME                   Another agent answers: kiro, opencode, gemini, qwen, or one of "agents"
   --resume ID                    Go on with an earlier conversation
   --host HOST                    Let it reach an SSH host, a group, or a pattern such as "web-*"
   --safety MODE                  strict, balanced or permissive

@@ -69,6 +69,8 @@ export class TextPrinter {
   readonly #home: string;
   readonly #calls = new Map<string, ToolCall>();
   readonly #nested = new NestedLines();
+  /** The calls that an outside agent has made by itself. */
+  readonly #unchecked = new Set<string>();
   /** The stream whose last line has no end yet. */
   #unfinished?: NodeJS.WriteStream;
 
@@ -92,6 +94,10 @@ export class TextPrinter {
         const line = this.#nested.lineFor(event, this.#calls.get(event.call));
         return line === undefined ? undefined : this.#say(line, 'dim');
       }
+      case 'unchecked':
+        return void this.#unchecked.add(event.call);
+      case 'rated':
+        return void this.#unchecked.delete(event.call);
       case 'host':
         return this.#printHost(event);
       case 'result':
@@ -132,9 +138,10 @@ export class TextPrinter {
       return this.#say(steps.join('\n'), 'dim');
     }
     const call = this.#calls.get(id);
-    const summary = `${call?.name} ${call?.arguments}`
-      .replace(/\s+/g, ' ')
-      .slice(0, SUMMARY_CHARACTERS);
+    const summary =
+      `${this.#unchecked.has(id) ? '(unchecked) ' : ''}${call?.name} ${call?.arguments}`
+        .replace(/\s+/g, ' ')
+        .slice(0, SUMMARY_CHARACTERS);
     this.#say(
       success
         ? `✓ ${summary}${cachedAt ? ' (cached)' : ''}`
