@@ -55,10 +55,13 @@ export function codeServer() {
   return which('code-server') ?? condaProgram('code-server', 'code-server=4.114.0', 'code-server');
 }
 
+let aptIsUpdated = false;
+
 /** Installs Debian packages, where this user may. */
 function aptInstall(...packages) {
   if (!which('apt-get') || process.getuid() !== 0) return;
-  run('apt-get', ['update', '-q']);
+  if (!aptIsUpdated) run('apt-get', ['update', '-q']);
+  aptIsUpdated = true;
   run('apt-get', ['install', '-qy', ...packages], {
     env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
   });

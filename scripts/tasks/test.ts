@@ -1,17 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { getPriority, setPriority } from 'node:os';
-import {
-  chromium,
-  codeServer,
-  mariadb,
-  mongod,
-  postgres,
-  run,
-  sshd,
-  sshExtras,
-} from '../programs.mjs';
-import { opencode } from '../../test/rigs/opencode.ts';
 
 const VITEST = 'node_modules/vitest/vitest.mjs';
 /** Only `--all` runs these: with them, two busy cores need more than fifteen minutes. */
@@ -22,26 +11,9 @@ const options = given.includes('--all')
   ? given.filter((word) => word !== '--all')
   : [`--exclude=${LONG_RUN}`, ...given];
 
-run('oxlint', ['--deny-warnings']);
-run('prettier', ['--check', '--log-level=warn', '.']);
-run('tsc', ['-p', '.']);
-run('tsc', ['-p', 'src/webview']);
-
-// Installed now, while HOME is still the real one.
-codeServer();
-chromium();
-sshd();
-sshExtras();
-postgres();
-mariadb();
-mongod();
-opencode();
-await import('./package.ts');
-
-/** Resolves to whether it passed. */
-async function suite(project, priority) {
-  const args = [VITEST, 'run', `--project=${project}`, ...options];
-  // Through a pipe, neither draws over the other's lines.
+/** Runs Node, and resolves to whether it ended well. */
+async function passes(args, priority = 0) {
+  // Through a pipe, none draws over another's lines.
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
   child.stdout.pipe(process.stdout);
   setPriority(child.pid, Math.max(priority, getPriority()));
@@ -49,6 +21,15 @@ async function suite(project, priority) {
   return status === 0;
 }
 
+/** Runs them at once, and ends this process if one has failed. */
+async function together(...runs) {
+  if ((await Promise.all(runs)).includes(false)) process.exit(1);
+}
+
+const task = (name) => passes([`scripts/tasks/${name}.ts`]);
+const suite = (name, priority) =>
+  passes([VITEST, 'run', `--project=${name}`, ...options], priority);
+
+await together(task('test-checks'), task('test-programs'), task('package'));
 // VS Code's tests wait much of the time, and the others take what it leaves of the cores.
-const passed = await Promise.all([suite('vscode', 0), suite('node', 5)]);
-if (passed.includes(false)) process.exit(1);
+await together(suite('vscode', 0), suite('node', 5));
