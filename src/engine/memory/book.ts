@@ -63,7 +63,9 @@ export class Book implements MemoryBook {
     if (!text || text.length > MAX_TEXT) {
       throw new Error(`A memory has 1 to ${MAX_TEXT} characters, and this has ${text.length}.`);
     }
-    return this.#told(this.#keeper.rows.update(id, { text, author: 'user', at: Date.now() }));
+    const isThere = await this.#keeper.rows.update(id, { text, author: 'user', at: Date.now() });
+    await this.#told(this.#keeper.recount(id));
+    return isThere;
   }
 
   forget(ids: string[]): Promise<number> {

@@ -1,5 +1,6 @@
 // Whether one fact takes the place of another. In doubt it does not: both are kept, with their dates.
 import { hasUnspaced, stems, words } from '../ranking/terms.ts';
+import { anyOf, oneOf } from './phrases.ts';
 
 /** Of each line, one thing is true at a time. */
 const RIVALS = `
@@ -26,15 +27,27 @@ monday tuesday wednesday thursday friday saturday sunday 周一 周二 周三 �
   .map((line) => line.split(' '));
 const CHINESE_RIVALS = new RegExp(`(${RIVALS.flat().filter(hasUnspaced).join('|')})`);
 
-const NEGATION = /\b(?:not|never|no longer|no)\b|n['’]t\b|不再|不要|不能|禁止|不|别/gi;
-const CHANGE =
-  /\b(?:now|instead|anymore|from now on|actually|moved|changed|switched)\b|现在|已经|以后|改[为成用到]了?|换[成到]了?|迁移?到了?/gi;
+const NEGATION = new RegExp(
+  `${oneOf('not, never, no longer, no, 不再, 不要, 不能, 禁止, 不, 别')}|n['’]t\\b`,
+  'gi',
+);
+const CHANGE = anyOf(
+  `now, instead, anymore, from now on, actually, moved, changed, switched
+现在, 已经, 以后, 改为, 改成, 改用, 改到, 换成, 换到, 迁到, 迁移到`,
+  'g',
+);
 /** What a fact has given up, as in "pnpm, not npm". */
-const FORMER = /(?:, *not|\binstead of|\brather than|[，,] *(?:而?不是|不再?用|不要用))(.*)/i;
-const LINK =
-  /\b(?:is|are|has|have|uses?|runs?|lives?|listens?|prefers?|moved|changed|switched)\b|[=：]|: |是|使用|用|改[为成]|换成|位于|在(?<!现在)/i;
+const FORMER = new RegExp(
+  `(?:[，,] *${oneOf('not, 不是, 而不是, 不用, 不再用, 不要用')}|${oneOf('instead of, rather than')}).*`,
+  'i',
+);
+const VERBS = oneOf(`
+is, are, has, have, use, uses, run, runs, live, lives, listen, listens, prefer, prefers
+moved, changed, switched, 是, 使用, 用, 改为, 改成, 换成, 位于`);
+/** What parts a subject from what is said of it. */
+const LINK = new RegExp(`${VERBS}|[=：]|: |(?<!现)在`, 'i');
 const SMALL = new Set(
-  'the a an our we i my this is are be do does don doesn t to on in at of for with has have it use uses run runs always please 的 了 是 在 用 使 为 我 们 都 要 请 上 里'.split(
+  'the a an our we i my this is are be do does don doesn t to on in at of for with has have it use uses run runs listen listens live lives always please 的 了 是 在 用 使 为 我 们 都 要 请 上 里'.split(
     ' ',
   ),
 );

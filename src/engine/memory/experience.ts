@@ -1,8 +1,9 @@
 // The steps that worked for a task, and how often they have since.
 import type { Ending } from '../conversation/events.ts';
 import type { MemoryDetail, StoredMemory } from '../store/memory-rows.ts';
+import { isAlike } from './likeness.ts';
 import { idOf, type Keeper, type Origin } from './keeper.ts';
-import type { Step } from './steps.ts';
+import { isEveryday, type Step } from './steps.ts';
 import { clip, MAX_TEXT } from './text.ts';
 import { topicOf } from './topics.ts';
 
@@ -31,15 +32,26 @@ function lastOf(steps: Step[]): Step[] {
   return [...distinct.values()].slice(-MAX_STEPS);
 }
 
-function closest(known: StoredMemory[], marks: string[]): StoredMemory | undefined {
-  const scored = known.map((memory) => {
+/**
+ * Any task may be done by editing a file and running the tests. So steps tell a task from others only
+ * if two of them are particular, and otherwise its words must.
+ */
+function closest(known: StoredMemory[], marks: string[], task: string): StoredMemory | undefined {
+  const fitting = known.flatMap((memory) => {
     const own = memory.detail.approach ?? [];
-    const shared = own.filter((mark) => marks.includes(mark)).length;
-    return { memory, share: shared / (own.length + marks.length - shared) };
+    const shared = own.filter((mark) => marks.includes(mark));
+    const share = shared.length / (own.length + marks.length - shared.length);
+    if (share < SAME) return [];
+    const isParticular = shared.filter((mark) => !isEveryday(mark)).length > 1;
+    return isParticular || isAlike(task, memory.detail.task ?? '') ? { memory, share } : [];
   });
-  return scored
-    .filter(({ share }) => share >= SAME)
-    .sort((one, other) => other.share - one.share)[0]?.memory;
+  return fitting.sort((one, other) => other.share - one.share)[0]?.memory;
+}
+
+/** Where a file was changed, the hint is about that change, and not about the steps around it. */
+function hintFor(task: string, steps: Step[], before: MemoryDetail): string | undefined {
+  const holds = steps.every(({ command }) => command) || isAlike(task, before.task ?? '');
+  return holds ? before.hint : undefined;
 }
 
 /** The rejections and the failed commands that nothing after them has made good. */
@@ -64,7 +76,7 @@ export async function learnExperience(
   const good = lastOf(steps.filter(({ outcome }) => outcome === 'worked'));
   const hasWorked = ending === 'finished' && setbacks.length === 0 && good.length > 0;
   const approach = marksOf(hasWorked ? good : lastOf(steps));
-  const same = closest(known, approach);
+  const same = closest(known, approach, task);
 
   const blamed = marksOf([...setbacks, ...steps.filter(({ outcome }) => outcome === 'rejected')]);
   const failures = known.filter((memory) =>
@@ -79,10 +91,10 @@ export async function learnExperience(
   const detail = {
     task,
     steps: good.map(({ text }) => text),
-    hint: same?.detail.hint,
+    hint: same && hintFor(task, good, same.detail),
     approach: same?.detail.approach ?? approach,
   };
-  const id = same?.id ?? idOf('experience', scope, String(approach));
+  const id = same?.id ?? idOf('experience', scope, String([task, ...approach]));
   const topic = same?.topic ?? topicOf(task, approach);
   const fresh = {
     id,

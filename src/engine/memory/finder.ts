@@ -1,11 +1,8 @@
 // Finds the memories that bear on a message, among those of some scopes.
 import type { MemoryScope } from '../conversation/memories.ts';
 import { Ranking } from '../ranking/ranking.ts';
-import { NEIGHBOURS } from '../ranking/thesaurus/neighbours.ts';
-import { OFFICE } from '../ranking/thesaurus/office.ts';
-import { Thesaurus } from '../ranking/thesaurus/thesaurus.ts';
-import { WORK } from '../ranking/thesaurus/work.ts';
 import type { MemoryRows, StoredMemory } from '../store/memory-rows.ts';
+import { thesaurus } from './likeness.ts';
 import { wordsOf } from './topics.ts';
 
 const MAX_QUERY = 600;
@@ -27,7 +24,7 @@ function weightOf({ kind, worked, failed }: StoredMemory): number {
 export class Finder {
   readonly #rows: MemoryRows;
   readonly #ranking = new Ranking<string, keyof typeof WEIGHTS>(WEIGHTS, {
-    thesaurus: new Thesaurus({ synonyms: WORK + OFFICE, neighbours: NEIGHBOURS }),
+    thesaurus: thesaurus(),
     unseen: UNSEEN,
   });
   /** By id, of what has been indexed. */

@@ -39,20 +39,26 @@ export class Keeper {
 
   async count(lesson: Lesson): Promise<void> {
     await this.rows.lessons.put(lesson);
-    if (lesson.outcome !== 'stated') await this.recount(lesson.memory);
+    await this.recount(lesson.memory);
   }
 
   /** A thumb overrules what the log says of its turn, unless the turn was undone. */
   async recount(id: string): Promise<void> {
-    const experience = await this.rows.get(id);
-    if (experience?.kind !== 'experience') return;
+    const memory = await this.rows.get(id);
+    if (memory?.kind !== 'experience' && memory?.kind !== 'fact') return;
     const lessons = await this.rows.lessons.about(id);
     const worked = lessons.filter(({ outcome, thumb }) =>
-      thumb ? thumb === 'up' && outcome !== 'undone' : outcome === 'worked',
+      thumb ? thumb === 'up' && outcome !== 'undone' : outcome === 'worked' || outcome === 'stated',
     ).length;
+    if (memory.kind === 'fact') {
+      // What the model has concluded falls with the turns that it was drawn from.
+      const failed = Number(memory.author === 'model' && worked === 0);
+      if (failed !== memory.failed) await this.rows.update(id, { failed });
+      return;
+    }
     const record = { worked, failed: lessons.length - worked };
     await this.rows.update(id, record);
-    await this.#draft({ ...experience, ...record });
+    await this.#draft({ ...memory, ...record });
   }
 
   /** A draft holds the words of its experience, and goes with it. */

@@ -61,7 +61,7 @@ export class Learner {
     return (this.#asking = asking);
   }
 
-  /** Counts against the experiences of the turns whose changes are taken back. */
+  /** Counts against what was learned from the turns whose changes are taken back. */
   afterUndo(conversation: string): Promise<void> {
     return this.#write(conversation, async () => {
       const events = await this.#parts.store.eventsOfTypes(conversation, [
@@ -75,10 +75,13 @@ export class Learner {
       const turns = events
         .filter((event) => event.type === 'reply' && event.calls.some(({ id }) => calls.has(id)))
         .map((reply) => events.find(({ type, seq }) => type === 'done' && seq > reply.seq)?.seq);
+      this.#waiting = this.#waiting.filter(
+        ({ origin }) => origin.conversation !== conversation || !turns.includes(origin.turn),
+      );
       for (const { memory, turn, outcome } of await this.#keeper.rows.lessons.from([
         conversation,
       ])) {
-        if (outcome !== 'worked' || !turns.includes(turn)) continue;
+        if (outcome === 'failed' || !turns.includes(turn)) continue;
         await this.#keeper.count({ memory, conversation, turn, outcome: 'undone' });
       }
     });

@@ -6,22 +6,27 @@ import type { ModelChoice } from '../conversation/model-choice.ts';
 import { Ranking } from '../ranking/ranking.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import { scopeKey } from '../store/memories.ts';
-import { type Note, steers, type TurnRecord } from './distil.ts';
+import type { Note, TurnRecord } from './distil.ts';
 import { learnEnvironment } from './environment.ts';
 import { addHint, learnExperience } from './experience.ts';
 import { learnFact } from './facts.ts';
 import type { Keeper, Origin } from './keeper.ts';
 import { lastTurn } from './last-turn.ts';
+import { oneOf } from './phrases.ts';
 import { namesHost, ownWords, scopesOf, statementsIn, type Whereabouts } from './statements.ts';
+import { steers } from './steering.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { clip, holdsSecret, isKeepable, oneLine, withoutSecrets } from './text.ts';
 
 const MAX_TASK = 160;
 const MAX_STATEMENTS = 20;
 const KNOWN_FACTS = 4;
-/** A message such as "yes, do it" or "好的" names no task. */
-const GO_AHEAD =
-  /^(?:(?:yes|yeah|ok|okay|sure|please|go|ahead|on|do|it|that|continue|proceed|try|again|好的?|可以|是的|行|继续|执行|吧|再试一次|[\s\p{P}]))*$/iu;
+const URGING = oneOf(`
+yes, yeah, ok, okay, sure, please, thanks, go, ahead, on, do, it, that, this, them, continue, proceed
+try, again, retry, fix, apply, now, still, fails, failing, broken, same, error, sounds, good, the
+好, 好的, 可以, 是的, 行, 嗯, 请, 那, 就, 继续, 执行, 吧, 再试一次, 重试, 修, 改, 一下, 还是, 不行, 报错`);
+/** A message such as "yes, fix it" or "还是不行" names no task. */
+const GO_AHEAD = new RegExp(`^(?:${URGING}|[\\s\\p{P}])*$`, 'iu');
 
 export class TurnLesson {
   readonly origin: Origin;
@@ -56,7 +61,7 @@ export class TurnLesson {
     this.#where = { folder, hosts: hostsOf(messages.at(-1)?.targets ?? []) };
     const start = this.#turn.find(({ type }) => type === 'user')?.seq ?? Infinity;
     const asked = messages.findLast(
-      ({ seq, text }) => seq <= start && !GO_AHEAD.test(text.slice(0, 40)),
+      ({ seq, text }) => seq <= start && !GO_AHEAD.test(ownWords(text).slice(0, 40)),
     );
     this.#task = clip(withoutSecrets(ownWords(asked?.text ?? ''), secrets), MAX_TASK);
     this.#steps = stepsOf(events, folder)

@@ -24,6 +24,17 @@ const IDLE = /^(?:cd|ls|pwd|echo|which|command|whoami|date|sleep|true)\b/;
 /** Their words are paths or patterns, which differ from one time to the next. */
 const NO_SUBCOMMAND = /^(?:cat|grep|rg|find|head|tail|du|wc|sed|awk|rm|cp|mv|mkdir|touch)$/;
 
+const CHECKS =
+  /\b(?:\w*test\w*|jest|build|lint|\w+lint|tsc|check|typecheck|git (?:status|diff|log))\b/;
+
+/** Whether a step with this mark could be part of any task. */
+export function isEveryday(mark: string): boolean {
+  const [first = ''] = mark.split(' ');
+  return (
+    Object.values(FILE_TOOLS).includes(first) || NO_SUBCOMMAND.test(first) || CHECKS.test(mark)
+  );
+}
+
 /** The first program of each pipeline, with its arguments. Good enough to label, never to rate. */
 export function partsOf(line: string): string[] {
   return line

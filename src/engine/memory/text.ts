@@ -1,14 +1,24 @@
 // What may be kept as a memory's text.
 import { MASKS } from '../safety/secrets/masks.ts';
 import { holdsMask, type Secrets } from '../safety/secrets/secrets.ts';
+import { oneOf } from './phrases.ts';
 
 export { clip } from '../sources/files/lines.ts';
 
 export const MAX_TEXT = 600;
 
+const SECRET = oneOf('password, passphrase, passcode, pin, secret, token, api key');
+const IS = oneOf('is, is now, is still, was, changed to, set to, reset to');
+const NO_VALUE = oneOf(
+  'in, at, on, under, not, the, a, an, now, only, still, kept, set, sent, read, valid, invalid, wrong, missing',
+);
+const WHOSE = String.raw`(?: (?:for|of|to|on) (?:\S+ ){0,2}\S+)?`;
 /** Masking knows `password=x`, but "remember" invites "the password is x". Not "is in the vault". */
-const SPOKEN_SECRET =
-  /(\b(?:password|passphrase|passcode|pin|secret|token|api key)(?: (?:for|of|to) (?:\S+ ){0,2}\S+)? is +|(?:密码|口令|密钥|令牌)[是为] *)(?!(?:in|at|on|under|not|the|an?|kept|set|sent|read|valid|invalid|wrong|missing|[a-z]+ed)\b|\*\*\*)[!-~]{4,}/gi;
+const SPOKEN_SECRET = new RegExp(
+  `(${SECRET}${WHOSE}(?: was| has| has been| is)? ${IS} +|(?:密码|口令|密钥|令牌)[是为] *)` +
+    String.raw`(?!${NO_VALUE}|[a-z]+ed\b|\*\*\*)[!-~]{4,}`,
+  'gi',
+);
 
 /** One line, without characters that could hide something from whoever reads the list. */
 export function oneLine(text: string): string {
@@ -33,7 +43,7 @@ export function withoutSecrets(text: string, secrets: Secrets): string {
 
 export function sentences(text: string): string[] {
   return text
-    .split(/(?<=[.!?])\s+|(?<=[。！？])|\n/)
+    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s+|(?<=[。！？])|\n/)
     .map(oneLine)
     .filter(Boolean);
 }

@@ -7,6 +7,8 @@ export interface Concept {
   weight: number;
   synonyms: Set<string>;
   neighbours: string[];
+  /** It is pieced together from neighbouring words, and most likely no word at all. */
+  isGuess: boolean;
 }
 
 const LONE_CHARACTER = 0.5;
@@ -22,8 +24,7 @@ const isFiller = (word: string): boolean => fillers.has(word.toLowerCase());
 let general: Thesaurus | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
-/** A term and its weight. */
-type Lead = [string, number];
+type Lead = [term: string, weight: number, isGuess?: 'guess'];
 
 /** The segmenter knows few technical words, so ours are cut out first. */
 function segments(run: string, { knownWord }: Thesaurus): string[] {
@@ -48,7 +49,7 @@ function* leadsOfRun(run: string, ignores: typeof isFiller, thesaurus: Thesaurus
     for (const pair of pairs(word)) yield [pair, known ? INNER_PAIR : 1];
     // Two lone characters are likely a word that neither of us knows.
     const unknown = previous.length === 1 && word.length === 1;
-    if (previous) yield [previous.at(-1)! + word[0], unknown ? 1 : STRADDLING_PAIR];
+    if (previous) yield [previous.at(-1)! + word[0], unknown ? 1 : STRADDLING_PAIR, 'guess'];
     previous = word;
   }
 }
@@ -73,7 +74,7 @@ function* leads(all: string[], ignores: typeof isFiller, thesaurus: Thesaurus): 
     }
     if (ignores(word)) continue;
     for (const term of stems(word)) yield [term, 1];
-    for (const key of compounds(all.slice(at, at + 3))) yield [key, 1];
+    for (const key of compounds(all.slice(at, at + 3))) yield [key, 1, 'guess'];
   }
 }
 
@@ -84,9 +85,16 @@ export function conceptsOf(query: string, thesaurus = (general ??= new Thesaurus
 
   const concepts = new Map<string, Concept>();
   const asked = new Set(found.map(([term]) => term));
-  for (const [term, weight] of found) {
+  for (const [term, weight, guess] of found) {
     const neighbours = thesaurus.neighbours.get(term)?.filter((each) => !asked.has(each)) ?? [];
-    const concept = concepts.get(term) ?? { term, weight: 0, synonyms: new Set(), neighbours };
+    const concept = concepts.get(term) ?? {
+      term,
+      weight: 0,
+      synonyms: new Set(),
+      neighbours,
+      isGuess: true,
+    };
+    concept.isGuess &&= guess !== undefined && !thesaurus.synonyms.has(term);
     concept.weight = Math.max(concept.weight, vague.has(term) ? weight * VAGUE_WORD : weight);
     for (const synonym of thesaurus.synonyms.get(term) ?? []) {
       if (!asked.has(synonym)) concept.synonyms.add(synonym);

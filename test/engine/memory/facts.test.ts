@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { replaces } from '../../../src/engine/memory/contradiction.ts';
-import { statementsIn } from '../../../src/engine/memory/statements.ts';
+import { scopesOf, statementsIn } from '../../../src/engine/memory/statements.ts';
 
 test.for([
   ['Remember: we deploy on Tuesdays', 'we deploy on Tuesdays'],
@@ -15,6 +15,23 @@ test.for([
   ['记住，测试库的端口是 5433。', '测试库的端口是 5433。'],
   ['请帮我记住我喜欢简短的回答', '我喜欢简短的回答'],
   ['我们用 pnpm，记住。', '我们用 pnpm'],
+  ['记下来：端口是 80', '端口是 80'],
+  ['别忘了我们用 pnpm', '我们用 pnpm'],
+  ['修一下测试，记住：生产库只读', '生产库只读'],
+  ['Fix it, and remember that CI uses Node 22', 'CI uses Node 22'],
+  ['From now on, remember to use tabs', 'to use tabs'],
+  ['Remember the API is public', 'the API is public'],
+  ['Remember: tags are dates, e.g. 2026.1', 'tags are dates, e.g. 2026.1'],
+  [
+    'Remember: the API is at /v2. It needs a login. Now fix it.',
+    'the API is at /v2. It needs a login.',
+  ],
+  ["Don't forget the tests"],
+  ['Keep in mind the edge cases'],
+  ['Remember the last selected tab across reloads'],
+  ['别忘了跑单元测试'],
+  ['记住要跑测试'],
+  ['记住用户的登录状态'],
   ['Do you remember the port?'],
   ['Remember the port we used?'],
   ['Remember when we broke prod'],
@@ -33,6 +50,7 @@ test.for([
 
 test.for([
   ['staging is on port 82', 'Staging is on port 81.'],
+  ['the API port is 9090', 'the API listens on port 8080'],
   ['we use yarn', 'We use pnpm'],
   ['we now use yarn instead of pnpm', 'we use pnpm'],
   ['I prefer tabs', 'I prefer spaces'],
@@ -67,4 +85,15 @@ test.for([
   ['前端用 pnpm', '后端用 npm'],
 ])('%j leaves %j', ([newer, older]) => {
   expect(replaces(newer, older)).toBe(false);
+});
+
+test.for([
+  ['reply in Chinese', 'user'],
+  ['以后都用中文回答', 'user'],
+  ['I really prefer tabs', 'user'],
+  ['I prefer tabs in this repo', 'workspace'],
+  ['本项目我习惯用 pnpm', 'workspace'],
+  ['这台机器没有外网', 'host'],
+])('%j holds for the %s', ([text, kind]) => {
+  expect(scopesOf(text, { folder: '/shop', hosts: ['web-1'] })).toMatchObject([{ kind }]);
 });

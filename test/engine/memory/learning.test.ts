@@ -64,6 +64,18 @@ describe('experience', () => {
     expect(await recordOf(book)).toEqual({ topic: 'code', worked: 0, failed: 1 });
   });
 
+  test('is not lost to another task that takes the same everyday steps', async () => {
+    const { work, texts, model } = await learningEngine();
+    const steps = [command('grep -n x src/ai/util.ts'), command('npm test')];
+    model.teach({ text: 'HINT: The month must be counted from zero.' });
+    for (const task of ['Fix the date parser', '加一个 slug 函数', 'Repair parsing of dates'])
+      await work(task, steps);
+    expect(await texts('experience')).toEqual([
+      'Repair parsing of dates → `grep -n x src/ai/util.ts`, `npm test` — The month must be counted from zero.',
+      '加一个 slug 函数 → `grep -n x src/ai/util.ts`, `npm test`',
+    ]);
+  });
+
   test('of two that fit alike, the one that works more often comes first', async () => {
     const { work, recalled } = await learningEngine();
     for (const program of ['alpha', 'alpha', 'gamma']) await work(TASK, [command(program)]);
@@ -73,7 +85,7 @@ describe('experience', () => {
   test('a go-ahead is filed under the task before it', async () => {
     const { work, texts } = await learningEngine();
     const { chat } = await work(TASK);
-    await work('好的，继续', CLEAN, { chat });
+    for (const text of ['好的，继续', 'Still failing, fix it']) await work(text, CLEAN, { chat });
     expect(await texts('experience')).toEqual([CLEANED]);
   });
 });
@@ -214,7 +226,34 @@ describe('the request', () => {
   });
 });
 
+test("the model's facts fall with a thumb or an undo, and the user's stand", async () => {
+  const { work, book, belay, model, recalled } = await learningEngine({ files: { a: 'one\n' } });
+  const [stated, concluded] = ['we count in English', 'The tally lives in the file a.'];
+  model.teach({ text: `FACT: ${concluded}` });
+  const { chat, done } = await work(`Go up. Remember that ${stated}`, [
+    read('a'),
+    edit('a', 'one', 'two'),
+  ]);
+  const ask = () => recalled('Do we count the tally in English, and where does it live?');
+  await book.rate(chat.id, done.seq, 'down');
+  expect(await ask()).toEqual([stated]);
+  await book.rate(chat.id, done.seq);
+  expect(await ask()).toContain(concluded);
+  await belay.undo(chat.id, { turn: done.seq });
+  await belay.memories.idle();
+  expect(await ask()).toEqual([stated]);
+});
+
 describe('a newer fact', () => {
+  test("of the user does not replace another just on the model's word", async () => {
+    const { work, texts, model } = await learningEngine();
+    await work('Remember that the disk is backed up at night');
+    model.teach({ text: 'USER: We always use rootless Docker. (replaces 1)' });
+    await work(`${TASK}. We always use rootless Docker.`, CLEAN);
+    expect(JSON.stringify(model.lessons)).toContain('Known fact 1');
+    expect(await texts('fact')).toHaveLength(2);
+  });
+
   test('of the user replaces the one it contradicts', async () => {
     const { work, texts } = await learningEngine();
     await work('Remember:\n- staging is on port 81\n- production is on port 80');

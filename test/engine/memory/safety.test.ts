@@ -9,6 +9,7 @@ test('no memory holds a secret or a mask', async () => {
   await work(`Remember that the token is ${TOKEN}`);
   expect(lastMessage(model).content).toContain('remembers nothing with a secret');
   await work('Remember that the password for the staging db is swordfish. 记住：密码是abc123');
+  await work('Remember: the password is now swordfish. Remember: the PIN was changed to 4711');
   model.teach({
     text: `FACT: The token of the CI is ${TOKEN}\nHINT: It took [secret:0123abcd] to work.`,
   });
