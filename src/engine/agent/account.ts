@@ -5,7 +5,7 @@ import { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import { homeOf } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { type Caller, hasJsonMode, hasSource } from '../team/role.ts';
+import { assertMayChoose, type Caller, hasJsonMode, hasSource } from '../team/role.ts';
 import type { Agent } from './agent.ts';
 import { Conversations, type ConversationsParts } from './conversations.ts';
 import { masker } from './masking.ts';
@@ -53,6 +53,7 @@ export class Account {
         if (turn.journal.progress.runner === 'json' && !hasJsonMode(current.role)) {
           throw new ProblemError({ code: 'role-lacks-machine' });
         }
+        assertMayChoose(current.role, turn.journal.progress.choice);
         return turnRunner(this.#agentFor(current))(turn);
       },
       afterTurn: (id, events) => this.agent.memories.afterTurn(id, events),

@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { type AuditFilter, type AuditRow, auditTrail } from '../audit/trail.ts';
 import { asksToCompact } from '../conversation/compaction.ts';
 import type { Translate } from '../conversation/translate.ts';
-import { type Answer, type Event, type Page, type PlanStep } from '../conversation/events.ts';
+import {
+  type Answer,
+  type Event,
+  isInTurn,
+  type Page,
+  type PlanStep,
+} from '../conversation/events.ts';
 import type { Guidance } from '../conversation/guidance.ts';
 import type { Target } from '../conversation/hosts.ts';
 import { describe, ProblemError } from '../conversation/messages.ts';
@@ -14,7 +20,7 @@ import { type Ports, workspaceOf } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListEntry, ListOptions } from '../store/listing.ts';
 import type { Store } from '../store/store.ts';
-import { beyondRole } from '../team/role.ts';
+import { assertMayChoose, beyondRole } from '../team/role.ts';
 import { Cursor } from './cursor.ts';
 import { HistoryOnUse } from './history-on-use.ts';
 import { checkSize } from './message-limits.ts';
@@ -165,11 +171,16 @@ export class Conversations {
    */
   async stream(id: string, after: string | number, listener: StreamListener): Promise<() => void> {
     const position = parsePosition(after);
-    await this.#assertExists(id);
-    const last = await this.#store.lastEvent(id);
-    if (position.seq > (last?.seq ?? 0)) throw new ProblemError({ code: 'bad-position' });
+    if (position.seq > (await this.head(id)).seq) throw new ProblemError({ code: 'bad-position' });
     const { followers } = this.#sessions;
     return followers.add(this.#store, id, new StoredCursor(followers.guarded(listener), position));
+  }
+
+  /** Where the stored log ends. Rejects if there is no such conversation. */
+  async head(id: string): Promise<{ seq: number; inTurn: boolean }> {
+    const last = await this.#store.lastEvent(id);
+    if (!last) await this.#assertExists(id);
+    return { seq: last?.seq ?? 0, inTurn: last !== undefined && isInTurn(last) };
   }
 
   /** How many of this owner's turns run or wait, on all instances. */
@@ -272,7 +283,9 @@ export class Conversations {
   #deliver(id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
     return this.#sessions.deliver(this.#actor, id, async () => {
       if (this.#actor.caller.role) await this.#assertExists(id);
-      return makeInput();
+      const input = await makeInput();
+      if ('choice' in input) assertMayChoose(this.#actor.caller.role, input.choice);
+      return input;
     });
   }
 

@@ -1,7 +1,8 @@
 // What one user of a team may do. Without a role, as in an editor, nothing here limits anything.
 import { hostsIn, type Question, type RiskLevel } from '../conversation/events.ts';
 import type { Target } from '../conversation/hosts.ts';
-import type { Message } from '../conversation/messages.ts';
+import { type Message, ProblemError } from '../conversation/messages.ts';
+import type { ModelChoice } from '../conversation/model-choice.ts';
 import { hostMatches } from '../safety/hosts.ts';
 import { isAbove } from '../safety/levels.ts';
 import { isFileTool } from '../sources/files/file-tool.ts';
@@ -17,6 +18,8 @@ export interface Role {
   level: Exclude<RiskLevel, 'refused'>;
   /** The shell, the files and the network of the machine that Belay runs on are there. */
   machine: boolean;
+  /** Those that may be picked besides the default one. */
+  models: string[];
 }
 
 /** On whose word a turn runs. It lives in memory, and changes with each message or answer. */
@@ -49,6 +52,13 @@ export function hasHost(role: Role | undefined, host: string): boolean {
 /** JSON mode reads and edits a file of this machine. */
 export function hasJsonMode(role: Role | undefined): boolean {
   return !role || (role.machine && hasTool(role, { name: 'edit_file', category: 'files' }));
+}
+
+/** No role has an outside agent, since what that does by itself is beyond all checks. */
+export function assertMayChoose(role: Role | undefined, { model, agent }: ModelChoice = {}): void {
+  const picked = agent || model;
+  if (!role || !picked || (!agent && role.models.includes(picked))) return;
+  throw new ProblemError({ code: 'role-lacks-model', args: { model: picked } });
 }
 
 /** Hosts stay picked from message to message, though the user's role may have changed. */

@@ -14,7 +14,7 @@ import { RoleHosts } from './role-hosts.ts';
 import { hasJsonMode, type Role } from './role.ts';
 import { sweep, type TurnLimits } from './sweep.ts';
 
-const DEFAULT_ROLE: Role = { tools: ['*'], hosts: [], level: 'safe', machine: false };
+const DEFAULT_ROLE: Role = { tools: ['*'], hosts: [], level: 'safe', machine: false, models: [] };
 const MAX_SWEEP_MS = 10_000;
 const TIDY_MS = 3_600_000;
 /** No name that a user signs in with can make them the editor's own user. */
@@ -77,6 +77,7 @@ export class Team {
       hosts: given.hosts ?? DEFAULT_ROLE.hosts,
       level: given.level ?? DEFAULT_ROLE.level,
       machine: given.machine ?? DEFAULT_ROLE.machine,
+      models: given.models ?? DEFAULT_ROLE.models,
     };
     const account = this.#accounts.of(checked(owner));
     const { background, memories, ports, rules } = account.agent;
@@ -98,6 +99,17 @@ export class Team {
   /** How many users this instance holds anything in memory for. */
   get users(): number {
     return this.#accounts.size;
+  }
+
+  /** How many turns run here, and neither wait for an answer nor are wholly stored. */
+  get working(): number {
+    const sessions = this.#shared.sessions.list();
+    return sessions.filter(({ journal }) => journal.progress.waiting.list().length === 0).length;
+  }
+
+  /** Rejects if the database does not answer. */
+  async ping(): Promise<void> {
+    await this.#store.get('');
   }
 
   /** For Belay's own `close`. */

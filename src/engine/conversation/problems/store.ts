@@ -10,6 +10,7 @@ export const STORE_PROBLEMS = {
   'turn-unanswered': ['The turn was closed, since nobody had answered for {seconds} s.', 'retry'],
   'role-lacks-host': ['Your role does not include the host {host}.', undefined],
   'role-lacks-machine': ['Your role does not include the files of this machine.', undefined],
+  'role-lacks-model': ['Your role does not include the model {model}.', undefined],
   'role-cannot-approve': ['Your role may not approve this call.', undefined],
   busy: ['Belay is still working in this conversation. Stop it first.', undefined],
   'lease-lost': ['This conversation was deleted, or taken over by another window.', undefined],
