@@ -40,7 +40,10 @@ export interface BelayOptions
   extends
     Pick<Ports, 'folders' | 'log'>,
     Partial<Omit<Ports, 'folders' | 'log'>>,
-    Pick<ConfigSources, 'settings' | 'workspaceSettings' | 'flags' | 'trustProject'> {
+    Pick<
+      ConfigSources,
+      'settings' | 'workspaceSettings' | 'flags' | 'trustProject' | 'secretVariables'
+    > {
   /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
   home?: string;
   /** Default: SQLite in `home`. */
@@ -81,7 +84,7 @@ export interface Belay {
   previewUndo(conversation: string, span: UndoSpan): Promise<UndoPreview>;
   commandJudge(): Promise<(command: string) => Promise<Ruling>>;
   /** Opens the engine to many users. The first call sets the limits, and starts the sweep. */
-  team(limits?: Partial<TurnLimits>): Promise<Pick<Team, 'as' | 'users'>>;
+  team(limits?: Partial<TurnLimits>): Promise<Omit<Team, 'close'>>;
   /** Ends running commands and frees the leases. Waiting approvals stay in the log. */
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { type Belay, createBelay } from '../belay.ts';
+import { type Belay, type BelayOptions, createBelay } from '../belay.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import { mcpPorts } from './mcp-ports.ts';
@@ -52,6 +52,7 @@ interface SafetyFlags {
 export async function withBelay(
   { safety, allow, trust }: SafetyFlags,
   work: (belay: Belay) => Promise<number>,
+  overrides?: Partial<BelayOptions>,
 ): Promise<number> {
   useProxyVariables();
   // The config is read more than once, and its faults need saying only once.
@@ -70,6 +71,7 @@ export async function withBelay(
     ...mcpPorts,
     programWaitMs: PROGRAM_WAIT_MS,
     log: { info: () => {}, warn: complain, error: complain },
+    ...overrides,
   });
   setTimeout(sayWhatIsStarting, SILENT_WAIT_MS, belay).unref();
   try {

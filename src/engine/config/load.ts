@@ -26,6 +26,8 @@ export interface ConfigSources {
   flags?: Values;
   /** Takes the project at its word, for this run only. */
   trustProject?: boolean;
+  /** Variables that hold the host's own secrets. They are treated as those that the config names. */
+  secretVariables?: string[];
   log: Log;
 }
 
@@ -189,9 +191,11 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   );
   const vouchedApis = [...sections.apis.own, ...apis.filter(({ fromProject }) => fromProject)];
   const heeded = sources.filter(({ fromProject }) => granted || !fromProject);
+  const credentials = credentialsOf(heeded, vouched, vouchedApis);
+  credentials.secretVariables.push(...(from.secretVariables ?? []));
   return {
     ...(granted ? merged(sources, defaults) : cautious),
-    ...credentialsOf(heeded, vouched, vouchedApis),
+    ...credentials,
     servers,
     disabledServers: allServers.filter(({ entry }) => entry.disabled),
     apis,
