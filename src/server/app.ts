@@ -1,0 +1,26 @@
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+import { secureHeaders } from 'hono/secure-headers';
+import { HttpError, toHttpError } from './errors.ts';
+import { knownOrigins } from './guards.ts';
+import type { Env, Service } from './service.ts';
+
+export function createApp(service: Service): Hono<Env> {
+  const { settings, belay } = service;
+  const app = new Hono<Env>();
+  app.use(knownOrigins(service));
+  if (settings.pages) app.get('*', secureHeaders(), serveStatic({ root: settings.pages }));
+  app.notFound(() => {
+    throw new HttpError(
+      404,
+      'no-such-route',
+      `See ${settings.prefix}/openapi.json for the routes.`,
+    );
+  });
+  app.onError((error, context) => {
+    const { status, code, message, headers } = toHttpError(error);
+    if (status >= 500 && !(error instanceof HttpError)) belay.log.error(error);
+    return context.json({ error: { code, message } }, status, headers);
+  });
+  return app;
+}

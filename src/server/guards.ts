@@ -1,0 +1,47 @@
+// What stands between a request and its route.
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { every } from 'hono/combine';
+import { cors } from 'hono/cors';
+import { HttpError } from './errors.ts';
+import type { Env, Service } from './service.ts';
+
+/** Signs the caller in, counts the request, and bounds its body. */
+export function signedIn({ signIn, limits, settings }: Service): MiddlewareHandler<Env> {
+  const maxSize = settings.limits.bodyBytes;
+  const bounded = bodyLimit({
+    maxSize,
+    onError() {
+      throw new HttpError(413, 'body-too-large', `A body may have ${maxSize} bytes.`);
+    },
+  });
+  return async (context, next) => {
+    const caller = await signIn.callerOf(context.env.incoming);
+    limits.countRequest(caller);
+    context.set('caller', caller);
+    return bounded(context, next);
+  };
+}
+
+/**
+ * CORS only keeps another page from reading the reply. A proxy may sign its request in by a cookie
+ * all the same, so the request itself is refused.
+ */
+export function knownOrigins({ settings }: Service): MiddlewareHandler<Env> {
+  const { corsOrigins } = settings;
+  const refuseOthers: MiddlewareHandler<Env> = ({ req }, next) => {
+    const origin = req.header('Origin');
+    const isOwn =
+      req.header('Sec-Fetch-Site') === 'same-origin' ||
+      origin === (settings.origin ?? new URL(req.url).origin);
+    if (origin === undefined || isOwn || corsOrigins.includes(origin)) return next();
+    throw new HttpError(403, 'bad-origin', 'Pages of this origin may not call the server.');
+  };
+  const share = cors({
+    origin: corsOrigins,
+    credentials: settings.proxy !== undefined,
+    exposeHeaders: ['Retry-After'],
+    maxAge: 600,
+  });
+  return corsOrigins.length > 0 ? every(refuseOthers, share) : refuseOthers;
+}

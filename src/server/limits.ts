@@ -1,0 +1,86 @@
+// What one user may take of an instance.
+import type { ServerResponse } from 'node:http';
+import { HttpError } from './errors.ts';
+import type { Settings } from './settings.ts';
+import type { Caller } from './sign-in/sign-in.ts';
+
+const MINUTE_MS = 60_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function tooMany(code: string, message: string, waitMs = 1000): HttpError {
+  return new HttpError(429, code, message, { 'Retry-After': String(Math.ceil(waitMs / 1000)) });
+}
+
+export class Limits {
+  readonly #limits: Settings['limits'];
+  /** By user, in this minute. */
+  readonly #requests = new Map<string, number>();
+  #minuteEndsAt = 0;
+  readonly #streams = new Map<string, Set<AbortController>>();
+  /** A user's turns are begun one at a time, so that each is counted before the next. */
+  readonly #beginning = new Map<string, Promise<unknown>>();
+
+  constructor(limits: Settings['limits']) {
+    this.#limits = limits;
+  }
+
+  countRequest({ user }: Caller): void {
+    const now = Date.now();
+    if (now >= this.#minuteEndsAt) {
+      this.#requests.clear();
+      this.#minuteEndsAt = now + MINUTE_MS;
+    }
+    const count = (this.#requests.get(user) ?? 0) + 1;
+    this.#requests.set(user, count);
+    const limit = this.#limits.requestsPerMinute;
+    if (count <= limit) return;
+    const message = `You may send ${limit} requests a minute.`;
+    throw tooMany('too-many-requests', message, this.#minuteEndsAt - now);
+  }
+
+  /** Runs `begin`, which sends to or continues `id`, unless that would be one turn too many. */
+  beginTurn(caller: Caller, id: string, begin: () => Promise<void>): Promise<void> {
+    const { user, conversations } = caller;
+    const limit = this.#limits.turns;
+    const begun = Promise.resolve(this.#beginning.get(user)).then(async () => {
+      if ((await conversations.openTurns()) >= limit && !(await conversations.head(id)).inTurn) {
+        throw tooMany('too-many-turns', `${limit} of your turns run or wait. Cancel one, or wait.`);
+      }
+      await begin();
+    });
+    const settled = Promise.allSettled([begun]).then(() => {
+      if (this.#beginning.get(user) === settled) this.#beginning.delete(user);
+    });
+    this.#beginning.set(user, settled);
+    return begun;
+  }
+
+  /**
+   * Counts `response` as a stream until it closes. The signal aborts when it must end: the client
+   * has gone, its token has expired, or the server closes.
+   */
+  holdStream({ user, expiresAt = Infinity }: Caller, response: ServerResponse): AbortSignal {
+    if (response.closed) return AbortSignal.abort();
+    const open = this.#streams.get(user) ?? new Set<AbortController>();
+    const limit = this.#limits.streams;
+    if (open.size >= limit)
+      throw tooMany('too-many-streams', `You may have ${limit} streams open.`);
+    const stream = new AbortController();
+    this.#streams.set(user, open.add(stream));
+    const expiry = setTimeout(
+      () => stream.abort(),
+      Math.min(expiresAt - Date.now(), LONGEST_TIMER_MS),
+    );
+    response.once('close', () => {
+      clearTimeout(expiry);
+      stream.abort();
+      open.delete(stream);
+      if (open.size === 0) this.#streams.delete(user);
+    });
+    return stream.signal;
+  }
+
+  endStreams(): void {
+    for (const open of this.#streams.values()) for (const stream of open) stream.abort();
+  }
+}
