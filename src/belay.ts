@@ -36,6 +36,11 @@ import { UndoOnUse } from './engine/undo/on-use.ts';
 import type { UndoPreview, UndoReport, UndoSpan } from './engine/undo/types.ts';
 import { Mcp } from './mcp/client/mcp.ts';
 
+// From here, these stay in the engine's one chunk, though several hosts share them.
+export { runTurn } from './engine/agent/one-turn.ts';
+export { wholePatch } from './engine/agent/whole-change.ts';
+export { proposalText } from './engine/conversation/proposal-text.ts';
+
 export interface BelayOptions
   extends
     Pick<Ports, 'folders' | 'log'>,

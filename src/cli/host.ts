@@ -4,15 +4,6 @@ import { visible } from '../engine/conversation/visible.ts';
 import { mcpPorts } from './mcp-ports.ts';
 import { terminalSignIn } from './sign-in.ts';
 
-async function ripgrep(): Promise<string> {
-  try {
-    return (await import('@vscode/ripgrep')).rgPath;
-  } catch {
-    // An optional dependency, absent on rare platforms.
-    return 'rg';
-  }
-}
-
 /** Node honours the proxy variables only when told to. */
 function useProxyVariables(): void {
   const { env } = process;
@@ -48,12 +39,12 @@ interface SafetyFlags {
   trust?: boolean;
 }
 
-/** Runs `work` with the engine, in the current folder. */
-export async function withBelay(
-  { safety, allow, trust }: SafetyFlags,
-  work: (belay: Belay) => Promise<number>,
-  overrides?: Partial<BelayOptions>,
-): Promise<number> {
+/** What every command gives the engine. Nothing of it asks on the terminal. */
+export function commandOptions({
+  safety,
+  allow,
+  trust,
+}: SafetyFlags): Omit<BelayOptions, 'folders'> {
   useProxyVariables();
   // The config is read more than once, and its faults need saying only once.
   const said = new Set<string>();
@@ -62,16 +53,26 @@ export async function withBelay(
     if (!said.has(text)) console.error(text);
     said.add(text);
   };
-  const belay = await createBelay({
-    folders: () => [process.cwd()],
+  return {
     flags: { safety, permissions: { allow } },
     trustProject: trust,
-    ripgrep,
-    signIn: terminalSignIn,
-    ...mcpPorts,
-    programWaitMs: PROGRAM_WAIT_MS,
+    vault: mcpPorts.vault,
+    browser: mcpPorts.browser,
     log: { info: () => {}, warn: complain, error: complain },
-    ...overrides,
+  };
+}
+
+/** Runs `work` with the engine, in the current folder. */
+export async function withBelay(
+  flags: SafetyFlags,
+  work: (belay: Belay) => Promise<number>,
+): Promise<number> {
+  const belay = await createBelay({
+    ...commandOptions(flags),
+    folders: () => [process.cwd()],
+    signIn: terminalSignIn,
+    askValue: mcpPorts.askValue,
+    programWaitMs: PROGRAM_WAIT_MS,
   });
   setTimeout(sayWhatIsStarting, SILENT_WAIT_MS, belay).unref();
   try {

@@ -10,12 +10,21 @@ function memoryVault(): Vault {
   };
 }
 
+async function ripgrep(): Promise<string> {
+  try {
+    return (await import('@vscode/ripgrep')).rgPath;
+  } catch {
+    // An optional dependency, absent on rare platforms.
+    return 'rg';
+  }
+}
+
 /** What stands in for the ports that a host does not give: the disk, and nobody to ask. */
 export function defaultPorts(): Omit<Ports, 'folders' | 'log'> {
   return {
     files: diskFiles,
     apiKey: async () => undefined,
-    ripgrep: async () => 'rg',
+    ripgrep,
     restricted: () => false,
     signIn: { askSecret: async () => undefined, trustKeys: async () => false },
     vault: memoryVault(),
