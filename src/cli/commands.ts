@@ -45,6 +45,10 @@ belay memory show ID             Print one. In place of show, accept or decline 
 belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
+belay serve [OPTIONS]            Serve the agent to a team, over HTTP
+  --config FILE                  Its settings. Without it, ~/.belay/server.json
+  --port PORT                    Listen there, whatever they say
+
 belay api login NAME             Give an API of "openapi" the secrets that it needs
 belay mcp login NAME             Sign in to an MCP server, or give the secrets that it needs
 belay mcp knowledge DIR          Serve a folder of Markdown to MCP clients, over stdio
@@ -71,6 +75,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['memory', async () => (await import('./memory.ts')).memory],
   ['audit', async () => (await import('./audit.ts')).audit],
   ['api', async () => (await import('./api.ts')).api],
+  ['serve', async () => (await import('./serve.ts')).serve],
   ['mcp', async () => (await import('./mcp.ts')).mcp],
 ]);
 
