@@ -27,6 +27,8 @@ export interface LearnedWindow {
   tokens: number;
   /** What was configured or known then. Once that changes, it counts instead. */
   instead?: number;
+  /** It ends with the turn, since the user has been told to restart the server with more. */
+  forTurn?: true;
 }
 
 const COMMAND = /^\s*[/／]compact(?:\s+|$)/i;
