@@ -209,8 +209,8 @@ export type EventBody =
   | ({ type: 'nested' } & Nested)
   /** What a request outside the rounds has used, such as one for a summary. */
   | { type: 'spent'; usage: Usage; total: Usage }
-  /** The state of the outside tool sources, whenever it has changed. */
-  | { type: 'sources'; sources: SourceStatus[] }
+  /** Whenever it has changed: the outside sources, and how Belay's own tools differ from the prefix. */
+  | { type: 'sources'; sources: SourceStatus[]; ownChanges?: string }
   /** A request goes out. Text and reasoning that no `reply` or `done` has closed are void. */
   | { type: 'round'; model: string; contextTokens?: number; agent?: AgentSession }
   /** The request failed, and its text and reasoning are void. Another follows after `waitMs`. */

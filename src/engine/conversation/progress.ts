@@ -51,6 +51,7 @@ export class Progress {
   readonly background = new Set<string>();
   /** As the model was last told. */
   sources: SourceStatus[] = [];
+  ownChanges?: string;
   /** The active skills and rules, by id. */
   readonly guidance = new Map<string, Guidance>();
   /** Messages whose mentions have not been looked up yet. */
@@ -126,6 +127,7 @@ export class Progress {
         return;
       case 'sources':
         this.sources = event.sources;
+        this.ownChanges = event.ownChanges;
         return;
       case 'round':
         this.unexpanded = [];
@@ -230,6 +232,7 @@ export class Progress {
     this.declined = false;
     this.pending.clear();
     this.warnings.clear();
+    for (const [model, { forTurn }] of this.windows) if (forTurn) this.windows.delete(model);
     if (this.applyEdits === 'turn') this.applyEdits = undefined;
   }
 }

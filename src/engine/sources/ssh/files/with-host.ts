@@ -9,14 +9,25 @@ interface Address {
   host?: string;
 }
 
+/** Kept, since tools are put together anew for each round. */
+const schemas = new WeakMap<FileTool['parameters'], z.ZodType>();
+
+function schemaOf({ parameters }: FileTool): z.ZodType {
+  const schema =
+    schemas.get(parameters) ??
+    parameters.extend({
+      path: z.string().describe('Relative path; absolute on a host'),
+      host: z.string().optional().describe('One SSH host; omit for this machine'),
+    });
+  schemas.set(parameters, schema);
+  return schema;
+}
+
 /** The same tool, which now also works on the hosts that the user picked. */
 export function withHost(tool: FileTool, reach: Reach): Tool {
   return {
     ...tool,
-    parameters: tool.parameters.extend({
-      path: z.string().describe('Relative path; absolute on a host'),
-      host: z.string().optional().describe('One SSH host; omit for this machine'),
-    }),
+    parameters: schemaOf(tool),
     async prepare(args: Address, context, call) {
       const { path, host } = addressOf(args, reach);
       if (host === undefined) return tool.prepare(args, context, call);
