@@ -31,6 +31,7 @@ shareVsCode({
 
 const row = (text) => vscode.quickInput.locator('.monaco-list-row', { hasText: text });
 const button = (name) => vscode.panel.getByRole('button', { name, exact: true });
+const stop = () => button('Stop (Escape)');
 const bash = (command) => ['bash', { command, description: 'A harmless command' }];
 
 test('the picker offers the agents, and the composer says what is not checked', async () => {
@@ -60,7 +61,7 @@ test('its command and its edit are approved in Belay, and its own read is marked
   await vscode.titleButton('Accept Edit').waitFor();
   await vscode.screenshot('agents-diff');
   await vscode.titleButton('Accept Edit').click();
-  await vscode.shows('The notes now say');
+  await vscode.shows('1 file changed');
   expect([vscode.read('made.txt'), vscode.read('notes.txt')]).toEqual(['made\n', 'one\nthree\n']);
 });
 
@@ -68,7 +69,7 @@ test('Stop cancels it, and a new process goes on with the session', async () => 
   model.script({ text: 'This will take a while', hold: new Promise(() => {}) });
   await vscode.send('Write an essay');
   await vscode.shows('This will take a while');
-  await vscode.panel.getByRole('button', { name: 'Stop (Escape)' }).click();
+  await stop().click();
   await vscode.shows('Stopped');
 
   // A changed entry needs a new process, as after half an hour idle.
@@ -81,6 +82,7 @@ test('Stop cancels it, and a new process goes on with the session', async () => 
   const asked = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
   expect(asked).toEqual(['Fix the notes', 'Write an essay', 'What did you change?']);
   expect(await vscode.panel.getByText('The notes now say').count()).toBe(1);
+  await stop().waitFor({ state: 'hidden' });
   await vscode.screenshot('agents-resumed');
   expect([model.refusals, model.lessons]).toEqual([[], []]);
 });

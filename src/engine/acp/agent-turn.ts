@@ -163,7 +163,14 @@ async function prompt(
   const total = addUsage(progress.usage, usage);
   journal.append({ type: 'reply', calls: [], usage, total, fill: exchange.fill });
   signal.throwIfAborted();
+  if (!usage) warnOfBudget(agent, journal, title);
   return { stopReason: response.stopReason, untold: exchange.permissions.untold };
+}
+
+function warnOfBudget(agent: Agent, journal: Journal, model: string): void {
+  const { tokens, cost } = agent.config().budget;
+  if (!(tokens || cost) || journal.progress.warnings.has('no-usage')) return;
+  journal.append({ type: 'warning', problem: { code: 'no-usage', args: { model } } });
 }
 
 function endingOf(stopReason: StopReason, progress: Progress, { agent }: Launch): Ending {

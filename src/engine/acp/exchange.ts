@@ -66,7 +66,7 @@ export class Exchange {
     if (!isOwnSession) return;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        this.permissions.hasGoneOn();
+        if (textOf(update.content).trim()) this.permissions.hasGoneOn();
         return this.#say('text', update.content);
       case 'agent_thought_chunk':
         return this.#say('reasoning', update.content);

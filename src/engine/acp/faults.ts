@@ -1,6 +1,6 @@
 // Tells an agent's failures apart. ACP has a code for sign-in alone, so the rest goes by its words.
 import { MessageTooLargeError, RequestError } from '@agentclientprotocol/sdk';
-import { errorText, type Problem, type ProblemCode } from '../conversation/messages.ts';
+import type { Problem, ProblemCode } from '../conversation/messages.ts';
 import type { OutsideAgent } from './presets.ts';
 
 const SIGN_IN_NEEDED = -32_000;
@@ -42,7 +42,9 @@ export function problemOfError(
   if (error instanceof MessageTooLargeError) return problem(agent, 'agent-flood');
   if (!(error instanceof RequestError)) return undefined;
   const data = typeof error.data === 'string' ? error.data : JSON.stringify(error.data ?? {});
-  const words = mask(`${errorText(error)} ${data === '{}' ? '' : data}`).trim();
+  const words = mask(`${error.message} ${data === '{}' ? '' : data}`).trim();
   const code = error.code === SIGN_IN_NEEDED ? 'agent-sign-in' : codeIn(words);
-  return problem(agent, code ?? 'agent-failed', words.slice(0, MAX_DETAIL));
+  // Its data is for programs, and shown only where the message says nothing.
+  const detail = /^Internal error\W*$/.test(error.message) ? words : mask(error.message);
+  return problem(agent, code ?? 'agent-failed', detail.slice(0, MAX_DETAIL));
 }

@@ -5,7 +5,6 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { holdsMask } from '../safety/secrets/masks.ts';
 import { locate } from '../sources/files/locate.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
-import { masked } from '../tools/pipeline.ts';
 import type { Action, Run } from '../tools/tool.ts';
 import { AGENT_TOOL, type Desk, type Submission } from './desk.ts';
 import {
@@ -195,7 +194,7 @@ export class Permissions {
 
   #unclear(call: acp.ToolCallUpdate, grant: Grant): Submission {
     const { pipeline } = this.#desk;
-    const args = masked(detailsOf(call), pipeline.context);
+    const args = detailsOf(call, pipeline.context);
     const prepare = async (): Promise<Action> => {
       const action: Action = {
         rating: await rateUnclear(this.#agent, call, pipeline),

@@ -45,13 +45,18 @@ export function textOf(block: ContentBlock): string {
   return block.type === 'resource' && 'text' in block.resource ? block.resource.text : '';
 }
 
+/** Not as JSON, whose escapes could keep a secret from being found. */
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value ? [value] : [];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 export function outputOf({ content, rawOutput }: ToolCallUpdate): string {
   const texts = (content ?? []).map((each) =>
     each.type === 'content' ? textOf(each.content) : '',
   );
   const text = texts.filter(Boolean).join('\n');
-  if (text || rawOutput === undefined || rawOutput === null) return text;
-  return typeof rawOutput === 'string' ? rawOutput : JSON.stringify(rawOutput);
+  return text || stringsIn(rawOutput).join('\n');
 }
 
 /** The call as one of Belay's, for its card and the audit trail. */

@@ -103,7 +103,7 @@ export class Reports {
   #show(report: Report): string {
     if (report.shownAs) return report.shownAs;
     const { journal, context } = this.#desk.pipeline;
-    const { name, args, target } = masked(cardOf(report.call), context);
+    const { name, args, target } = cardOf(masked(report.call, context));
     const call = this.#desk.add(name, args);
     const shortened = target.slice(0, MAX_TARGET_CHARACTERS).toWellFormed();
     journal.append({ type: 'unchecked', call, target: shortened });

@@ -1,14 +1,14 @@
 // A request that is neither one plain command nor the diff of one file. Its label proves nothing, so
 // it asks, and whatever it names can only make it worse.
-import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { homedir } from 'node:os';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Rating } from '../conversation/events.ts';
 import { riskiest } from '../safety/levels.ts';
 import { absolutePath, locate } from '../sources/files/locate.ts';
 import { assessCommand } from '../sources/shell/assess.ts';
-import type { Pipeline } from '../tools/pipeline.ts';
-import type { Action } from '../tools/tool.ts';
-import { commandOf, diffsOf, pathsOf } from './reported.ts';
+import { masked, type Pipeline } from '../tools/pipeline.ts';
+import type { Action, ToolContext } from '../tools/tool.ts';
+import { commandOf, diffsOf, inputOf, pathsOf } from './reported.ts';
 
 type Part = [tool: string, action: Omit<Action, 'run'>];
 
@@ -28,12 +28,14 @@ async function partsOf(call: ToolCallUpdate, { context }: Pipeline): Promise<Par
   return [...parts, ['run_command', await assessCommand(command, folder, surroundings)]];
 }
 
-/** All that the request says, for the user to judge. */
-export function detailsOf(call: ToolCallUpdate): object {
+/** All that the request says, for the user to judge. No mask may hide a part of its command. */
+export function detailsOf(given: ToolCallUpdate, context: ToolContext): object {
+  const call = masked(given, context);
   const [paths, diffs] = [pathsOf(call), diffsOf(call)];
+  const { command } = inputOf(given);
   return {
     title: call.title || call.name || '',
-    input: call.rawInput,
+    input: command === undefined ? call.rawInput : { ...inputOf(call), command },
     ...(paths.length > 0 && { paths }),
     ...(diffs.length > 0 && { diffs }),
   };
