@@ -25,6 +25,6 @@ export function auditWords(t: Translate): Partial<Record<Code, string>> {
     user: t('user'),
     nobody: t('nobody'),
     grant: t('grant'),
-    agent: t('agent, unchecked'),
+    agent: t('agent'),
   };
 }

@@ -92,6 +92,7 @@ function advance(versions: Versions, event: (Event | Step) & { at: number }): vo
       break;
     case 'unchecked':
       Object.assign(entry, { target: event.target, decidedBy: 'agent', outcome: 'running' });
+      entry.reason = { code: 'agent-alone' };
       break;
     case 'paused':
       versions.unshift({

@@ -162,10 +162,7 @@ test('none starts if it is unknown, missing, untrusted, restricted, for a team o
   const team = await belay.team();
   const { conversations } = await team.as({ owner: 'li', role: { machine: true } });
   const id = await conversations.create();
-  await conversations.send(id, 'go', PICKED);
-  await expect
-    .poll(() => conversations.events(id, ['done']))
-    .toMatchObject([{ problem: { code: 'agent-team' } }]);
+  await expect(conversations.send(id, 'go', PICKED)).rejects.toThrow('role');
   expect([agent.all(), model.requests]).toEqual([[], []]);
   expect(await trusting.turn('go', { choice: { agent: 'Theirs' } })).toMatchObject({
     reason: 'finished',

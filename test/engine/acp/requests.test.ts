@@ -28,7 +28,8 @@ const chosen = (agent) =>
   agent.answers().flatMap(({ outcome }) => (outcome ? (outcome.optionId ?? outcome.outcome) : []));
 
 test('words, thoughts, plans, usage and its own calls come in order, also if they trail', async () => {
-  const { agent, chat, commands } = await startWithAgent({ agentLimits: { trailMs: 200 } });
+  const rig = await startWithAgent({ agentLimits: { trailMs: 200 } });
+  const { agent, chat, commands, conversations } = rig;
   const cost = (amount) => ({
     update: {
       sessionUpdate: 'usage_update',
@@ -75,6 +76,7 @@ test('words, thoughts, plans, usage and its own calls come in order, also if the
   });
   expect(transcript.rows.at(-1).lasting).toMatchObject([{ target: 'make deploy' }]);
   expect(audit(chat).slice(1)).toEqual(['read_file agent succeeded', 'run_command agent failed']);
+  expect(JSON.stringify(await conversations.audit({}))).toContain('by itself');
   expect(JSON.stringify(chat.events)).not.toContain(PASSWORD);
   expect(commands).toEqual([]);
 
