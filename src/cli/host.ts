@@ -66,6 +66,7 @@ export function commandOptions({
 export async function withBelay(
   flags: SafetyFlags,
   work: (belay: Belay) => Promise<number>,
+  overrides?: Partial<BelayOptions>,
 ): Promise<number> {
   const belay = await createBelay({
     ...commandOptions(flags),
@@ -73,6 +74,7 @@ export async function withBelay(
     signIn: terminalSignIn,
     askValue: mcpPorts.askValue,
     programWaitMs: PROGRAM_WAIT_MS,
+    ...overrides,
   });
   setTimeout(sayWhatIsStarting, SILENT_WAIT_MS, belay).unref();
   try {
