@@ -30,7 +30,7 @@ function inert(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/\p{Cc}/gu, visible);
 }
 
-function explain(problem: Problem): string {
+export function explain(problem: Problem): string {
   const remedy = remedyFor(problem);
   return [describe(problem), problem.detail, remedy && NEXT_STEPS[remedy]]
     .filter(Boolean)

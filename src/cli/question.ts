@@ -1,16 +1,10 @@
 // Puts an approval to the user on the terminal.
-import { listOf } from '../engine/conversation/changes.ts';
-import type { Answer, Proposal, Question } from '../engine/conversation/events.ts';
-import { describe } from '../engine/conversation/messages.ts';
-import { targetOf } from '../engine/conversation/events.ts';
+import type { Reply } from '../engine/agent/one-turn.ts';
+import type { Answer, Question } from '../engine/conversation/events.ts';
+import { proposalText, ratingText } from '../engine/conversation/proposal-text.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import { fillOnTerminal } from './form.ts';
 import { readLine } from './terminal.ts';
-
-export interface Reply {
-  answer: Answer;
-  edited?: string;
-}
 
 interface Choice {
   key: string;
@@ -20,35 +14,6 @@ interface Choice {
 
 const yes = (more?: Partial<Answer>): Reply => ({ answer: { approved: true, ...more } });
 const no = (note?: string): Reply => ({ answer: { approved: false, note } });
-
-function whereOf({ cwd, hosts, triedOn, background }: Proposal & { kind: 'command' }): string {
-  if (background) return `Keep running in the background, in ${cwd}`;
-  if (!hosts) return `Run in ${cwd}`;
-  return `${triedOn ? `It succeeded on ${triedOn}. Continue` : 'Run'} on ${hosts.join(', ')}`;
-}
-
-function fileOf({ path, host }: { path: string; host?: string }): string {
-  return host ? `${path} on ${host}` : path;
-}
-
-function show(proposal: Exclude<Proposal, { kind: 'form' }>, patch?: string): string {
-  switch (proposal.kind) {
-    case 'command':
-      return `${whereOf(proposal)}:\n${proposal.command.replace(/^/gm, '  ')}`;
-    case 'read':
-      return `Read ${fileOf(proposal)}`;
-    case 'call':
-      return `Call ${proposal.tool} of ${proposal.source} with:\n  ${targetOf(proposal)}`;
-    case 'move':
-      return `Move ${listOf(proposal)}`;
-    case 'delete':
-      return `Delete ${listOf(proposal)}`;
-    case 'fetch':
-      return `Fetch ${proposal.url}`;
-    case 'edit':
-      return `Edit ${fileOf(proposal)}:\n${patch?.replaceAll('\r\n', '\n').trimEnd()}`;
-  }
-}
 
 function choicesFor(question: Question, signal: AbortSignal): Choice[] {
   const { rating, proposal, patterns, offersRoot } = question;
@@ -110,9 +75,7 @@ export async function askOnTerminal(
       const values = await fillOnTerminal(proposal, signal);
       return values ? { ...yes(), edited: JSON.stringify(values) } : no();
     }
-    console.error(
-      visible(`\n${show(proposal, patch)}\nRisk: ${rating.level}. ${describe(rating.reason)}`),
-    );
+    console.error(visible(`\n${proposalText(proposal, patch)}\n${ratingText(rating)}`));
     const reply = await choose(question, signal);
     return reply.answer.approved && rating.level === 'critical'
       ? await confirm(reply, signal)

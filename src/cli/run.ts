@@ -1,13 +1,12 @@
 import { parseArgs } from 'node:util';
 import type { Conversations } from '../engine/agent/conversations.ts';
+import { runTurn, whyNotHere } from '../engine/agent/one-turn.ts';
 import type { SendOptions } from '../engine/agent/session.ts';
 import type { Ending, Event } from '../engine/conversation/events.ts';
 import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { type ModelChoice, REASONING } from '../engine/conversation/model-choice.ts';
-import type { Usage } from '../engine/conversation/usage.ts';
 import { MODES } from '../engine/conversation/user-message.ts';
-import { WaitingApprovals } from '../engine/conversation/waiting.ts';
-import { Approver } from './approver.ts';
+import { approver } from './approver.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { SAFETY_OPTIONS, withBelay } from './host.ts';
 import { pipedInput } from './piped-input.ts';
@@ -59,8 +58,8 @@ function isSetback(event: Event): boolean {
 }
 
 /** The engine cannot tell a sign-in that nobody could be asked about from one that was declined. */
-function withUnasked(event: Event): Event {
-  const isFinished = event.type === 'done' && event.reason === 'finished';
+function withUnasked<Each extends Event | Ending>(event: Each): Each {
+  const isFinished = 'reason' in event && event.reason === 'finished';
   return isFinished && terminalSignIn.wentUnasked ? { ...event, reason: 'declined' } : event;
 }
 
@@ -107,52 +106,29 @@ async function suggestModels(): Promise<void> {
   for (const line of await whatIsFound()) console.error(line);
 }
 
-/** In another folder, its paths and what the user has granted would stand for other files. */
-async function assertResumable(conversations: Conversations, id: string): Promise<void> {
-  const entry = await conversations.get(id);
-  if (!entry) throw new UsageError(`There is no conversation ${id}.`);
-  if (entry.workspace && !conversations.isHere(entry)) {
-    throw new UsageError(`That conversation is about ${entry.workspace}. Resume it there.`);
-  }
-}
-
-/** With no message, it goes on from where the conversation stopped. */
-async function runTurn(
+function runAndPrint(
   conversations: Conversations,
   id: string,
-  { message, ...options }: { message: string } & SendOptions,
+  message: { text: string } & SendOptions,
   print: Printer,
 ): Promise<Ending> {
-  const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
-  const approver = new Approver(conversations, id);
-  let hadSetback = false;
-  let total: Usage | undefined;
-  const { events } = await conversations.follow(id, (logged) => {
-    if ('total' in logged) total = logged.total;
-    hadSetback ||= isSetback(logged);
-    const event = hadSetback ? withUnasked(logged) : logged;
-    print(event.type === 'done' ? { ...event, total } : event);
-    approver.apply(event).catch(reject);
-    // `interrupted` closes an older turn, before this one begins.
-    if (event.type === 'done' && event.reason !== 'interrupted') resolve(event);
-  });
-  total ??= events.findLast((event) => 'total' in event)?.total;
-  const stop = (): void => void conversations.stop(id).catch(reject);
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
   for (const signal of SIGNALS) process.once(signal, stop);
   // Nobody reads the answer any more.
   process.stdout.on('error', stop);
 
-  if (message) {
-    await conversations.send(id, message, { deliberate: true, ...options });
-  } else {
-    await conversations.continue(id, options.choice);
-    const waiting = new WaitingApprovals();
-    for (const event of events) waiting.apply(event);
-    for (const approval of waiting.list()) approver.apply(approval).catch(reject);
-  }
-  // The turn may be running in another process, which may die before it ends.
-  await conversations.resume(id);
-  return ended;
+  let hadSetback = false;
+  const seen = <Each extends Event | Ending>(each: Each): Each =>
+    hadSetback ? withUnasked(each) : each;
+  return runTurn(conversations, id, message, {
+    onEvent(event) {
+      hadSetback ||= isSetback(event);
+      print(seen(event));
+    },
+    ask: approver(conversations, id),
+    signal: stopping.signal,
+  }).then(seen);
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -168,13 +144,15 @@ export async function run(args: string[]): Promise<number> {
   // Given for this run, a pattern is meant for the hosts of this run too.
   const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
   return withBelay({ ...values, allow }, async ({ conversations, hosts, memories, home }) => {
-    if (values.resume) await assertResumable(conversations, values.resume);
+    const elsewhere = values.resume && (await whyNotHere(conversations, values.resume));
+    if (elsewhere) throw new UsageError(elsewhere);
     const targets = values.host && (await hosts.pick(values.host));
     const id = values.resume ?? conversations.newId();
     const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
     const signalled = new Promise((resolve) => SIGNALS.map((each) => process.once(each, resolve)));
     const choice = switched && { ...(await conversations.standing(id)).choice, ...switched };
-    const ending = await runTurn(conversations, id, { message, targets, mode, choice }, print);
+    const sent = { text: message, targets, mode, choice };
+    const ending = await runAndPrint(conversations, id, sent, print);
     if (ending.reason === 'failed' && ending.problem.code === 'no-model') await suggestModels();
     // After the answer, and not for someone who has asked to get out.
     if (ending.reason !== 'stopped') {

@@ -24,6 +24,8 @@ export interface ConfigSources {
   workspaceSettings?: () => Values;
   /** The command line's options. */
   flags?: Values;
+  /** What a mistake in them is said to stand in, if not the command line. */
+  flagsName?: string;
   /** Takes the project at its word, for this run only. */
   trustProject?: boolean;
   /** Variables that hold the host's own secrets. They are treated as those that the config names. */
@@ -87,7 +89,7 @@ function readOrigins(from: ConfigSources): Origin[] {
     fileOrigin(personalFileOf(from), folder),
     valuesOrigin('BELAY_BASE_URL', { baseUrl: BELAY_BASE_URL }),
     valuesOrigin('BELAY_MODEL', { model: BELAY_MODEL }),
-    valuesOrigin('The command line', flags, folder),
+    valuesOrigin(from.flagsName ?? 'The command line', flags, folder),
   ];
 }
 

@@ -6,6 +6,7 @@ import { FILE_REASONS } from './reasons/files.ts';
 import { FORM_REASONS } from './reasons/forms.ts';
 import { GUIDANCE_REASONS } from './reasons/guidance.ts';
 import { POLICY_REASONS } from './reasons/policy.ts';
+import { PROGRAM_REASONS } from './reasons/programs.ts';
 import { ROLE_REASONS } from './reasons/roles.ts';
 import { SCRIPT_REASONS } from './reasons/scripts.ts';
 
@@ -19,6 +20,7 @@ export const REASONS = {
   ...FORM_REASONS,
   ...GUIDANCE_REASONS,
   ...POLICY_REASONS,
+  ...PROGRAM_REASONS,
   ...ROLE_REASONS,
   ...SCRIPT_REASONS,
 };
