@@ -164,7 +164,7 @@ function remarkOn(cut: Cut, row: CallRow): string | undefined {
 export function statusOf(row: CallRow): Status {
   const { state, hosts = [] } = row;
   // Only so many sub-agents run at once.
-  const awaitsRoom = row.call.name === DELEGATE && state.phase === 'running' && !row.steps;
+  const awaitsRoom = state.phase === 'running' && row.call.name === DELEGATE && !row.steps;
   if (state.phase === 'queued' || awaitsRoom) return { icon: 'circle-large', label: t('Queued') };
   if (waitsForForm(row)) return { icon: 'question', label: t('Waiting for your answer') };
   if (state.phase === 'waiting') return { icon: 'shield', label: t('Waiting for approval') };
