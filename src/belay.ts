@@ -47,7 +47,7 @@ export interface BelayOptions
     Partial<Omit<Ports, 'folders' | 'log'>>,
     Pick<
       ConfigSources,
-      'settings' | 'workspaceSettings' | 'flags' | 'trustProject' | 'secretVariables'
+      'settings' | 'workspaceSettings' | 'flags' | 'flagsName' | 'trustProject' | 'secretVariables'
     > {
   /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
   home?: string;

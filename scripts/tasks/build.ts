@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { versionOnly, wholeEngine, withoutUnusedApis } from '../start-up-plugins.ts';
 
@@ -16,7 +16,11 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/extension/main.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      extension: 'src/extension/main.ts',
+      index: 'src/library/index.ts',
+    },
     outdir: 'dist',
     platform: 'node',
     target: 'node22',
@@ -48,3 +52,4 @@ await Promise.all([
     alias: { react: 'preact/compat', 'react-dom': 'preact/compat' },
   }),
 ]);
+copyFileSync('src/library/api.ts', 'dist/index.d.ts');

@@ -1,0 +1,26 @@
+import { ProblemError } from '../engine/conversation/messages.ts';
+import type * as api from './api.ts';
+
+export class BelayError extends Error implements api.BelayError {
+  override readonly name = 'BelayError';
+  readonly code: string;
+  readonly conversation: string | undefined;
+
+  constructor(code: string, message: string, conversation?: string) {
+    super(message);
+    this.code = code;
+    this.conversation = conversation;
+  }
+}
+
+export function badOption(mistake: string): BelayError {
+  return new BelayError('bad-option', mistake);
+}
+
+/** The engine's errors are no part of the promise. */
+export function published(error: unknown, conversation?: string): unknown {
+  if (!(error instanceof ProblemError)) return error;
+  const { code } = error.problem;
+  const advice = code === 'no-model' ? ' Give createBelay a "model" with its service.' : '';
+  return new BelayError(code, error.message + advice, conversation);
+}

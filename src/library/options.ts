@@ -1,0 +1,60 @@
+// A program's options, as the engine takes them.
+import { statSync } from 'node:fs';
+import type { BelayOptions } from '../belay.ts';
+import { resolvePath } from '../engine/config/layers.ts';
+import { errorText } from '../engine/conversation/messages.ts';
+import { connectionTarget } from '../engine/models/providers.ts';
+import type * as api from './api.ts';
+import { badOption } from './error.ts';
+import { toolsOf } from './tools.ts';
+
+/** A model that names a variable gets no other's key. This one is never set, so the port is asked. */
+const KEY_IN_CODE = '${BELAY_KEY_GIVEN_IN_CODE}';
+const KNOWN = ['model', 'tools', 'builtInTools', 'folders', 'home', 'settings', 'log'];
+
+function folderAt(given: string): string {
+  const path = resolvePath(given);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw badOption(`${path} is not a folder.`);
+}
+
+/** As a named model, it takes no key or limit from the service of the user's config. */
+function modelSettings(model: api.Model | string): Record<string, unknown> {
+  if (typeof model === 'string') return { model };
+  const { name, apiKey, ...service } = model;
+  if (!name) throw badOption('"model" needs a "name".');
+  const entry = { ...service, model: name, apiKey: apiKey ? KEY_IN_CODE : undefined };
+  return { model: name, models: { [name]: entry } };
+}
+
+/** The key is for the service that it was given with, and no other. */
+function keyPort(model: api.Model | string | undefined): BelayOptions['apiKey'] {
+  return async (baseUrl) => {
+    if (typeof model !== 'object') return undefined;
+    const provider = model.provider?.trim().toLowerCase();
+    const service = { provider, baseUrl: model.baseUrl } as Parameters<typeof connectionTarget>[0];
+    return connectionTarget(service)?.baseUrl === baseUrl ? model.apiKey : undefined;
+  };
+}
+
+export function engineOptions(options: api.BelayOptions): BelayOptions {
+  const { model, settings, home, folders = ['.'], log = console } = options;
+  // A misspelt `builtInTools: false` must not leave the model a shell.
+  const unknown = Object.keys(options).find((key) => !KNOWN.includes(key));
+  if (unknown) throw badOption(`There is no option "${unknown}". There are: ${KNOWN.join(', ')}.`);
+  const paths = folders.map(folderAt);
+  return {
+    home: home && resolvePath(home),
+    folders: () => paths,
+    tools: toolsOf(options),
+    // A program's prompts need not be its owner's, so nothing is learned from them unasked.
+    flags: { memory: { enabled: false }, ...settings, ...(model && modelSettings(model)) },
+    flagsName: 'The call of createBelay',
+    apiKey: keyPort(model),
+    log: {
+      info: () => {},
+      warn: (message) => log.warn(message),
+      error: (error) => log.error(errorText(error)),
+    },
+  };
+}
