@@ -17,7 +17,10 @@ export function afterTest(cleanUp) {
 
 export async function runTest({ name, body }) {
   const started = Date.now();
-  const error = await body().catch((thrown) => thrown.stack ?? String(thrown));
+  const overdue = sleep(40_000, 'It never ended.', { ref: false });
+  const error = await Promise.race([body(), overdue]).catch(
+    (thrown) => thrown.stack ?? String(thrown),
+  );
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
   await vscode.workspace.saveAll();
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');

@@ -7,6 +7,7 @@ import './relocate.ts';
 import './diagnostics.ts';
 import './intelligence.ts';
 import './json-schemas.ts';
+import './models.ts';
 
 export async function run() {
   const results = [];
