@@ -45,6 +45,9 @@ belay memory show ID             Print one. In place of show, accept or decline 
 belay audit [OPTIONS] [TEXT]     List the calls made in this folder, or those that hold TEXT
   --level LEVEL  --since DATE  --conversation ID  --all  --json  --csv
 
+belay acp [OPTIONS]              Serve the agent to Zed, JetBrains and other editors, over stdio
+                                 Takes --model, --safety, --allow and --trust
+
 belay serve [OPTIONS]            Serve the agent to a team, over HTTP
   --config FILE                  Its settings. Without it, ~/.belay/server.json
   --port PORT                    Listen there, whatever they say
@@ -74,6 +77,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['history', async () => (await import('./history.ts')).history],
   ['memory', async () => (await import('./memory.ts')).memory],
   ['audit', async () => (await import('./audit.ts')).audit],
+  ['acp', async () => (await import('./acp.ts')).acp],
   ['api', async () => (await import('./api.ts')).api],
   ['serve', async () => (await import('./serve.ts')).serve],
   ['mcp', async () => (await import('./mcp.ts')).mcp],

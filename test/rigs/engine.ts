@@ -6,7 +6,7 @@ import { builtInTools } from '../../src/engine/tools/built-in.ts';
 import { tempFolder } from './folders.ts';
 import { MODEL, startScriptedModel } from './scripted-model.ts';
 
-function recording(tool, commands) {
+export function recording(tool, commands) {
   if (tool.name !== 'run_command') return tool;
   const prepare = async (args, ...rest) => ({
     ...(await tool.prepare(args, ...rest)),
