@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Log, workspaceOf } from '../ports.ts';
+import { asApi, readRemoteAgents, type RemoteAgentConfig } from './a2a.ts';
 import { type ApiConfig, apiCredentials, readApis } from './apis.ts';
 import { type FormToolConfig, readFormTools } from './form-tools.ts';
 import { readJsoncFile } from './jsonc-file.ts';
@@ -44,6 +45,8 @@ export interface LoadedConfig extends Config {
   disabledServers: ServerConfig[];
   apis: ApiConfig[];
   disabledApis: ApiConfig[];
+  remoteAgents: RemoteAgentConfig[];
+  disabledRemoteAgents: RemoteAgentConfig[];
   scripts: ScriptFile[];
   formTools: FormToolConfig[];
   /** Keys that are ignored. */
@@ -164,6 +167,7 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   const sections = {
     servers: readServers(sources, from.folders[0]),
     apis: readApis(sources),
+    remoteAgents: readRemoteAgents(sources),
     scripts: readScripts(from.home, from.folders[0]),
   };
   const entries = [...doubtful, ...Object.values(sections).flatMap((each) => each.entries)];
@@ -183,6 +187,8 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   const servers = allServers.filter(({ entry }) => !entry.disabled);
   const allApis = sections.apis.inEffect(isTrusted);
   const apis = allApis.filter(({ entry }) => !entry.disabled);
+  const allAgents = sections.remoteAgents.inEffect(isTrusted);
+  const remoteAgents = allAgents.filter(({ entry }) => !entry.disabled);
   // What is switched off still has credentials. But a project may bring a disabled entry without
   // trust, and must not get to mask and withhold whatever it names there.
   const vouched = allServers.filter(
@@ -191,7 +197,11 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
       !fromProject ||
       (granted && together.some(({ key }) => key === `mcpServers.${name}`)),
   );
-  const vouchedApis = [...sections.apis.own, ...apis.filter(({ fromProject }) => fromProject)];
+  const vouchedApis = [
+    ...sections.apis.own,
+    ...sections.remoteAgents.own.map(asApi),
+    ...[...apis, ...remoteAgents.map(asApi)].filter(({ fromProject }) => fromProject),
+  ];
   const heeded = sources.filter(({ fromProject }) => granted || !fromProject);
   const credentials = credentialsOf(heeded, vouched, vouchedApis);
   credentials.secretVariables.push(...(from.secretVariables ?? []));
@@ -202,6 +212,8 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
     disabledServers: allServers.filter(({ entry }) => entry.disabled),
     apis,
     disabledApis: allApis.filter(({ entry }) => entry.disabled),
+    remoteAgents,
+    disabledRemoteAgents: allAgents.filter(({ entry }) => entry.disabled),
     scripts: sections.scripts.inEffect(isTrusted),
     formTools: readFormTools(sources),
     trust: { entries, granted: waiting.length === 0, waiting },

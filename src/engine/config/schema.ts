@@ -1,6 +1,7 @@
 // The one description of Belay's settings. `npm run generate` makes the JSON schema, the `belay.*`
 // settings and the reference page from it.
 import * as z from 'zod';
+import { remoteAgentSchema } from './a2a.ts';
 import { agentsSetting } from './agent-schema.ts';
 import { apiSchema } from './api-schema.ts';
 import { formToolSchema } from './form-tools.ts';
@@ -159,6 +160,10 @@ export const configSchema = settingsSchema.extend({
     .array(apiSchema)
     .optional()
     .describe('APIs, each with a `name` and a `spec`. Their operations become tools.'),
+  a2a: z
+    .array(remoteAgentSchema)
+    .optional()
+    .describe('Remote A2A agents, each with a `name` and a `url`. Each becomes a tool.'),
   formTools: z
     .array(formToolSchema)
     .optional()

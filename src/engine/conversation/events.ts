@@ -155,7 +155,7 @@ export type Ending =
   | { reason: 'round-limit' | 'token-limit' | 'budget' | 'declined' }
   | { reason: 'failed'; problem: Problem };
 
-export type SourceKind = 'server' | 'api' | 'script' | 'form';
+export type SourceKind = 'server' | 'api' | 'agent' | 'script' | 'form';
 
 export interface SourceStatus {
   name: string;

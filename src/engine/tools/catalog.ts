@@ -52,6 +52,7 @@ export class Catalog {
       server: this.#servers,
       api: this.#apis,
       script: this.#scripts,
+      agent: undefined,
       form: undefined,
     };
     await (await kinds[kind])?.restart(name);
