@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
-import { bundleSuite, reportResults } from '../../test/host/launch.ts';
+import { bundleSuite, PROVIDER_EXTENSION, reportResults } from '../../test/host/launch.ts';
 import { QUIET_SETTINGS } from '../../test/rigs/vscode.ts';
 import { writeFiles } from '../../test/rigs/folders.ts';
 import { giveUp, root } from '../programs.mjs';
@@ -28,7 +28,7 @@ writeFiles(folder, { 'data/User/settings.json': JSON.stringify(QUIET_SETTINGS) }
 
 await runTests({
   vscodeExecutablePath,
-  extensionDevelopmentPath: root,
+  extensionDevelopmentPath: [root, PROVIDER_EXTENSION],
   extensionTestsPath: await bundleSuite(),
   extensionTestsEnv: { HOST_SUITE_RESULTS: results, BELAY_HOME: join(folder, 'belay') },
   launchArgs: [
