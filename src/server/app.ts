@@ -3,12 +3,15 @@ import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { HttpError, toHttpError } from './errors.ts';
 import { knownOrigins } from './guards.ts';
+import { mountRoutes } from './routes/route.ts';
+import { ROUTES } from './routes/table.ts';
 import type { Env, Service } from './service.ts';
 
 export function createApp(service: Service): Hono<Env> {
   const { settings, belay } = service;
   const app = new Hono<Env>();
   app.use(knownOrigins(service));
+  mountRoutes(app, ROUTES, service);
   if (settings.pages) app.get('*', secureHeaders(), serveStatic({ root: settings.pages }));
   app.notFound(() => {
     throw new HttpError(

@@ -11,6 +11,7 @@ import { Limits } from './limits.ts';
 import type { Service } from './service.ts';
 import type { Settings } from './settings.ts';
 import { SignIn } from './sign-in/sign-in.ts';
+import { placeHider } from './view/places.ts';
 
 /** Above the 60 s of common load balancers, which would else send on a connection that is closing. */
 const KEEP_ALIVE_MS = 65_000;
@@ -65,7 +66,8 @@ export async function startServer(belay: Belay, settings: Settings): Promise<Tea
   });
   const signIn = new SignIn(settings, team, belay.log);
   if (signIn.token) belay.secrets.hold(signIn.token);
-  const service: Service = { settings, belay, team, signIn, limits: new Limits(limits) };
+  const hide = placeHider(belay.home, settings.folder);
+  const service: Service = { settings, belay, team, signIn, limits: new Limits(limits), hide };
   // The engine's own requests need the real `Request` and `Response`.
   const listener = getRequestListener(createApp(service).fetch, { overrideGlobalObjects: false });
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);

@@ -4,6 +4,7 @@ import type { Belay } from '../belay.ts';
 import type { Limits } from './limits.ts';
 import type { Settings } from './settings.ts';
 import type { Caller, SignIn } from './sign-in/sign-in.ts';
+import type { HidePlaces } from './view/places.ts';
 
 /** What all requests to one instance share. */
 export interface Service {
@@ -12,6 +13,7 @@ export interface Service {
   team: Awaited<ReturnType<Belay['team']>>;
   signIn: SignIn;
   limits: Limits;
+  hide: HidePlaces;
 }
 
 /** `caller` is there after `signedIn`. */

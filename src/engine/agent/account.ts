@@ -5,6 +5,7 @@ import { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import { homeOf } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { ProblemError } from '../conversation/messages.ts';
+import { logProblems } from '../team/operator-log.ts';
 import { assertMayChoose, type Caller, hasJsonMode, hasSource } from '../team/role.ts';
 import type { Agent } from './agent.ts';
 import { Conversations, type ConversationsParts } from './conversations.ts';
@@ -56,7 +57,10 @@ export class Account {
         assertMayChoose(current.role, turn.journal.progress.choice);
         return turnRunner(this.#agentFor(current))(turn);
       },
-      afterTurn: (id, events) => this.agent.memories.afterTurn(id, events),
+      afterTurn: (id, events) => {
+        if (caller.role) logProblems(id, events, this.#shared.ports.log);
+        this.agent.memories.afterTurn(id, events);
+      },
     };
   }
 

@@ -5,6 +5,7 @@ import type { Translate } from '../conversation/translate.ts';
 import {
   type Answer,
   type Event,
+  type EventOf,
   isInTurn,
   type Page,
   type PlanStep,
@@ -181,6 +182,12 @@ export class Conversations {
     const last = await this.#store.lastEvent(id);
     if (!last) await this.#assertExists(id);
     return { seq: last?.seq ?? 0, inTurn: last !== undefined && isInTurn(last) };
+  }
+
+  /** The approvals and forms that have no answer yet. */
+  async waiting(id: string): Promise<EventOf<'approval'>[]> {
+    await this.#flush(id);
+    return (await this.#store.waitingAt(id, (await this.head(id)).seq)).list();
   }
 
   /** How many of this owner's turns run or wait, on all instances. */

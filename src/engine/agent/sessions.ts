@@ -13,6 +13,7 @@ import { type Input, letterOf, Session, type SessionParts } from './session.ts';
 const INBOX_POLL_MS = 250;
 /** The wait for a letter to be read grows, since a dead holder's lease may take minutes to end. */
 const LETTER_WAIT_MS = { first: 100, longest: 1000 };
+const TEAM_WAIT_MS = 1500;
 const RESUME_TRIES_PER_LEASE = 40;
 
 /** Who acts, and what their turns run with. */
@@ -21,6 +22,14 @@ export interface Actor extends Pick<SessionParts, 'store' | 'caller' | 'runTurn'
   home: string;
   /** A turn has ended here. Its `done` is the last of `events`. */
   afterTurn(conversation: string, events: readonly Event[]): void;
+}
+
+/** The last letter that was left for a conversation's holder. */
+interface Posted {
+  actor: Actor;
+  letter: string;
+  /** Resolves when it has been read, and all before it. */
+  read: Promise<void>;
 }
 
 type Use = (session: Session) => Promise<void>;
@@ -41,6 +50,7 @@ export class Sessions {
   readonly #running = new Map<string, { id: string; session: Session; ended: Promise<void> }>();
   /** One conversation's inputs are handled one at a time, in order. */
   readonly #queues = new Map<string, Promise<unknown>>();
+  readonly #posted = new Map<string, Posted>();
   /** For open turns that another window held when they were to be resumed. */
   readonly #resumeTimers = new Map<string, NodeJS.Timeout>();
   readonly #inboxPoll: Poll;
@@ -69,13 +79,21 @@ export class Sessions {
     return this.#running.has(key) || this.followers.isFollowed(key);
   }
 
-  /** Resolves once the input is in the log. It keeps its place in line while it is being made. */
-  deliver(actor: Actor, id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
-    return this.#inOrder(actor, id, async () => {
+  /**
+   * Resolves once the input is in the log. It keeps its place in line while it is being made. A
+   * team's request cannot wait for a dead holder's lease to end, so there the inbox will do.
+   */
+  async deliver(actor: Actor, id: string, makeInput: () => Input | Promise<Input>): Promise<void> {
+    const posted = await this.#inOrder(actor, id, async () => {
       const input = await makeInput();
-      if (await this.#tryHere(actor, id, (session) => session.accept(input, actor.caller))) return;
-      await this.#post(actor, id, input);
+      const use: Use = (session) => session.accept(input, actor.caller);
+      const isBehindLetters = this.#posted.has(keyFor(actor, id));
+      if (!isBehindLetters && (await this.#tryHere(actor, id, use))) return undefined;
+      return this.#post(actor, id, input);
     });
+    if (!posted || !actor.caller.role) return posted?.read;
+    const read = posted.read.catch((error: Error) => this.#log.error(error));
+    await Promise.race([read, sleep(TEAM_WAIT_MS, undefined, { ref: false })]);
   }
 
   /** Picks up a turn that was left open, now or once its holder is gone. */
@@ -165,15 +183,32 @@ export class Sessions {
     return this.#start(actor, id, use);
   }
 
-  /** The holder may finish or die before it reads its inbox, and then the turn is ours to run. */
-  async #post(actor: Actor, id: string, input: Input): Promise<void> {
-    const { inbox } = actor.store;
-    const letter = await inbox.post(id, letterOf(input, actor.caller));
-    for (let ms = LETTER_WAIT_MS.first; letter && !this.#closed; ms *= 1.2) {
+  async #post(actor: Actor, id: string, input: Input): Promise<Posted | undefined> {
+    const key = keyFor(actor, id);
+    const letter = await actor.store.inbox.post(id, letterOf(input, actor.caller));
+    if (!letter) return undefined;
+    const read = this.#posted.get(key)?.read ?? this.#untilRead(actor, id);
+    this.#posted.set(key, { actor, letter, read });
+    return { actor, letter, read };
+  }
+
+  async #untilRead(actor: Actor, id: string): Promise<void> {
+    const key = keyFor(actor, id);
+    for (let ms = LETTER_WAIT_MS.first; ; ms *= 1.2) {
       await sleep(Math.min(ms, LETTER_WAIT_MS.longest));
-      if (!(await inbox.letters(id)).some((each) => each.id === letter)) return;
-      await this.#tryHere(actor, id, (session) => session.readInbox());
+      if (this.#closed || (await this.#inOrder(actor, id, () => this.#isRead(key, id)))) return;
     }
+  }
+
+  /** The holder may finish or die before it reads its inbox, and then the turn is ours to run. */
+  async #isRead(key: string, id: string): Promise<boolean> {
+    const posted = this.#posted.get(key) as Posted;
+    const { actor, letter } = posted;
+    this.#posted.delete(key);
+    if (!(await actor.store.inbox.letters(id)).some((each) => each.id === letter)) return true;
+    await this.#tryHere(actor, id, (session) => session.readInbox());
+    this.#posted.set(key, posted);
+    return false;
   }
 
   async #readInboxes(): Promise<void> {

@@ -6,6 +6,7 @@ import {
   sql,
 } from 'kysely';
 import { type Event, isInTurn, type Page } from '../conversation/events.ts';
+import { WaitingApprovals } from '../conversation/waiting.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import { type Database, openDatabase, type StoreOptions } from './database.ts';
 import { appendEvents, insertEvents, parseEvent, planSeq } from './event-rows.ts';
@@ -206,6 +207,13 @@ export class Store {
       events: (await this.#run(() => query.execute())).map(parseEvent),
       hasEarlier: first > 1,
     };
+  }
+
+  /** The approvals that wait after the event `last`. A page starts with a round, so it has them all. */
+  async waitingAt(id: string, last: number): Promise<WaitingApprovals> {
+    const waiting = new WaitingApprovals();
+    for (const event of (await this.pageBefore(id, last + 1)).events) waiting.apply(event);
+    return waiting;
   }
 
   /** Undefined while somebody else holds it, or if there is no such conversation. */

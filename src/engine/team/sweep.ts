@@ -1,6 +1,6 @@
 import type { Actor, Sessions } from '../agent/sessions.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { WaitingApprovals } from '../conversation/waiting.ts';
+import type { WaitingApprovals } from '../conversation/waiting.ts';
 import type { Overview } from '../store/overview.ts';
 
 export interface TurnLimits {
@@ -42,11 +42,7 @@ export async function sweep({ sessions, overview, limits, actorOf }: SweepParts)
     const actor = actorOf(owner);
     const last = await actor?.store.lastEvent(id);
     if (!actor || !last) continue;
-    // A page starts with a round, so it has all the approvals that can still wait.
-    const waiting = new WaitingApprovals();
-    for (const event of (await actor.store.pageBefore(id, last.seq + 1)).events)
-      waiting.apply(event);
-    const error = overdue(quietMs, waiting, limits);
+    const error = overdue(quietMs, await actor.store.waitingAt(id, last.seq), limits);
     if (error) await sessions.failIfLeft(actor, id, last.seq, error);
   }
 }

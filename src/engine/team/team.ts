@@ -54,6 +54,7 @@ export class Team {
   readonly #limits: TurnLimits;
   readonly #accounts: Accounts;
   readonly #polls: Poll[];
+  #ping?: Promise<unknown>;
 
   constructor(shared: Shared, store: Store, limits: Partial<TurnLimits>) {
     const { silentMs = 300_000, waitingMs = 1_800_000 } = limits;
@@ -107,9 +108,9 @@ export class Team {
     return sessions.filter(({ journal }) => journal.progress.waiting.list().length === 0).length;
   }
 
-  /** Rejects if the database does not answer. */
+  /** Rejects if the database does not answer. Those who ask together share one query. */
   async ping(): Promise<void> {
-    await this.#store.get('');
+    await (this.#ping ??= this.#store.get('').finally(() => (this.#ping = undefined)));
   }
 
   /** For Belay's own `close`. */

@@ -1,0 +1,12 @@
+import type { Event } from '../conversation/events.ts';
+import { ProblemError } from '../conversation/messages.ts';
+import type { Log } from '../ports.ts';
+
+/** A team's user is not shown the details of what went wrong in a turn, so the operator is. */
+export function logProblems(id: string, events: readonly Event[], log: Log): void {
+  const start = events.findLastIndex(({ type, seq }) => type === 'done' && seq < events.length) + 1;
+  for (const event of events.slice(start)) {
+    if ('problem' in event)
+      log.warn(`Conversation ${id}: ${new ProblemError(event.problem).message}`);
+  }
+}

@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import { MODES } from '../../engine/conversation/user-message.ts';
+import { answer, answerSchema } from '../answers.ts';
+import { HttpError } from '../errors.ts';
+import { EventStream, type StreamParts } from '../event-stream.ts';
+import { type Call, defineRoute } from './route.ts';
+
+const label = z.string().min(1).max(1000);
+const imageSchema = z.strictObject({
+  mimeType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  base64: z.base64().min(1),
+});
+
+const messageSchema = z.strictObject({
+  text: z.string().regex(/\S/, 'expected some text'),
+  attached: z
+    .array(
+      z.union([
+        z.strictObject({ label, text: z.string() }),
+        z.strictObject({ label, image: imageSchema }),
+      ]),
+    )
+    .optional(),
+  hosts: z
+    .array(label)
+    .max(1000)
+    .optional()
+    .describe('Hosts, groups or patterns. They stay picked.'),
+  mode: z.enum(MODES).optional().describe('In `plan` it only reads. It stays picked.'),
+  model: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("One of the role's `models`, or empty for the default one. It stays picked."),
+});
+
+/** The stream is counted at once, so that one too many is refused before anything is done. */
+function holdStream({ service, context, caller, conversation }: Call): Omit<StreamParts, 'after'> {
+  return {
+    conversations: caller.conversations,
+    id: conversation.id,
+    hide: service.hide,
+    heartbeatMs: service.settings.limits.heartbeatSeconds * 1000,
+    signal: service.limits.holdStream(caller, context.env.outgoing),
+  };
+}
+
+const send = defineRoute({
+  name: 'sendMessage',
+  summary:
+    'Start a turn, or join the running one. With `Accept: text/event-stream`, receive its events up to `done`.',
+  method: 'post',
+  path: '/conversations/{conversation}/messages',
+  body: messageSchema,
+  status: 202,
+  reply: z.object({ lastEventId: z.string().describe('The message comes after it.') }),
+  streams: 'text/event-stream',
+  async handle(call) {
+    const { service, context, caller, conversation } = call;
+    const { text, attached, hosts, mode, model } = call.body;
+    const { conversations } = caller;
+    const stream = context.req.header('Accept')?.includes('text/event-stream') && holdStream(call);
+    const targets = hosts && (await caller.hosts.pick(hosts));
+    const choice = model === undefined ? undefined : { model: model || undefined };
+    let after = '';
+    await service.limits.beginTurn(caller, conversation.id, async () => {
+      after = String((await conversations.head(conversation.id)).seq);
+      const options = { attached, targets, mode, choice, deliberate: true };
+      await conversations.send(conversation.id, text, options);
+    });
+    if (!stream) return { lastEventId: after };
+    return new EventStream({ ...stream, after, oneTurn: true }).open();
+  },
+});
+
+const follow = defineRoute({
+  name: 'streamEvents',
+  summary: 'Receive all events from the start or after an id, and then each new one.',
+  method: 'get',
+  path: '/conversations/{conversation}/events',
+  headers: { 'Last-Event-ID': 'The id of the last event that was received.' },
+  query: z.object({
+    after: z.string().default('0').describe('Without `Last-Event-ID`: the same.'),
+  }),
+  streams: 'text/event-stream',
+  async handle(call) {
+    const { service, context, caller, conversation, query } = call;
+    const after = context.req.header('Last-Event-ID') || query.after;
+    const response = await new EventStream({ ...holdStream(call), after }).open();
+    caller.conversations.resume(conversation.id).catch(service.belay.log.error);
+    return response;
+  },
+});
+
+const answerApproval = defineRoute({
+  name: 'answerApproval',
+  summary: 'Answer an approval or a form.',
+  method: 'post',
+  path: '/conversations/{conversation}/approvals/{approval}',
+  body: answerSchema,
+  status: 202,
+  handle: ({ caller, conversation, parameter, body }) =>
+    answer(caller, conversation.id, Number(parameter('approval')), body),
+});
+
+const cancel = defineRoute({
+  name: 'cancelTurn',
+  summary: 'Stop the turn, if one runs or waits.',
+  method: 'post',
+  path: '/conversations/{conversation}/cancel',
+  status: 202,
+  handle: ({ caller, conversation }) => caller.conversations.stop(conversation.id),
+});
+
+const goOn = defineRoute({
+  name: 'continueTurn',
+  summary: 'Go on after a cancel or a limit, or try again after an error.',
+  method: 'post',
+  path: '/conversations/{conversation}/continue',
+  status: 202,
+  async handle({ service, caller, conversation: { id } }) {
+    const { conversations } = caller;
+    if ((await conversations.head(id)).seq === 0) {
+      throw new HttpError(409, 'nothing-to-continue', 'Send a message first.');
+    }
+    await service.limits.beginTurn(caller, id, () => conversations.continue(id));
+  },
+});
+
+export const turnRoutes = [send, follow, answerApproval, cancel, goOn];
