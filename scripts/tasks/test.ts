@@ -4,7 +4,7 @@ import { getPriority, setPriority } from 'node:os';
 
 const VITEST = 'node_modules/vitest/vitest.mjs';
 /** Only `--all` runs these: with them, two busy cores need more than fifteen minutes. */
-const LONG_RUN = 'test/e2e/{approvals,chinese,history,mcp,ssh,terminal,trust,windows}.test.ts';
+const LONG_RUN = 'test/e2e/{approvals,chinese,history,mcp,ssh,trust,windows}.test.ts';
 
 const given = process.argv.slice(2);
 const options = given.includes('--all')

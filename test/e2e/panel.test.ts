@@ -297,6 +297,9 @@ test('a card opens while text streams past it', async () => {
   await button('Reasoning').click();
   await shown('A thought');
   await button('Stop (Escape)').click();
+  await button('Stop (Escape)').waitFor({ state: 'detached' });
+  // To reach the card, the click may have scrolled up, and rows far out of sight are not drawn.
+  await scroller().evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await shown('Stopped.');
 });
 
