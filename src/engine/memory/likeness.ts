@@ -1,6 +1,7 @@
 import { type Concept, conceptsOf } from '../ranking/query.ts';
 import { NEIGHBOURS } from '../ranking/thesaurus/neighbours.ts';
 import { OFFICE } from '../ranking/thesaurus/office.ts';
+import { SITUATIONS } from '../ranking/thesaurus/situations.ts';
 import { Thesaurus } from '../ranking/thesaurus/thesaurus.ts';
 import { WORK } from '../ranking/thesaurus/work.ts';
 
@@ -8,10 +9,13 @@ let built: Thesaurus | undefined;
 
 /** The words of memories: of software, of machines and of the office. */
 export function thesaurus(): Thesaurus {
-  return (built ??= new Thesaurus({ synonyms: WORK + OFFICE, neighbours: NEIGHBOURS }));
+  return (built ??= new Thesaurus({
+    synonyms: WORK + OFFICE,
+    neighbours: NEIGHBOURS + SITUATIONS,
+  }));
 }
 
-const subjectsOf = (text: string): Concept[] =>
+const wordsIn = (text: string): Concept[] =>
   conceptsOf(text, thesaurus()).filter(({ isGuess }) => !isGuess);
 
 /** How much of `some` is in `others` too, by its word or a synonym. */
@@ -26,6 +30,6 @@ function shareIn(some: Concept[], others: Concept[]): number {
 
 /** Whether two texts mostly speak of the same things. */
 export function isAlike(text: string, other: string): boolean {
-  const [some, others] = [subjectsOf(text), subjectsOf(other)];
+  const [some, others] = [wordsIn(text), wordsIn(other)];
   return text === other || shareIn(some, others) + shareIn(others, some) > 1;
 }

@@ -6,6 +6,7 @@ import type { MemoryScope } from '../conversation/memories.ts';
 import { errorText } from '../conversation/messages.ts';
 import { addUsage, NO_USAGE, type Usage } from '../conversation/usage.ts';
 import type { Journal } from '../store/journal.ts';
+import type { StoredMemory } from '../store/memory-rows.ts';
 import type { Finder } from './finder.ts';
 import { MAY_STATE, mayTeach } from './last-turn.ts';
 import type { Learner } from './learner.ts';
@@ -24,6 +25,7 @@ export class Memories {
   #refreshing?: NodeJS.Timeout;
   #usage = NO_USAGE;
   #givingWay = new AbortController();
+  #prepared = false;
   #closed = false;
 
   constructor(parts: MemoryParts) {
@@ -50,6 +52,17 @@ export class Memories {
     this.#givingWay.abort();
   }
 
+  /** While the user types, so that the first message does not wait for the index. */
+  prepare(): void {
+    if (this.#prepared || this.#closed) return;
+    this.#prepared = true;
+    const index = async (): Promise<void> => {
+      if (this.#parts.config().memory.enabled) await this.#find('', []);
+    };
+    // If it fails, the first recall says why.
+    this.#track(index().catch(() => {}));
+  }
+
   /** Before each round. It adds to the log once for a message at most, and never rejects. */
   async recall(config: LoadedConfig, journal: Journal, conversation: string): Promise<void> {
     this.giveWay();
@@ -57,25 +70,15 @@ export class Memories {
       ({ type }) => type === 'user' || type === 'round' || type === 'recall',
     );
     if (!config.memory.enabled || last?.type !== 'user' || last.compact) return;
-    const { store, ports, secrets } = this.#parts;
-    const scopes: MemoryScope[] = [
-      { kind: 'user' },
-      ...ports
-        .folders()
-        .slice(0, 1)
-        .map((folder) => ({ kind: 'workspace', folder }) as const),
-      ...hostsOf(last.targets ?? []).map((host) => ({ kind: 'host', host }) as const),
-    ];
+    const { ports, secrets } = this.#parts;
     try {
       if (MAY_STATE.test(last.text)) {
         const text = (await import('./statements.ts')).noteOn(last.text, secrets);
         if (text) journal.append({ type: 'note', text });
       }
-      const checksum = await store.memories.checksum(scopes);
-      if (checksum === 0) return;
-      const { Finder, itemsFor } = await import('./recall.ts');
-      this.#finder ??= new Finder(await store.memories.rows());
-      const found = await this.#finder.find(last.text, scopes, checksum);
+      const found = await this.#find(last.text, hostsOf(last.targets ?? []));
+      if (found.length === 0) return;
+      const { itemsFor } = await import('./recall.ts');
       const items = itemsFor(found, journal, conversation, secrets);
       if (items.length > 0 && journal.progress.lastMessage === last)
         journal.append({ type: 'recall', items });
@@ -115,14 +118,32 @@ export class Memories {
     await Promise.all(this.#running);
   }
 
+  async #find(message: string, hosts: string[]): Promise<StoredMemory[]> {
+    const { store, ports } = this.#parts;
+    const [folder] = ports.folders();
+    const scopes: MemoryScope[] = [
+      { kind: 'user' },
+      ...(folder ? [{ kind: 'workspace', folder } as const] : []),
+      ...hosts.map((host) => ({ kind: 'host', host }) as const),
+    ];
+    const checksum = await store.memories.checksum(scopes);
+    if (checksum === 0) return [];
+    this.#prepared = true;
+    const [{ Finder }, rows] = await Promise.all([import('./finder.ts'), store.memories.rows()]);
+    return (this.#finder ??= new Finder(rows)).find(message, scopes, checksum);
+  }
+
   #inBackground(work: (learner: Learner) => Promise<void>): void {
     const learn = async (): Promise<void> => {
       if (!this.#closed && this.#parts.config().memory.enabled)
         await work((await this.#load()).learner);
     };
-    const running = learn()
-      .catch((error) => this.#parts.ports.log.info(`Nothing was learned: ${errorText(error)}`))
-      .finally(() => this.#running.delete(running));
+    const { log } = this.#parts.ports;
+    this.#track(learn().catch((error) => log.info(`Nothing was learned: ${errorText(error)}`)));
+  }
+
+  #track(work: Promise<void>): void {
+    const running = work.finally(() => this.#running.delete(running));
     this.#running.add(running);
   }
 

@@ -5,9 +5,6 @@ import type { Journal } from '../store/journal.ts';
 import type { StoredMemory } from '../store/memory-rows.ts';
 import { clip, holdsSecret } from './text.ts';
 
-export { Finder } from './finder.ts';
-
-const MAX_ITEMS = 4;
 /** 400 tokens at 2.5 bytes each, which is fewer than Chinese or a command line takes. */
 const MAX_BYTES = 1000;
 
@@ -54,12 +51,8 @@ export function itemsFor(
   secrets: Secrets,
 ): Recalled[] {
   const isKnown = knownIn(journal, conversation);
-  // Hosts that are alike have the same memories.
-  const distinct = found.filter(
-    ({ text }, at) => found.findIndex((other) => other.text === text) === at,
-  );
   const items: Recalled[] = [];
-  for (const memory of distinct.slice(0, MAX_ITEMS)) {
+  for (const memory of found) {
     // A value may have become a secret after it was learned.
     if (isKnown(memory) || holdsSecret(memory.text, secrets)) continue;
     const item = items.length === 0 ? shortened(memory) : recalledOf(memory);

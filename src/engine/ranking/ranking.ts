@@ -1,17 +1,10 @@
 import { Postings } from './postings.ts';
-import { conceptsOf } from './query.ts';
-import { type Match, type Row, Scorer } from './scorer.ts';
-import type { Thesaurus } from './thesaurus/thesaurus.ts';
+import { type Concept, conceptsOf } from './query.ts';
+import { type Match, type Row, Scorer, type Tuning } from './scorer.ts';
 
 export type { Match };
 
 type Fields<Field extends string> = Partial<Record<Field, string>>;
-
-interface Options {
-  thesaurus?: Thesaurus;
-  /** Unrelated documents to imagine, so that a word is not common just because there are few. */
-  unseen?: number;
-}
 
 /**
  * BM25 over documents with weighted fields, in English, Chinese or both. A long document may have
@@ -19,7 +12,7 @@ interface Options {
  */
 export class Ranking<Key, Field extends string> {
   readonly #weights: Record<Field, number>;
-  readonly #options: Options;
+  readonly #tuning?: Partial<Tuning>;
   readonly #rows = new Map<Key, Row>();
   #postings = new Postings();
   #scorer: Scorer<Key> | undefined;
@@ -27,9 +20,9 @@ export class Ranking<Key, Field extends string> {
   #deletedSlots = 0;
 
   /** A word in a field of weight 3 counts as three. Weights go in steps of a half. */
-  constructor(weights: Record<Field, number>, options: Options = {}) {
+  constructor(weights: Record<Field, number>, tuning?: Partial<Tuning>) {
     this.#weights = weights;
-    this.#options = options;
+    this.#tuning = tuning;
   }
 
   /** Adds a document, or replaces the one with this key. */
@@ -51,20 +44,19 @@ export class Ranking<Key, Field extends string> {
   }
 
   /** The documents that have a word of the query or a synonym of one, best first. */
-  search(query: string, limit = 10): Match<Key>[] {
-    this.#scorer ??= new Scorer(this.#rows, this.#slots, this.#options.unseen);
-    return this.#scorer.best(conceptsOf(query, this.#options.thesaurus), this.#postings, limit);
+  search(query: string | Concept[], limit = 10): Match<Key>[] {
+    const concepts = typeof query === 'string' ? conceptsOf(query) : query;
+    return this.#currentScorer().best(concepts, this.#postings, limit);
   }
 
-  /** The share of a query that the documents or the thesaurus have words for, from 0 to 1. */
-  familiarity(query: string): number {
-    let known = 0;
-    let all = 0;
-    for (const { term, weight, synonyms } of conceptsOf(query, this.#options.thesaurus)) {
-      all += weight;
-      if (synonyms.size > 0 || this.#postings.of(term).length > 0) known += weight;
-    }
-    return all && known / all;
+  /** For each of these documents, what each concept alone would score. */
+  evidence(concepts: Concept[], keys: Key[]): number[][] {
+    const rows = keys.map((key) => this.#rows.get(key)!);
+    return this.#currentScorer().evidence(concepts, this.#postings, rows);
+  }
+
+  #currentScorer(): Scorer<Key> {
+    return (this.#scorer ??= new Scorer(this.#rows, this.#slots, this.#tuning));
   }
 
   #fill(slot: number, fields: Fields<Field>): number {

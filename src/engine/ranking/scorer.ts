@@ -8,11 +8,19 @@ const PART_SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 const PART_LENGTH_EFFECT = 0.5;
 const FIELDS_LENGTH_EFFECT = 0.4;
-const SYNONYM = 0.8;
 const NEIGHBOUR = 0.45;
-/** What a second way of saying the same thing adds. */
-const REPHRASING = 0.1;
 const GONE = -1;
+
+export interface Tuning {
+  /** Unrelated documents to imagine, so that a word is not common just because there are few. */
+  unseen: number;
+  /** What a synonym counts, beside the word itself. */
+  synonym: number;
+  /** What a second way of saying the same thing adds. */
+  rephrasing: number;
+}
+
+const TUNING: Tuning = { unseen: 0, synonym: 0.8, rephrasing: 0.1 };
 
 export interface Match<Key> {
   key: Key;
@@ -37,7 +45,7 @@ export class Scorer<Key> {
   readonly #keys: Key[];
   readonly #firsts: number[];
   readonly #slotsInUse: number;
-  readonly #unseen: number;
+  readonly #tuning: Tuning;
   /** By slot: the first slot of its document, and what a word there counts in each score. */
   readonly #owners: Int32Array;
   readonly #documentScales: Float32Array;
@@ -46,8 +54,8 @@ export class Scorer<Key> {
   readonly #scores: Float32Array;
   readonly #best: Float32Array;
 
-  constructor(documents: Map<Key, Row>, slots: number, unseen = 0) {
-    this.#unseen = unseen;
+  constructor(documents: Map<Key, Row>, slots: number, tuning?: Partial<Tuning>) {
+    this.#tuning = { ...TUNING, ...tuning };
     const rows = [...documents.values()];
     this.#keys = [...documents.keys()];
     this.#firsts = rows.map(({ first }) => first);
@@ -91,6 +99,16 @@ export class Scorer<Key> {
     }));
   }
 
+  evidence(concepts: Concept[], postings: Postings, rows: Row[]): number[][] {
+    const evidence = rows.map((): number[] => []);
+    for (const concept of concepts) {
+      this.#scores.fill(0);
+      this.#scoreConcept(concept, postings);
+      for (const [at, { first }] of rows.entries()) evidence[at]!.push(this.#total(first));
+    }
+    return evidence;
+  }
+
   #total(first: number): number {
     let best = 0;
     for (let slot = first + 1; this.#owners[slot] === first; slot++) {
@@ -116,7 +134,7 @@ export class Scorer<Key> {
     const scoreAs = (other: Uint32Array, likeness: number): void =>
       // A rare synonym of a common word must not outweigh that word.
       this.#score(other, likeness * weight * Math.min(this.#rarity(other), rarity));
-    for (const synonym of synonyms) scoreAs(postings.of(synonym), SYNONYM);
+    for (const synonym of synonyms) scoreAs(postings.of(synonym), this.#tuning.synonym);
     for (const neighbour of neighbours) {
       if (!synonyms.has(neighbour)) scoreAs(postings.of(neighbour), NEIGHBOUR);
     }
@@ -128,7 +146,7 @@ export class Scorer<Key> {
     for (let at = 0; at < postings.length; at++) {
       if (this.#owners[slotOf(postings[at]!)] !== GONE) holders++;
     }
-    return Math.log(1 + (this.#slotsInUse + this.#unseen - holders + 0.5) / (holders + 0.5));
+    return Math.log(1 + (this.#slotsInUse + this.#tuning.unseen - holders + 0.5) / (holders + 0.5));
   }
 
   #score(postings: Uint32Array, worth: number): void {
@@ -149,10 +167,11 @@ export class Scorer<Key> {
   }
 
   #award(slot: number, score: number): void {
+    const { rephrasing } = this.#tuning;
     const before = this.#best[slot]!;
     if (score > before) {
-      this.#scores[slot]! += score - before + REPHRASING * before;
+      this.#scores[slot]! += score - before + rephrasing * before;
       this.#best[slot] = score;
-    } else this.#scores[slot]! += REPHRASING * score;
+    } else this.#scores[slot]! += rephrasing * score;
   }
 }

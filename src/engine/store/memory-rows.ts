@@ -32,6 +32,10 @@ export interface StoredMemory extends Omit<
   detail: MemoryDetail;
 }
 
+const SEARCHED = ['id', 'kind', 'topic', 'text', 'at', 'worked', 'failed', 'stamp'] as const;
+/** No more of a memory than it takes to search for it. */
+export type MemoryText = Pick<Row, (typeof SEARCHED)[number]>;
+
 export interface MemoryFilter {
   ids?: string[];
   scopes?: MemoryScope[];
@@ -73,9 +77,8 @@ export class MemoryRows {
     return (await this.find({ ids: [id] }))[0];
   }
 
-  /** No more than it takes to search them. */
-  texts(filter: MemoryFilter): Promise<Pick<Row, 'id' | 'kind' | 'topic' | 'text' | 'stamp'>[]> {
-    return this.#run(this.#select(filter).select(['id', 'kind', 'topic', 'text', 'stamp']));
+  texts(filter: MemoryFilter): Promise<MemoryText[]> {
+    return this.#run(this.#select(filter).select(SEARCHED));
   }
 
   /** The titles of the conversations that have taught something and are still there, by id. */

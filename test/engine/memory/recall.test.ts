@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { recallText } from '../../../src/engine/conversation/memories.ts';
+import { MemoryRows } from '../../../src/engine/store/memory-rows.ts';
 import { Store } from '../../../src/engine/store/store.ts';
 import { command, lastMessage, read } from '../../rigs/engine.ts';
 import { tempFolder, writeFiles } from '../../rigs/folders.ts';
@@ -36,6 +37,42 @@ test('stays within its limit, also for long Chinese', async () => {
     await work(`记住：${each}项目的发布流程${'很复杂，要逐级审批'.repeat(60)}`);
   const { chat } = await work('发布流程要怎么审批？');
   expect(Buffer.byteLength(recallText(chat.all('recall')[0].items))).toBeLessThanOrEqual(1000);
+});
+
+test('is not crowded out by many that fit in the same way', async () => {
+  const { work, recalled } = await learningEngine();
+  const alike = ['ant', 'bee', 'cat', 'dog', 'eel'].map(
+    (app) => `- ${app} exports its tables at night`,
+  );
+  await work(['Remember:', ...alike, '- Excel needs a BOM'].join('\n'));
+  const found = await recalled('Export the table for Excel');
+  expect([found.length, found[1]]).toEqual([4, 'Excel needs a BOM']);
+});
+
+test('goes by telling words, idioms and symptoms, and not by everyday words', async () => {
+  const { work, recalled } = await learningEngine();
+  const facts = [
+    'Jest was dropped last year',
+    'The rota is in the wiki',
+    '云盘扩容后要跑 growpart',
+  ];
+  await work(['Remember:', ...facts].join('\n'));
+  expect(await recalled('Sort them by last name')).toEqual([]);
+  expect(await recalled('Who is on call? See the wiki')).toEqual([facts[1]]);
+  expect(await recalled('磁盘的容量没变')).toEqual([facts[2]]);
+});
+
+test('is ready for the first message once the user has begun to type', async () => {
+  const { work, another } = await learningEngine();
+  await work(`Remember that ${PORT}`);
+  const { belay, recalled } = await another();
+  const reads = vi.spyOn(MemoryRows.prototype, 'texts');
+  onTestFinished(() => reads.mockRestore());
+  belay.memories.prepare();
+  await belay.memories.idle();
+  expect(reads).toHaveBeenCalled();
+  reads.mockRejectedValue(new Error('Read again.'));
+  expect(await recalled(ASK)).toEqual([PORT]);
 });
 
 test('follows what another window learns, edits and forgets', async () => {

@@ -15,7 +15,7 @@ format, formatter, prettier, gofmt, black, 格式化
 indent, indentation, tab, 缩进, 制表符
 convention, style, guideline, standard, rule, 规范, 约定, 风格, 规则
 naming, camel case, snake case, kebab, 命名, 驼峰, 下划线
-pr, pull request, mr, merge request, 合并请求
+pr, prs, pull request, mr, merge request, 合并请求
 commit, check in, 提交
 main, master, trunk, 主干, 主分支
 rebase, 变基
@@ -74,7 +74,7 @@ restart, bounce, crashloop, crash loop, 重启
 boot, startup, reboot, autostart, 开机, 自启, 自启动
 start, come up, bring up, 启动, 起来, 起不来, 拉起
 fail, break, broke, broken, error, wrong, 失败, 报错, 不行, 坏了, 出问题
-timeout, time out, timed out, deadline, 超时
+timeout, time out, times out, timed out, timing out, etimedout, deadline, 超时
 expire, expiry, expiration, ttl, valid, lifetime, lapse, 过期, 到期, 失效, 有效, 有效期
 renew, rotate, refresh, reissue, 续期, 续签, 轮换, 更换
 rotate, rotation, logrotate, 切割, 轮转, 滚动
@@ -270,4 +270,29 @@ notebook, jupyter
 spam, junk, 垃圾邮件
 bounce, undeliverable, 退信
 unzip, extract, unpack, 解压
-transfer, rsync, scp, sftp, ftp, 传输, 拷贝`;
+transfer, rsync, scp, sftp, ftp, 传输, 拷贝
+config, configuration, conf, cfg
+database, db, dbs, 数据库, 库表
+vulnerability, cve, exploit, 漏洞
+reboot, power cycle, 重启
+rollback, roll back, revert, undo, 回滚, 撤销, 回退
+canary, gradual, 灰度, 放量
+deadlock, 死锁
+transaction, 事务
+cluster, 集群
+tenant, 租户
+enum, enumeration, 枚举
+process, pid, 进程
+leak, 泄漏, 泄露
+bandwidth, traffic, 带宽, 流量
+network, 网络
+downtime, maintenance, 停机, 维护
+local, localhost, dev, development, 本地, 开发环境
+fake, dummy, mock, 假数据, 造数据
+antd, ant design
+open files, too many open, emfile, 句柄
+too many connections, max connections, 连接数
+out of memory, oom, oomkilled, 内存溢出, 内存不足
+no space, enospc, disk full, 没空间
+permission denied, eacces, eperm, 没权限
+refused, econnrefused, unreachable, 连不上, 拒绝连接`;
