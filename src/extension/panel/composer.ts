@@ -70,7 +70,10 @@ export class Composer implements vscode.Disposable {
     const { belay, memory } = this.#parts;
     return {
       send: (message) => this.#send(message),
-      draft: ({ text }) => memory.set('draft', text),
+      draft: ({ text }) => {
+        if (text) belay.memories.prepare();
+        return memory.set('draft', text);
+      },
       complete: ({ word }) => this.#completions.complete(word),
       listPrompts: async () => {
         const prompts = await (await belay.conversations.history()).prompts(this.#shown());
