@@ -1,5 +1,9 @@
 // An approval as a permission request.
-import type { PermissionOption, ToolCallContent } from '@agentclientprotocol/sdk';
+import type {
+  PermissionOption,
+  RequestPermissionRequest,
+  ToolCallContent,
+} from '@agentclientprotocol/sdk';
 import type { Conversations } from '../../engine/agent/conversations.ts';
 import { wholePatch } from '../../engine/agent/whole-change.ts';
 import type { Answer, EventOf, Proposal, Question } from '../../engine/conversation/events.ts';
@@ -98,11 +102,11 @@ export async function askPermission(
     settled.throwIfAborted();
     const title = asTitle(`${lead} ${proposalText(proposal)}`);
     const options = offers.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
-    const { outcome } = await editor.client.request(
-      'session/request_permission',
-      { sessionId, toolCall: { toolCallId, title, content, status: 'pending' }, options },
-      { cancellationSignal: settled },
-    );
+    const toolCall = { toolCallId, title, content, status: 'pending' } as const;
+    const request: RequestPermissionRequest = { sessionId, toolCall, options };
+    const { outcome } = await editor.client.request('session/request_permission', request, {
+      cancellationSignal: settled,
+    });
     if (outcome.outcome !== 'selected') return undefined;
     return (offers.find(({ optionId }) => optionId === outcome.optionId) ?? REJECT).answer;
   }
