@@ -9,7 +9,7 @@ export async function api([verb, name, ...rest]: string[]): Promise<number> {
   return withBelay({}, async ({ inventory }) => {
     await inventory.askSecrets(name);
     const source = (await inventory.sources()).find(
-      (each) => each.kind === 'api' && each.name === name,
+      (each) => ['api', 'agent'].includes(each.kind) && each.name === name,
     );
     if (source?.state !== 'ready') throw new Error(`${name} is ${source?.state}. ${source?.fault}`);
     const count = source.tools.length;

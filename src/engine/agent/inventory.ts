@@ -86,6 +86,7 @@ export class Inventory {
       ...listed.map((source) => ({ ...source, tools: source.tools.map(stateOf) })),
       ...config.disabledServers.map((each) => offSource('server', { ...each, file: each.source })),
       ...config.disabledApis.map((each) => offSource('api', each)),
+      ...config.disabledRemoteAgents.map((each) => offSource('agent', each)),
     ];
   }
 

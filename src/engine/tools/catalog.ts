@@ -10,6 +10,7 @@ export class Catalog {
   readonly #servers: ToolSources;
   readonly #listeners = new Set<() => void>();
   #apis?: Promise<ToolSources>;
+  #agents?: Promise<ToolSources>;
   #scripts?: Promise<ToolSources>;
   #closed = false;
 
@@ -35,12 +36,17 @@ export class Catalog {
     if (config.apis.length > 0) {
       this.#apis ??= import('../sources/openapi/apis.ts').then(({ Apis }) => new Apis(this.#parts));
     }
+    if (config.remoteAgents.length > 0) {
+      this.#agents ??= import('../sources/a2a/remote-agents.ts').then(
+        ({ RemoteAgents }) => new RemoteAgents(this.#parts),
+      );
+    }
     if (config.scripts.length > 0) {
       this.#scripts ??= import('../sources/scripts/scripts.ts').then(
         ({ Scripts }) => new Scripts(this.#parts),
       );
     }
-    const kinds = [this.#servers, this.#apis, this.#scripts];
+    const kinds = [this.#servers, this.#apis, this.#scripts, this.#agents];
     const listed = await Promise.all(
       kinds.map(async (kind) => (await kind)?.list(config, signal, startsServers) ?? []),
     );
@@ -52,7 +58,7 @@ export class Catalog {
       server: this.#servers,
       api: this.#apis,
       script: this.#scripts,
-      agent: undefined,
+      agent: this.#agents,
       form: undefined,
     };
     await (await kinds[kind])?.restart(name);
@@ -60,7 +66,7 @@ export class Catalog {
 
   async close(): Promise<void> {
     this.#closed = true;
-    const kinds = [this.#servers, this.#apis, this.#scripts];
+    const kinds = [this.#servers, this.#apis, this.#scripts, this.#agents];
     await Promise.all(kinds.map(async (kind) => (await kind)?.close()));
   }
 }

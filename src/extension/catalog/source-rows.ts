@@ -1,4 +1,4 @@
-// The rows of Belay's own tools, and of servers, APIs, scripts and forms.
+// The rows of Belay's own tools, and of servers, APIs, remote agents, scripts and forms.
 import type { SourceState, ToolState } from '../../engine/agent/inventory.ts';
 import { clip, formatNumber } from '../../webview/text/format.ts';
 import { t } from '../../webview/text/language.ts';
@@ -89,7 +89,8 @@ function actionsOf({ kind, state, secrets = [] }: SourceState, needsSignIn: bool
   const signIn = needsSignIn ? 'mustSignIn' : 'signIn';
   if (state === 'off') return [];
   if (kind === 'server') return ['restart', 'output', signIn];
-  if (kind === 'api') return secrets.length > 0 ? ['reload', signIn] : ['reload'];
+  if (kind === 'api' || kind === 'agent')
+    return secrets.length > 0 ? ['reload', signIn] : ['reload'];
   return kind === 'script' ? ['reload'] : [];
 }
 

@@ -1,3 +1,4 @@
+import { asApi } from '../../config/a2a.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { askForValues } from '../../config/variables.ts';
 import type { Ports } from '../../ports.ts';
@@ -5,13 +6,15 @@ import { storedValues } from './settings.ts';
 
 export async function askSecrets(
   name: string,
-  { apis, trust }: LoadedConfig,
+  { apis, remoteAgents, trust }: LoadedConfig,
   ports: Ports,
   signal: AbortSignal,
 ): Promise<void> {
-  const api = apis.find((each) => each.name === name);
+  const api = [...apis, ...remoteAgents.map(asApi)].find((each) => each.name === name);
   if (!api) {
-    const isUntrusted = trust.waiting.some(({ key }) => key === `openapi.${name}`);
+    const isUntrusted = trust.waiting.some(({ key }) =>
+      [`openapi.${name}`, `a2a.${name}`].includes(key),
+    );
     throw new Error(
       isUntrusted
         ? `The API "${name}" is this project's, which is not trusted yet.`

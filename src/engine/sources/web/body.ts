@@ -11,5 +11,7 @@ export async function* bounded(body: Body, maxMb: number): AsyncGenerator<Uint8A
 }
 
 export async function bytesOf(body: Body, maxMb: number): Promise<Buffer> {
-  return Buffer.concat(await Array.fromAsync(bounded(body, maxMb)));
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of bounded(body, maxMb)) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }
