@@ -69,7 +69,7 @@ export interface Belay {
   readonly mcp: Mcp;
   readonly guide: Guide;
   readonly inventory: Inventory;
-  readonly memories: Pick<Memories, 'book' | 'onChange' | 'idle' | 'usage'>;
+  readonly memories: Pick<Memories, 'book' | 'prepare' | 'onChange' | 'idle' | 'usage'>;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */
