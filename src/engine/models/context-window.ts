@@ -25,7 +25,7 @@ function entryFor(model: string, answer: Entry): Entry | undefined {
   return list.find(({ id, name }) => [model, `${model}:latest`].includes(id ?? name));
 }
 
-export async function learnWindow(spec: ModelSpec): Promise<void> {
+export async function lookUpWindow(spec: ModelSpec): Promise<void> {
   const { window, local } = PROVIDERS[spec.provider];
   // A local server may have been started anew with another size.
   if (!window || (!local && knownWindow(spec))) return;

@@ -10,6 +10,7 @@ import {
   NO_SUCH_MODEL,
   NO_TOOLS,
   OVERFLOW,
+  TOKENS_A_MINUTE,
   WINDOWS,
   WRONG_AWS_CREDENTIALS,
   WRONG_KEY,
@@ -68,6 +69,7 @@ export function fault(
 }
 
 function codeForStatus(status: number, text: string, attempt: Attempt): ProblemCode {
+  if (TOKENS_A_MINUTE.test(text)) return 'rate-limit';
   if (status === 402 || NO_BALANCE.test(text)) return 'no-balance';
   if (status === 401 || WRONG_KEY.test(text)) return attempt.apiKey ? 'wrong-key' : 'no-key';
   if (WRONG_AWS_CREDENTIALS.test(text)) return 'aws-credentials';
@@ -108,8 +110,15 @@ function windowIn(refusal: Refusal): number | undefined {
   return WINDOWS.map((pattern) => Number(pattern.exec(said)?.[1])).find(Boolean);
 }
 
+/** OpenRouter says "Provider returned error", and keeps the provider's own words apart. */
+function messageOf({ message, error }: Refusal): string {
+  const raw = (error as { metadata?: { raw?: unknown } } | undefined)?.metadata?.raw;
+  return typeof raw === 'string' ? `${message}: ${raw}` : message;
+}
+
 function apiFault(refusal: Refusal, attempt: Attempt): ModelError {
-  const { status = statusInStream(refusal), message } = refusal;
+  const { status = statusInStream(refusal) } = refusal;
+  const message = messageOf(refusal);
   const code = codeForStatus(status, `${refusal.code} ${refusal.type} ${message}`, attempt);
   // A 413 is about bytes.
   const limit = code === 'overflow' && status !== 413 ? windowIn(refusal) : undefined;

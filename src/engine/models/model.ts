@@ -12,6 +12,8 @@ export interface ModelRequest {
   textOnly?: boolean;
   /** A tighter limit than the model's own, for this request. */
   maxOutputTokens?: number;
+  /** What the window leaves for the reply. Some services refuse a limit that is higher. */
+  room?: number;
   signal?: AbortSignal;
   onDelta(type: 'text' | 'reasoning', text: string): void;
 }

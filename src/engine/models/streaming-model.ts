@@ -1,6 +1,6 @@
 // What all wire formats do alike: stream a reply, name its faults, and mend what a model refuses.
 import type { Problem } from '../conversation/messages.ts';
-import { knownWindow, learnWindow } from './context-window.ts';
+import { knownWindow, lookUpWindow } from './context-window.ts';
 import { Draft, type Reader } from './draft.ts';
 import { explain, fault } from './faults.ts';
 import {
@@ -12,10 +12,7 @@ import {
 } from './model.ts';
 import { reasoningWays, type Ways } from './reasoning.ts';
 import { AFRESH } from './wire.ts';
-
-const BAD_SIGNATURE =
-  /signature|encrypted.content|blocks.* cannot be modified|cannot contain .thinking/i;
-const ABOUT_REASONING = /reasoning|think|effort/i;
+import { ABOUT_REASONING, BAD_SIGNATURE } from './wordings.ts';
 
 /** A request, with what the spec and the model's refusals add to it. */
 export interface Sending extends ModelRequest {
@@ -59,28 +56,30 @@ export abstract class StreamingModel<Event> implements Model {
       request.maxOutputTokens ?? Infinity,
       this.spec.maxOutputTokens ?? Infinity,
     );
-    const maxOutputTokens = limit < Infinity ? limit : undefined;
-    const reply = await this.#untilTaken({ ...request, maxOutputTokens, unsigned: false });
+    const maxOutputTokens = limit < Infinity ? Math.min(limit, request.room ?? limit) : undefined;
+    const sending = { ...request, maxOutputTokens, unsigned: false };
+    const reply = await this.#untilTaken(sending, this.#ways);
     return { ...reply, warning: this.#reasoningRefused() };
   }
 
-  async #untilTaken(sending: Sending): Promise<ModelReply> {
-    const ways = this.#ways;
+  async #untilTaken(sending: Sending, ways: Ways): Promise<ModelReply> {
     const draft = new Draft(sending.onDelta);
     try {
-      return await this.#attempt({ ...sending, reasoning: ways[0] }, draft);
+      const reply = await this.#attempt({ ...sending, reasoning: ways[0] }, draft);
+      // Only now is it sure that the ways before were what the model refused.
+      this.#ways = ways;
+      return reply;
     } catch (error) {
       const shown = draft.written.text + draft.written.reasoning > 0;
       if (shown || !(error instanceof ModelError)) throw error;
       const { code, detail: refusal = '' } = error.problem;
       if (code !== 'bad-request') throw error;
-      if (this.relent?.(refusal)) return this.#untilTaken(sending);
+      if (this.relent?.(refusal)) return this.#untilTaken(sending, ways);
       if (!sending.unsigned && BAD_SIGNATURE.test(refusal)) {
-        return this.#untilTaken({ ...sending, unsigned: true });
+        return this.#untilTaken({ ...sending, unsigned: true }, ways);
       }
       if (ways.length === 0 || !ABOUT_REASONING.test(refusal)) throw error;
-      this.#ways = ways.slice(1);
-      return this.#untilTaken(sending);
+      return this.#untilTaken(sending, ways.slice(1));
     }
   }
 
@@ -91,7 +90,7 @@ export abstract class StreamingModel<Event> implements Model {
     try {
       const { data, response } = await this.open(sending);
       // Only now has a local server loaded the model, and so settled its window.
-      if (!this.#answered && !this.spec.contextTokens) void learnWindow(this.spec);
+      if (!this.#answered && !this.spec.contextTokens) void lookUpWindow(this.spec);
       this.#answered = true;
       const type = response.headers.get('content-type') ?? '';
       // Some gateways mislabel their streams, so a first event counts too.

@@ -55,6 +55,14 @@ describe('each lasting fault has its own message', () => {
     expect((await problemOf(chat)).detail).toBe('401 The key [key] is wrong.');
   });
 
+  test('a limit on provisioned throughput is no sign that the model cannot see', async () => {
+    const { chat, model } = await startEngine();
+    model.script(failure(429, 'The provisioned throughput is used.', noWait), { text: 'A dot.' });
+    const image = { mimeType: 'image/png', base64: 'AAAA' };
+    await chat.turn('Look.', { attached: [{ label: 'dot', image }] });
+    expect(JSON.stringify(lastMessage(model))).toContain('image_url');
+  });
+
   test('the message is kept, and Retry sends the same request', async () => {
     const { chat, model } = await startEngine();
     model.script(failure(402, 'Insufficient Balance'), { text: 'Hello.' });

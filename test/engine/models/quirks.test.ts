@@ -65,7 +65,7 @@ describe('reasoning', () => {
     await (await openWindow()).conversations.send(chat.id, 'more');
     await expect.poll(() => model.requests).toHaveLength(3);
     const replies = model.requests[2].messages.filter(({ role }) => role === 'assistant');
-    expect(replies.map((reply) => reply.reasoning_content)).toEqual(['先读文件', '']);
+    expect(replies.map((reply) => reply.reasoning_content)).toEqual(['先读文件', ' ']);
   });
 
   test('signatures go back as they came', async () => {

@@ -53,7 +53,12 @@ test.each([
   ['request (5000 tokens) exceeds the available context size (4096 tokens)', 4096],
   ['However, the model is loaded with context length of only 4096 tokens.', 4096],
   ['The tokens to keep are greater than the context length (n_keep: 5000>= n_ctx: 4096)', 4096],
+  ["This model's maximum prompt length is 131072 but the request contains 140000 tokens.", 131_072],
+  ['prompt token count of 140000 exceeds the limit of 128000', 128_000],
   ['Input is too long for requested model.', undefined],
+  ['Prompt exceeds max length', undefined],
+  ['invalid params, context window exceeds limit', undefined],
+  ['Please reduce the length of the messages or completion.', undefined],
 ])('%j is an overflow at %s', async (message, limit) => {
   const { problem } = await outcome('compatible', { refusal: new Refusal(message) });
   expect([problem.code, problem.args.limit]).toEqual(['overflow', limit]);
@@ -142,4 +147,20 @@ test.each([
   ['http://gateway.test:8080/v1', 'compatible'],
 ])('%s is %s', (baseUrl, provider) => {
   expect(connectionTarget({ baseUrl }).provider).toBe(provider);
+});
+
+test('Qwen’s limit of tokens a minute is waited out, though its code speaks of a quota', async () => {
+  const link = 'https://help.aliyun.com/zh/model-studio/error-code#token-limit';
+  const refusal = new Refusal(`Allocated quota exceeded. See: ${link}`, 429, 'insufficient_quota');
+  expect((await outcome('qwen', { refusal })).problem.code).toBe('rate-limit');
+});
+
+test('a refusal that only names a thinking model costs the reasoning setting nothing', async () => {
+  const service = await serve('compatible');
+  const model = await service.open({ reasoning: 'high' });
+  const refusal = new Refusal('kimi-k2-thinking takes no images.');
+  service.script({ refusal }, { refusal }, { text: 'Hi.' });
+  await expect(ask(model)).rejects.toThrow();
+  const { warning } = await ask(model);
+  expect([service.body().reasoning_effort, warning]).toEqual(['high', undefined]);
 });

@@ -92,6 +92,6 @@ describe.each(Object.entries(SPOILT))('%s', (provider, cases) => {
   });
 
   test.each(Object.entries(cases))('refuses %s', async (_, [words, spoil]) => {
-    expect(await answerTo(provider, spoil)).toMatch(new RegExp(`"message":"[^"]*${words}`));
+    expect(await answerTo(provider, spoil)).toMatch(new RegExp(`"(message|raw)":".*${words}`));
   });
 });

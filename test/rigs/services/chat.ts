@@ -36,7 +36,7 @@ function seenMessage({ role, content, tool_calls: calls, tool_call_id: call }) {
 
 function* deltas({ text, reasoning, calls = [] }, signing) {
   for (const piece of pieces(reasoning)) yield { [signing.field ?? 'reasoning_content']: piece };
-  if (reasoning && signing.reasoning) yield signing.reasoning(reasoning);
+  if (reasoning && signing.reasoning) yield* signing.reasoning(reasoning);
   for (const content of pieces(text)) yield { content };
   yield AFTER_TEXT;
   for (const [index, [name, input, id = newId('call')]] of calls.entries()) {
@@ -129,10 +129,11 @@ export const compatible = chatFormat({
   ],
 });
 
+/** With Moonshot's rule, to which an empty reasoning is none. */
 export const deepseek = chatFormat({
   fields: ['max_tokens', 'thinking', 'reasoning_effort'],
   check({ messages, tools }) {
-    const lacking = messages.some((m) => m.role === 'assistant' && !('reasoning_content' in m));
+    const lacking = messages.some((m) => m.role === 'assistant' && !m.reasoning_content);
     demand(!tools || !lacking, 'The `reasoning_content` must be passed back to the API.');
   },
 });
@@ -186,10 +187,20 @@ export const openrouter = chatFormat({
   fields: ['max_tokens', 'reasoning'],
   signing: ({ messages }, { sign }) => ({
     field: 'reasoning',
-    reasoning(text) {
-      const signature = sign(withoutDetails(messages), text);
-      const format = 'anthropic-claude-v1';
-      return { reasoning_details: [{ type: 'reasoning.text', format, text, signature }] };
+    // A block comes in pieces, and its signature last.
+    reasoning(whole) {
+      const block = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };
+      const signature = sign(withoutDetails(messages), whole);
+      const parts = [...pieces(whole).map((text) => ({ text, signature: '' })), { signature }];
+      return parts.map((part) => ({ reasoning_details: [{ ...block, ...part }] }));
+    },
+  }),
+  // What the provider behind it has said is only quoted.
+  errorBody: ({ message, status, code }) => ({
+    error: {
+      message: 'Provider returned error',
+      code: status,
+      metadata: { raw: JSON.stringify({ error: { message, code } }) },
     },
   }),
   check({ messages }, { sign }) {

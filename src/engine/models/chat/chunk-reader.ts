@@ -2,7 +2,7 @@ import type { ToolCall, Usage } from '../../conversation/events.ts';
 import type { Draft, Reader } from '../draft.ts';
 import { isJsonObject } from '../wire.ts';
 import { ThinkTags } from './think-tags.ts';
-import type { Echo } from './wire-messages.ts';
+import type { Echo, ReasoningDetail } from './wire-messages.ts';
 
 // Chunks as compatible servers really send them, which is looser than OpenAI's own types.
 interface CallDelta {
@@ -16,7 +16,7 @@ interface Delta {
   content?: string | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
-  reasoning_details?: Echo['reasoningDetails'] | null;
+  reasoning_details?: ReasoningDetail[] | null;
   tool_calls?: CallDelta[] | null;
 }
 
@@ -34,6 +34,11 @@ export interface Chunk {
   choices?: { delta?: Delta | null; finish_reason?: string | null; usage?: WireUsage }[];
   usage?: WireUsage | null;
 }
+
+const GROWING_FIELDS = new Map<string | undefined, 'text' | 'summary'>([
+  ['reasoning.text', 'text'],
+  ['reasoning.summary', 'summary'],
+]);
 
 function toUsage(usage: WireUsage): Usage {
   const { prompt_tokens: input, prompt_tokens_details: details, cost } = usage;
@@ -82,11 +87,23 @@ export class ChunkReader implements Reader<Chunk> {
   #addDelta(delta: Delta): void {
     this.#draft.write('reasoning', delta.reasoning_content || delta.reasoning || '');
     if (delta.reasoning_content) this.#echo.reasoningContent = true;
-    if (delta.reasoning_details?.length) {
-      (this.#echo.reasoningDetails ??= []).push(...delta.reasoning_details);
-    }
+    for (const piece of delta.reasoning_details ?? []) this.#addDetail(piece);
     if (delta.content) this.#content.write(delta.content);
     for (const call of delta.tool_calls ?? []) this.#addToCall(call);
+  }
+
+  /** A block of reasoning comes in pieces, the last with a signature that holds for the whole. */
+  #addDetail(piece: ReasoningDetail): void {
+    const details = (this.#echo.reasoningDetails ??= []);
+    const last = details.at(-1);
+    const field = GROWING_FIELDS.get(piece.type);
+    if (!field || !last || last.type !== piece.type || last.signature) {
+      details.push(piece);
+      return;
+    }
+    last[field] = (last[field] ?? '') + (piece[field] ?? '');
+    last.signature = piece.signature;
+    last.format ??= piece.format;
   }
 
   #addToCall(delta: CallDelta): void {

@@ -6,12 +6,20 @@ import { dataUrl, portableId, sendable, type Standing, wellFormed } from '../wir
 /** OpenAI's limit, which is the lowest. */
 const MAX_ID = 40;
 
+export interface ReasoningDetail {
+  type?: string;
+  format?: string;
+  text?: string | null;
+  summary?: string | null;
+  signature?: string | null;
+}
+
 /** What a server sent with a reply and wants to see again. */
 export type Echo = {
   /** The reasoning came as `reasoning_content`. Gateways in front of DeepSeek need it back. */
   reasoningContent?: boolean;
   /** OpenRouter's signed reasoning. */
-  reasoningDetails?: { format?: string }[];
+  reasoningDetails?: ReasoningDetail[];
   /** Gemini's thought signatures, by the position of their call. */
   extraContent?: Record<number, unknown>;
 };
@@ -39,7 +47,8 @@ function assistantMessage(
     provider.needsReasoning || (standing.own && message.echo?.reasoningContent);
   const isBound = echo.reasoningDetails?.some(({ format }) => format?.startsWith('anthropic'));
   const reasoning = {
-    reasoning_content: sendsReasoning ? message.reasoning.toWellFormed() : undefined,
+    // Moonshot takes an empty one for none.
+    reasoning_content: sendsReasoning ? message.reasoning.toWellFormed() || ' ' : undefined,
     reasoning_details: isBound && !standing.inPlace ? undefined : echo.reasoningDetails,
   };
   return {
