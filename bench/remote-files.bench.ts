@@ -22,7 +22,7 @@ const [server] = await launchHosts(['near'], { shell: '/bin/bash' });
 const relay = await startRelay(server, 'far', ROUND_TRIP_MS / 2);
 const hosts = new Hosts({ log: { info() {}, warn: console.warn } });
 const targets = [{ name: 'both', hosts: ['near', 'far'] }];
-const [read, edit] = withHosts([readFile, editFile], targets, hosts);
+const [read, edit] = withHosts([readFile, editFile], hosts, () => targets);
 const seen = new Map();
 const { signal } = new AbortController();
 const context = {

@@ -1,11 +1,10 @@
 // Tools come, change and go during a conversation. A note tells of that, and the prefix stays.
 import { hash } from 'node:crypto';
-import type { SourceStatus, ToolDeclaration } from '../conversation/events.ts';
+import type { EventOf, SourceStatus } from '../conversation/events.ts';
 import { describe, type Problem } from '../conversation/messages.ts';
 import { declare, signatureOf } from '../tools/arguments.ts';
 import { describeSource } from '../tools/declarations.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
-import { OWN_SOURCE } from '../tools/selectors.ts';
 import type { ToolSource } from '../tools/source.ts';
 import type { Tool } from '../tools/tool.ts';
 
@@ -28,42 +27,38 @@ function statusOf({ name, state, tools }: ToolSource): SourceStatus {
   return { name, state, tools: tools.length, digest };
 }
 
-/** How Belay's own tools differ from those in the prefix. Empty if they do not. */
-function ownChanges(own: Tool[], prefix: ToolDeclaration[], told: string[]): string {
-  const isDeclared = (tool: Tool): boolean => prefix.some(({ name }) => name === tool.name);
+/** How Belay's own tools differ from those in the prefix. Undefined if they do not. */
+function changesIn(own: Tool[], prefix?: EventOf<'prefix'>): string | undefined {
+  const { tools: declared = [], own: told = [] } = prefix ?? {};
+  const isDeclared = (tool: Tool): boolean => declared.some(({ name }) => name === tool.name);
   const added = own.filter((tool) => !tool.undeclared && !isDeclared(tool));
   const gone = told.filter((name) => !own.some((tool) => tool.name === name));
   const lines = added.map(
     (tool) => `Now there, through call_tool: ${signatureOf(tool)}. ${tool.description}`,
   );
   if (gone.length > 0) lines.push(`Switched off: ${gone.join(', ')}.`);
-  return lines.join('\n');
+  return lines.join('\n') || undefined;
 }
 
 export function announce({ own, sources, isNewPrefix }: Toolset, pipeline: Pipeline): void {
   const { journal } = pipeline;
-  const { tools: declared = [], own: told = [] } = journal.request.prefix ?? {};
-  const changes = ownChanges(own, declared, told);
+  const { sources: before, ownChanges: toldChanges } = journal.progress;
   const now = sources.map(statusOf);
-  if (changes) now.push({ name: OWN_SOURCE, state: 'ready', tools: own.length, digest: changes });
-
-  const before = journal.progress.sources;
-  if (JSON.stringify(now) === JSON.stringify(before)) return;
-  journal.append({ type: 'sources', sources: now });
+  const ownChanges = changesIn(own, journal.request.prefix);
+  if (ownChanges === toldChanges && JSON.stringify(now) === JSON.stringify(before)) return;
+  journal.append({ type: 'sources', sources: now, ownChanges });
 
   const known = new Set(before.map((status) => JSON.stringify(status)));
-  const lines = now.flatMap((status, index) => {
-    if (known.has(JSON.stringify(status))) return [];
-    const source = sources[index];
-    if (!source) return changes;
+  const lines = sources.flatMap((source, index) => {
+    if (known.has(JSON.stringify(now[index]))) return [];
     if (source.state !== 'ready') return warnOf(source, pipeline);
     return isNewPrefix ? [] : newsOf(source);
   });
-  for (const { name } of before) {
-    if (now.some((status) => status.name === name)) continue;
-    if (name !== OWN_SOURCE) lines.push(`The tools of ${name} have been removed.`);
-    else if (!isNewPrefix) lines.push("Belay's own tools are as declared again.");
+  if (ownChanges !== toldChanges && !isNewPrefix) {
+    lines.push(ownChanges ?? "Belay's own tools are as declared again.");
   }
+  const removed = before.filter(({ name }) => !now.some((status) => status.name === name));
+  lines.push(...removed.map(({ name }) => `The tools of ${name} have been removed.`));
   if (lines.length > 0) journal.append({ type: 'note', text: lines.join('\n') });
 }
 

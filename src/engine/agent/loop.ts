@@ -16,14 +16,16 @@ import type { Turn } from './session.ts';
 import { refreshTools } from './toolset.ts';
 import { pipelineFor } from './turn-pipeline.ts';
 
-export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
+/** Once `mustEnd` says so, the model sums up, as after its last round. */
+export async function runLoop(agent: Agent, turn: Turn, mustEnd = () => false): Promise<Ending> {
   const { journal, signal } = turn;
   const { progress } = journal;
   const config = agent.config();
   warnOfUntrusted(journal, config);
-  let model = await agent.models.configured(config, progress.choice);
-  let chosenBy = progress.choice;
+  // First, since a sub-agent's rights are those of this moment.
   const pipeline = await pipelineFor(agent, turn, config);
+  let chosenBy = progress.choice;
+  let model = await agent.models.configured(config, chosenBy);
   const refit = (): Promise<void> =>
     refreshTools(agent, config, pipeline, windowOf(model, progress));
   const compacting = { outputs: turn.attachments.outputs, maxMessages: config.maxHistoryMessages };
@@ -33,23 +35,26 @@ export async function runLoop(agent: Agent, turn: Turn): Promise<Ending> {
     await runCalls(pipeline);
   }
   while (progress.awaitsModel && progress.runner === 'loop') {
-    const message = progress.lastMessage;
     if (isOverBudget(journal, config)) return { reason: 'budget' };
-    const { choice } = progress;
+    const { lastMessage, choice } = progress;
+    // A newer message may need other tools and skills, or be one for JSON mode, which has none.
+    const isOutdated = (): boolean =>
+      progress.lastMessage !== lastMessage ||
+      progress.choice !== choice ||
+      isOverBudget(journal, config);
     if (choice !== chosenBy) model = await agent.models.configured(config, choice);
     chosenBy = choice;
     await refit();
     await agent.guide.advise(config, journal, pipeline.tools);
     if (!turn.parent) await agent.memories.recall(config, journal, turn.conversation);
     await expandMentions(agent, turn);
-    // A newer message may need other tools and skills, or be one for JSON mode, which has none.
-    if (progress.lastMessage !== message) continue;
+    if (isOutdated()) continue;
     const news = backgroundNews(progress.background, pipeline.context);
     if (news) journal.append({ type: 'note', ...news });
-    const textOnly = progress.rounds >= config.maxRounds;
+    const textOnly = progress.rounds >= config.maxRounds || mustEnd();
     const note = textOnly ? SUM_UP : nudge(progress);
     if (note) journal.append({ type: 'note', text: note });
-    await playRound({ journal, model, signal, textOnly, refit, ...compacting });
+    await playRound({ journal, model, signal, textOnly, isOutdated, refit, ...compacting });
     await runCalls(pipeline);
   }
   return endingOf(progress, config);

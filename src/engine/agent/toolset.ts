@@ -47,7 +47,7 @@ export async function ownTools(
   const tools = ownToolsFor(agent.caller?.role, all, picked().length > 0);
   if (picked().length === 0) return tools;
   const { withHosts } = await import('../sources/ssh/tools.ts');
-  return withHosts(tools, picked(), agent.hosts, picked);
+  return withHosts(tools, agent.hosts, picked);
 }
 
 function assertRequired(sources: ToolSource[], { secrets }: Agent): void {

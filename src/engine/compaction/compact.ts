@@ -1,15 +1,16 @@
 // Makes a request shorter: by handles if that is enough, and else by a summary. Either goes well
 // below the limit, so that many rounds follow in which providers' caches hit.
 import type { Summary } from '../conversation/compaction.ts';
+import type { Event } from '../conversation/events.ts';
 import { compacted, type Exchange, type Piece, piecesOf } from '../conversation/exchanges.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { ModelError } from '../models/model.ts';
 import { newest } from './fit.ts';
 import { type Cuts, excessIn, isPasted, oldData, savedBy, standIn, store } from './handles.ts';
 import { openingOf } from './opening.ts';
+import { entriesOf, type Entry, recordOf } from './record.ts';
 import { type Cause, type Compactable, messagesIn } from './room.ts';
 import { fillOf, sizeOf, sizeOfPiece, sizeOfPrefix, sizeOfReply, sum } from './size.ts';
-import { entriesOf, lastSteps, recordOf, summarize } from './summary.ts';
+import { summarize, summaryOrLastSteps } from './summary.ts';
 import { type Results, unseenFiles } from './unseen.ts';
 import { roomIn, windowOf } from './window.ts';
 
@@ -72,7 +73,7 @@ class Compactor {
     if (obstacle) throw obstacle;
     const cuts = this.#cuts();
     const summary = this.#isEnough(cuts) ? undefined : await this.#summary();
-    return this.#record(cuts, summary);
+    return this.#apply(cuts, summary);
   }
 
   /** What alone is over `factor` times the window. */
@@ -162,27 +163,33 @@ class Compactor {
     const size = sum(this.#exchanges[0]!.said.filter(isOld), sizeOfPiece);
     if (!hasReplies && size <= this.#share('opening') * 1.2) return undefined;
 
-    const events = journal.events.slice(0, upTo - 1);
-    const fromUser = new Set(events.flatMap(({ type, seq }) => (type === 'user' ? seq : [])));
-    const entries = gone.flatMap((exchange) => entriesOf(exchange, fromUser));
-    const tokens = this.#share('summary');
-    const subject = { earlier: earlier?.opening, entries, tokens, window: this.#window };
-    let account: Pick<Summary, 'text' | 'failed'> = {
-      text: earlier?.text ?? 'Nothing is done yet.',
-    };
-    try {
-      if (hasReplies) account = { text: await summarize(this.#parts, subject) };
-    } catch (error) {
-      // Who asks for a summary can try again, and loses nothing meanwhile.
-      if (!(error instanceof ModelError) || this.#cause === 'asked') throw error;
-      account = { text: lastSteps(earlier?.text, subject), failed: true };
-    }
+    const events = this.#eventsBefore(upTo);
+    const entries = gone.flatMap((exchange) => entriesOf(exchange, journal.events));
+    const account = hasReplies
+      ? await this.#account(entries)
+      : { text: earlier?.text ?? 'Nothing is done yet.' };
     const handle = store([earlier?.opening, recordOf(entries)].filter(Boolean).join('\n'), outputs);
     const past = { events, progress: journal.progress, summary: account.text, handle };
     return { upTo, ...account, opening: openingOf(past, this.#share('opening')) };
   }
 
-  #record(cuts: Cuts, summary?: Summary): boolean {
+  /** A call counts with its round, though its answer and result may follow a message that stays. */
+  #eventsBefore(upTo: number): Event[] {
+    const end = this.#exchanges.find(({ seq }) => seq >= upTo)?.seq ?? Infinity;
+    const said = new Set(this.#exchanges.flatMap((each) => each.said.map(({ seq }) => seq)));
+    return this.#parts.journal.events.filter(
+      ({ seq }) => seq < upTo || (seq < end && !said.has(seq)),
+    );
+  }
+
+  async #account(entries: Entry[]): Promise<Pick<Summary, 'text' | 'failed'>> {
+    const subject = { entries, tokens: this.#share('summary'), window: this.#window };
+    // Who asks for a summary can try again, and loses nothing meanwhile.
+    if (this.#cause === 'asked') return { text: await summarize(this.#parts, subject) };
+    return summaryOrLastSteps(this.#parts, subject);
+  }
+
+  #apply(cuts: Cuts, summary?: Summary): boolean {
     const { journal, outputs } = this.#parts;
     const results: Results = new Map();
     for (const event of journal.events) if (event.type === 'result') results.set(event.call, event);

@@ -1,14 +1,12 @@
 // How requests start after a summary. What the log knows is carried by code, and not by the model.
 import { NEW_SKILLS } from '../context/news.ts';
-import { realCall } from '../conversation/calls.ts';
-import { changesByFile, changesIn, idsIn } from '../conversation/changed-files.ts';
 import type { Event } from '../conversation/events.ts';
 import { contextOf, noteOf } from '../conversation/exchanges.ts';
 import { guidanceText } from '../conversation/guidance.ts';
-import { hostsOf } from '../conversation/hosts.ts';
 import { recallText } from '../conversation/memories.ts';
 import type { Progress } from '../conversation/progress.ts';
 import { MODE_NOTES } from '../conversation/request.ts';
+import { factsIn } from './facts.ts';
 import { allWithin, clipped, fairShare, inert } from './fit.ts';
 import { sum, tokensIn } from './size.ts';
 import { gistOf, wordsIn } from './user-words.ts';
@@ -62,13 +60,7 @@ function summaryOf(text: string): string {
 
 /** Names and steps come from tools and from the model, so they are data too. */
 function factsPart(events: Event[], progress: Progress): Part {
-  const lists = Object.entries({
-    'Changed files': changedFiles(events),
-    Plan: planIn(events),
-    'Running in the background': backgroundIn(events, progress),
-    Hosts: hostsOf(progress.targets),
-    'Answers to ask_user': answersIn(events),
-  }).filter(([, lines]) => lines.length > 0);
+  const lists = factsIn(events, progress);
   const sizes = lists.map(([title, lines]) => tokensIn([title, ...lines].join('\n')));
   function within(tokens: number): string[] {
     const share = fairShare(sizes, tokens);
@@ -80,43 +72,6 @@ function factsPart(events: Event[], progress: Progress): Part {
     return shown.length > 0 ? [contextOf('State by the log', inert(shown.join('\n')))] : [];
   }
   return { size: sum(sizes, (size) => size), within };
-}
-
-function changedFiles(events: Event[]): string[] {
-  const undone = new Set(events.flatMap((event) => (event.type === 'undone' ? idsIn(event) : [])));
-  return changesByFile(changesIn(events).filter(({ id }) => !undone.has(id))).map(
-    ({ status, host, label, from }) =>
-      `${status} ${from ? `${from.label} to ` : ''}${label}${host ? ` on ${host}` : ''}`,
-  );
-}
-
-function planIn(events: Event[]): string[] {
-  const plans = events.flatMap((event) =>
-    event.type === 'result' && event.data?.kind === 'plan' ? [event.data.steps] : [],
-  );
-  return (plans.at(-1) ?? []).map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`);
-}
-
-function backgroundIn(events: Event[], { background }: Progress): string[] {
-  const targets = new Map<string, string>();
-  const commands = new Map<string, string | undefined>();
-  for (const event of events) {
-    if (event.type === 'rated') targets.set(event.call, event.target);
-    if (event.type !== 'result' || event.data?.kind !== 'background') continue;
-    if (!commands.has(event.data.id)) commands.set(event.data.id, targets.get(event.call));
-  }
-  return [...background].map((id) => [id, commands.get(id)].filter(Boolean).join(': '));
-}
-
-function answersIn(events: Event[]): string[] {
-  const questions = new Map<string, string>();
-  return events.flatMap((event) => {
-    for (const call of event.type === 'reply' ? event.calls.map(realCall) : []) {
-      if (call.name === 'ask_user') questions.set(call.id, call.arguments);
-    }
-    if (event.type !== 'result' || !event.success || !questions.has(event.call)) return [];
-    return `${clipped(questions.get(event.call)!, LINE_TOKENS)} ${event.message}`;
-  });
 }
 
 function guidancePart(events: Event[]): Part {

@@ -7,55 +7,73 @@ import { sum, tokensIn } from './size.ts';
 const RULE =
   /\b(?:never|not|no|must|only|always|avoid|keep|without|unless|instead|allowed|remember|make sure|use)\b|n['’]t\b|不要|不能|不得|不许|不准|不可|不用|别|勿|禁止|必须|务必|一定|只|始终|保持|保留|记住|注意|可以|改用|改为/i;
 const SENTENCE = /[^]{1,400}?(?:[.!?]\s+|[\n。！？；]\s*|$)|[^]{400}/gu;
-/** What `belay run` was piped. It is data, though the message holds it. */
-const PIPED = /\n\n<input>\n[^]*\n<\/input>$/;
+const PIPED = /\n\n<input>\n([^]*)\n<\/input>$/;
 const GAP = '[…] ';
-/** A first message that takes no more of the room stays whole. */
-const FIRST_SHARE = 0.5;
+/** Of the room: what the first message is sure of, and what the rules of any other are. */
+const SHARES = { first: 0.5, other: 0.25 };
+/** So short a message is taken for an instruction, in whatever words or language. */
+const SHORT_TOKENS = 40;
+/** In the order in which they are kept. */
+const RANKS = { goal: 0, latest: 1, rule: 2, short: 3, furtherRule: 4, atAnEnd: 5, rest: 6 };
 
 interface Sentence {
   text: string;
-  /** The lowest are kept first. */
   rank: number;
 }
 
+/** What `belay run` was piped is data, though the message holds it. */
+export function splitPiped(text: string): { words: string; piped: string } {
+  const match = PIPED.exec(text);
+  return { words: text.slice(0, match?.index), piped: match?.[1] ?? '' };
+}
+
 export function wordsIn(events: Event[]): string[] {
-  const words = events.map((event) => {
+  const messages = events.map((event) => {
     if (event.type === 'answer') return event.note ?? '';
     if (event.type !== 'user' || event.byHand !== undefined) return '';
-    return event.compact ? wishIn(event.text) : event.text.replace(PIPED, ` ${GAP}`);
+    if (event.compact) return wishIn(event.text);
+    const { words, piped } = splitPiped(event.text);
+    return piped ? `${words} ${GAP}` : words;
   });
   // What was said again counts where it was said last, but the first message stays first.
-  const [first, ...rest] = words.filter(Boolean);
+  const [first, ...rest] = messages.filter(Boolean);
   return first === undefined ? [] : [first, ...[...new Set(rest.reverse())].reverse()];
 }
 
-function ranked(messages: string[], tokens: number): Sentence[][] {
-  return messages.map((message, index) => {
-    const isFirst = index === 0;
-    if (isFirst && tokensIn(message) <= tokens * FIRST_SHARE) return [{ text: message, rank: 0 }];
-    const isLast = index === messages.length - 1;
-    const age = 1 - index / messages.length;
-    let firstRoom = tokens * FIRST_SHARE;
-    return (message.match(SENTENCE) ?? []).map((text, place) => {
-      const isRule = RULE.test(text);
-      if (isFirst && (isRule || place === 0) && (firstRoom -= tokensIn(text)) >= 0) {
-        return { text, rank: 0 };
-      }
-      if (isLast && place === 0) return { text, rank: 1 };
-      if (isRule) return { text, rank: 2 + age };
-      return { text, rank: isFirst || isLast ? 4 : 5 + age };
-    });
-  });
+function ranked(message: string, isFirst: boolean, isLast: boolean, tokens: number): Sentence[] {
+  const share = tokens * SHARES[isFirst ? 'first' : 'other'];
+  const size = tokensIn(message);
+  if (isFirst && size <= share) return [{ text: message, rank: RANKS.goal }];
+  let used = 0;
+  function rankOf(text: string, place: number): number {
+    const isRule = RULE.test(text) || (isFirst && place === 0);
+    // A pasted log is full of such words, so each message's first rule goes before any one's second.
+    const before = used / share;
+    if (isRule) used += tokensIn(text);
+    if (isRule && isFirst && used <= share) return RANKS.goal;
+    if (isLast && place === 0) return RANKS.latest;
+    if (isRule) return before < 1 ? RANKS.rule + before : RANKS.furtherRule;
+    if (size <= SHORT_TOKENS) return RANKS.short;
+    return isFirst || isLast ? RANKS.atAnEnd : RANKS.rest;
+  }
+  return (message.match(SENTENCE) ?? []).map((text, at) => ({ text, rank: rankOf(text, at) }));
 }
 
 /** The messages, or as many of their sentences as fit, in their order. */
 export function gistOf(messages: string[], tokens: number): string[] {
   if (sum(messages, tokensIn) <= tokens) return messages;
-  const sentences = ranked(messages, tokens);
+  const last = messages.length - 1;
+  const sentences = messages.map((each, index) =>
+    ranked(each, index === 0, index === last, tokens),
+  );
+  // Within a rank, the newer message goes first.
+  const inOrder = sentences
+    .toReversed()
+    .flat()
+    .sort((a, b) => a.rank - b.rank);
   const kept = new Set<Sentence>();
   let left = tokens;
-  for (const sentence of sentences.flat().sort((a, b) => a.rank - b.rank)) {
+  for (const sentence of inOrder) {
     const size = tokensIn(sentence.text + GAP + GAP);
     if (size > left) continue;
     kept.add(sentence);

@@ -2,7 +2,7 @@
 import type { Problem } from '../conversation/messages.ts';
 import type { Progress } from '../conversation/progress.ts';
 import type { RequestView } from '../conversation/request.ts';
-import type { Model } from '../models/model.ts';
+import { type Model, ModelError } from '../models/model.ts';
 import type { Journal } from '../store/journal.ts';
 import { fillOf } from './size.ts';
 
@@ -22,6 +22,18 @@ export function roomIn(window: number): number {
   return Math.floor(window - Math.min(window * REPLY_SHARE, MAX_REPLY_TOKENS));
 }
 
+/** What the next request leaves for its reply. A tenth is added, since its size is an estimate. */
+export function roomForReply({ request, progress }: Journal, model: Model): number | undefined {
+  const window = windowOf(model, progress);
+  if (!window) return undefined;
+  const taken = Math.min(fillOf(request, model.name).tokens, roomIn(window));
+  return Math.floor(Math.max(window - taken * 1.1, (window - roomIn(window)) / 2));
+}
+
+export function isTooLarge(error: unknown): error is ModelError {
+  return error instanceof ModelError && ['overflow', 'prompt-cut'].includes(error.problem.code);
+}
+
 function windowShownBy({ code, args }: Problem, request: RequestView, model: Model): number {
   // Ollama drops whole messages, so it reads somewhat less than its setting.
   if (code === 'prompt-cut') return 2 ** Math.max(11, Math.ceil(Math.log2(Number(args?.read))));
@@ -35,5 +47,11 @@ function windowShownBy({ code, args }: Problem, request: RequestView, model: Mod
 export function learnWindow(journal: Journal, model: Model, problem: Problem): void {
   const tokens = windowShownBy(problem, journal.request, model);
   if (tokens >= (windowOf(model, journal.progress) ?? Infinity)) return;
-  journal.append({ type: 'window', model: model.name, tokens, instead: model.contextTokens });
+  journal.append({
+    type: 'window',
+    model: model.name,
+    tokens,
+    instead: model.contextTokens,
+    ...(problem.code === 'prompt-cut' && { forTurn: true }),
+  });
 }

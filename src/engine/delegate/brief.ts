@@ -28,6 +28,8 @@ export function configFor(config: LoadedConfig, parentMode: Mode): LoadedConfig 
   return {
     ...config,
     maxRounds: Math.min(maxRounds, MAX_ROUNDS),
+    // The conversation's budget counts, and makes it sum up rather than pause.
+    budget: {},
     // The user is shown all that is recalled, and would not be here.
     memory: { ...memory, enabled: false },
     tools: {
@@ -49,6 +51,6 @@ export function openingFor(task: string, { progress, events }: Journal): EventBo
     { type: 'user', text: `Task: ${task}\n\n<note>${ROLE}</note>`, targets, choice },
     ...rules.map(bodyOf),
     // So that it need not overflow to learn what its parent knows.
-    ...events.filter((event) => event.type === 'window').map(bodyOf),
+    ...[...progress.windows.values()].map(bodyOf),
   ];
 }

@@ -1,6 +1,7 @@
 // All that the parent's model gets of a sub-agent.
 import type { Ending, Event } from '../conversation/events.ts';
 import { describe, toProblem } from '../conversation/messages.ts';
+import { rejectionsIn } from '../conversation/rejections.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Outputs } from '../store/outputs.ts';
 import { CappedOutput } from '../tools/capped-output.ts';
@@ -8,10 +9,9 @@ import { failed, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
 
 const MAX_FINDINGS_BYTES = 8000;
 
-export const OVER_BUDGET = new Error('The conversation has used its budget.');
-
 const CAVEATS: Partial<Record<Ending['reason'], string>> = {
   'round-limit': '[The sub-agent used all its rounds, so this may be incomplete.]',
+  budget: '[The conversation has used its budget, so this may be incomplete.]',
   'token-limit': '[Cut off at the output token limit.]',
   declined: '[A call needed an answer from the user, and got none.]',
 };
@@ -22,20 +22,21 @@ function lastAnswer(events: Event[]): string {
 }
 
 export function findingsOf(
-  { reason }: Ending,
+  reason: Ending['reason'],
   events: Event[],
   secrets: Secrets,
   outputs: Outputs,
 ): Outcome {
-  if (reason === 'budget') throw OVER_BUDGET;
   const answer = lastAnswer(events).trim();
-  const caveat = CAVEATS[reason] ?? '';
-  if (!answer) return failed(`The sub-agent ended without findings. ${caveat}`.trim());
+  // The sub-agent may not mention them, and its parent must not try the same.
+  const rejections = rejectionsIn(events).map((line) => `[The user rejected ${line}]`);
+  const caveats = secrets.mask([CAVEATS[reason] ?? [], rejections].flat().join('\n'));
+  if (!answer) return failed(`The sub-agent ended without findings. ${caveats}`.trim());
   const capped = new CappedOutput(outputs);
   capped.write(secrets.mask(answer));
   return {
     success: true,
-    message: `${capped.within(MAX_FINDINGS_BYTES).text}\n\n${caveat}`.trim(),
+    message: `${capped.within(MAX_FINDINGS_BYTES).text}\n\n${caveats}`.trim(),
   };
 }
 
@@ -45,7 +46,6 @@ export function failureOf(error: unknown, signal: AbortSignal): Outcome {
     return failed('A reload ended the sub-agent. Delegate again if it is needed.', 'interrupted');
   }
   if (signal.aborted) return failed('The sub-agent was stopped before it had findings.', 'stopped');
-  if (error === OVER_BUDGET) return failed(`The sub-agent had to end. ${OVER_BUDGET.message}`);
   const problem = toProblem(error);
   return failed(
     ['The sub-agent failed.', describe(problem), problem.detail].filter(Boolean).join(' '),

@@ -10,9 +10,9 @@ import { bodyOf, type Step, stepOf } from '../conversation/nested.ts';
 import { addUsage } from '../conversation/usage.ts';
 import { Journal } from '../store/journal.ts';
 import { Approvals } from '../tools/approvals.ts';
-import type { Outcome } from '../tools/outcome.ts';
+import { failed, type Outcome } from '../tools/outcome.ts';
 import { configFor, openingFor } from './brief.ts';
-import { failureOf, findingsOf, OVER_BUDGET } from './findings.ts';
+import { failureOf, findingsOf } from './findings.ts';
 
 const MAX_PARALLEL = 4;
 
@@ -39,6 +39,10 @@ export class SubAgents {
     const { progress } = parent.journal;
     parent.signal.throwIfAborted();
     const parentConfig = this.#agent.config();
+    let isSpent = false;
+    const mustEnd = (): boolean => (isSpent = isOverBudget(parent.journal, parentConfig));
+    if (mustEnd())
+      return failed('The sub-agent did not begin: the conversation has used its budget.');
     const config = configFor(parentConfig, progress.mode);
     // A task is the model's text, so what it mentions is not fetched as if the user had asked.
     const agent: Agent = { ...this.#agent, config: () => config, expand: async () => [] };
@@ -55,25 +59,20 @@ export class SubAgents {
         const event = journal.events.at(-1)!;
         this.#pass(call, event);
         if (event.type === 'approval') this.#ask(call, event, approvals).catch(fail);
-        if (event.type === 'round' && isOverBudget(parent.journal, parentConfig)) fail(OVER_BUDGET);
       },
     });
     const approvals = new Approvals(journal);
 
     this.#record(call, { type: 'begin' });
     for (const event of openingFor(task, parent.journal)) journal.append(event);
+    const { conversation, attachments } = parent;
+    // So the parent's background commands are out of its reach.
+    const lineage = `${parent.lineage}/${call}`;
+    const turn = { conversation, lineage, attachments, journal, approvals, signal };
     try {
-      const ending = await runLoop(agent, {
-        conversation: parent.conversation,
-        // So the parent's background commands are out of its reach.
-        lineage: `${parent.lineage}/${call}`,
-        attachments: parent.attachments,
-        parent: progress,
-        journal,
-        approvals,
-        signal,
-      });
-      return findingsOf(ending, journal.events, agent.secrets, parent.attachments.outputs);
+      const ending = await runLoop(agent, { ...turn, parent: progress }, mustEnd);
+      const reason = isSpent ? 'budget' : ending.reason;
+      return findingsOf(reason, journal.events, agent.secrets, attachments.outputs);
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {

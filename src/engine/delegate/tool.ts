@@ -10,6 +10,7 @@ export const delegate = defineTool({
   category: 'agents',
   risk: 'safe',
   undeclared: true,
+  hint: 'a read-only sub-agent for wide searches. It knows only the task',
   description:
     'Hand a read-only investigation to a sub-agent, and get back only its findings. Calls made together run in parallel.',
   keywords: 'subagent research explore survey 子代理 委派 调查',
@@ -19,7 +20,7 @@ export const delegate = defineTool({
       .trim()
       .min(1)
       .max(MAX_TASK_CHARACTERS)
-      .describe('What to find out, with all that it must know. It does not see this conversation'),
+      .describe("What to find out, with all that it must know, such as the user's constraints"),
   }),
   async prepare({ task }) {
     return {

@@ -74,10 +74,11 @@ async function propose(
   const isOvertaken = (): boolean => progress.lastMessage !== message;
   if (isOvertaken()) return;
 
-  async function ask(): Promise<string | Mistake> {
+  async function ask(): Promise<string | Mistake | undefined> {
     const { outputs } = context.attachments;
-    await playRound({ journal, model, signal, outputs, textOnly: true, withoutTools: SYSTEM });
-    return judge(subject, schemas, pipeline);
+    const round = { journal, model, signal, outputs, isOutdated: isOvertaken };
+    const isAnswered = await playRound({ ...round, textOnly: true, withoutTools: SYSTEM });
+    return isAnswered ? judge(subject, schemas, pipeline) : undefined;
   }
   brief(subject, schemas, before, pipeline);
   let answer = await ask();
@@ -85,6 +86,7 @@ async function propose(
     journal.append({ type: 'note', text: repairNote(answer.message) });
     answer = await ask();
   }
+  if (answer === undefined) return;
 
   const args = { model: model.name, node: context.secrets.mask(labelOf(subject.path)) };
   if (answer instanceof Mistake) {

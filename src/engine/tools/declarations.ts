@@ -21,7 +21,7 @@ export function declarationsOf(tools: Tool[], window = ROOMY_WINDOW): ToolDeclar
   );
   const { fitting, beyond } = withinBudget([...sources.values()], BUDGET_BYTES * share);
   const listed = new Map<Tool, string[]>([
-    [callTool, own.filter(({ undeclared }) => undeclared).map(signatureOf)],
+    [callTool, own.filter(({ undeclared }) => undeclared).map(lineFor)],
     [findTools, describeSources(beyond, MAX_LISTED_CHARACTERS * share)],
   ]);
   const declared = own
@@ -31,6 +31,10 @@ export function declarationsOf(tools: Tool[], window = ROOMY_WINDOW): ToolDeclar
       return { ...declare(tool), description };
     });
   return [...declared, ...fitting];
+}
+
+function lineFor(tool: Tool): string {
+  return [signatureOf(tool), tool.hint].filter(Boolean).join(': ');
 }
 
 /** Infinity once it is past the budget, so that the schemas of a large source are never built. */

@@ -111,6 +111,8 @@ export interface Tool<Args = unknown> {
   risk: RiskLevel;
   /** It is seldom needed, so it is only named, and reached through `call_tool`. */
   undeclared?: true;
+  /** A few words beside that name, if it does not say what the tool is for. */
+  hint?: string;
   /**
    * Works out what the call would do, and changes nothing. After a reload it runs again, and a
    * waiting approval stands only if the proposal comes out the same.

@@ -23,7 +23,7 @@ export async function undoOnHost(host: string, job: Job, parts: Parts): Promise<
   const steps = job.steps;
   const at = job.at!;
   const { deed } = steps.at(-1)!;
-  const group = new Reach(deed.targets, hosts, () => deed.targets).groupOf(host);
+  const group = new Reach(hosts, () => deed.targets).groupOf(host);
   const connection = await hosts.open([host], signal)[0]!;
   const remote = { host, connection, group, signal };
   const file = await remoteFile(at.path, 'edit', remote, { lastSeen: () => undefined });

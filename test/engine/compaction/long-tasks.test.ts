@@ -150,7 +150,21 @@ describe('a window that is not known', () => {
       true,
       true,
     ]);
+
+    // Ollama may have been restarted with more.
+    scriptLongTask(model, [...reads(14), DONE]);
+    const compactions = chat.all('compaction').length;
+    await chat.turn('Again.');
+    expect(chat.all('compaction')).toHaveLength(compactions);
   });
+});
+
+test('an output limit that the service counts against the window is lowered to fit', async () => {
+  const countTokens = (request) => JSON.stringify(request).length / 4 + (request.max_tokens ?? 0);
+  const settings = { maxOutputTokens: 8000 };
+  const { chat, model } = await start({ settings, rules: { countTokens } });
+  scriptLongTask(model, [...reads(20, TALK), DONE]);
+  expect([(await chat.turn(RULE)).reason, model.refusals]).toEqual(['finished', []]);
 });
 
 test('a switch from 1M to 4k works, and declares fewer tools', async () => {

@@ -40,6 +40,11 @@ test('the parent gets only the findings, and the sub-agent only its task', async
   expect(JSON.stringify(chat.all('nested')).length).toBeLessThan(2500);
 });
 
+test('the first request says what it is for', async () => {
+  const { model } = await finish({ look: [DONE] });
+  expect(JSON.stringify(model.requests[0].tools)).toMatch(/delegate \{task\}: [^"]*sub-agent/);
+});
+
 test('four run side by side, and a fifth waits for room', async () => {
   const release = Promise.withResolvers();
   const tasks = ['1', '2', '3', '4', '5'];
@@ -67,19 +72,26 @@ test('its usage counts towards the total', async () => {
 });
 
 describe('how it ends', () => {
-  test('it ends once all of them together have used the budget', async () => {
-    const usage = { prompt_tokens: 60_000 };
+  test('once the budget is used each sums up, and one that waits does not begin', async () => {
     const costly = () => [
-      { calls: [read('a.txt')], usage },
-      { calls: [read('a.txt')], usage },
+      { calls: [read('a.txt')], usage: { prompt_tokens: 100_000 } },
+      { text: 'So far.', calls: [read('a.txt')] },
     ];
-    const { chat, done } = await finish(
-      { one: costly(), two: costly() },
+    const { chat, model, done } = await finish(
+      { 1: costly(), 2: costly(), 3: costly(), 4: costly(), 5: costly() },
       { settings: { budget: { tokens: 100_000 } } },
     );
     expect(done.reason).toBe('budget');
-    expect(chat.all('spent').length).toBeLessThan(4);
-    for (const { message } of chat.all('result')) expect(message).toContain('used its budget');
+    expect(requestsOf(model, '1').map((each) => each.tool_choice)).toEqual([undefined, 'none']);
+    expect(
+      chat
+        .all('result')
+        .map(({ message }) => message)
+        .sort(),
+    ).toEqual([
+      ...Array(4).fill(expect.stringMatching(/^So far\.\n\n.*budget/)),
+      expect.stringMatching(/did not begin.*budget/),
+    ]);
   });
 
   test('at its round limit it sums up', async () => {

@@ -103,7 +103,7 @@ test.each([
 });
 
 test('a read that asks is put to the user as it is, and runs only with a yes', async () => {
-  const { told, chat, commands, conversations } = await begin(
+  const { told, chat, commands, conversations, model } = await begin(
     [command('ls one'), command('ls two'), command('ls three')],
     { settings: { permissions: { ask: ['ls *'] } } },
   );
@@ -116,6 +116,7 @@ test('a read that asks is put to the user as it is, and runs only with a yes', a
   await chat.answer(await chat.next('approval'), { approved: true }, 'touch x');
   expect(await told()).toEqual(['ran ls one', expect.stringContaining('Not that.'), ONLY_READS]);
   expect(commands).toEqual(['ls one']);
+  expect(toldTo(model, 'parent')[0]).toMatch(/^Found\.\n\n.*rejected.*ls two.*Not that\./);
   expect((await conversations.audit({})).slice(0, 3)).toMatchObject([
     { tool: 'delegate', decidedBy: 'balanced' },
     { target: 'ls one', decidedBy: 'user', outcome: 'succeeded' },
@@ -159,4 +160,21 @@ test('what it has read does not count as seen by the parent', async () => {
     success: false,
     message: expect.stringMatching(/read/i),
   });
+});
+
+test('a change of mode holds for one that is still opening its model', async () => {
+  let isSent = false;
+  async function apiKey() {
+    if (isSent || model.requests.length === 0) return;
+    isSent = true;
+    await chat.send('Plan it.', { mode: 'plan' });
+  }
+  const settings = { tools: { disabledInPlanMode: ['run_command'] } };
+  const { chat, model, commands } = await startEngine({ apiKey, settings });
+  scriptEach(model, {
+    parent: [{ calls: [delegate('look')] }, { text: 'Done.' }],
+    look: [{ calls: [command('ls')] }, { text: 'Found.' }],
+  });
+  await chat.turn('go');
+  expect([toldTo(model, 'look'), commands]).toEqual([[expect.stringContaining('the mode')], []]);
 });

@@ -9,9 +9,9 @@ export class Reach {
   readonly #hosts: Hosts;
   readonly #pickedNow: () => Target[];
 
-  /** `targets` are what the model was told of. A message in mid-turn can take some away. */
-  constructor(targets: Target[], hosts: Hosts, pickedNow: () => Target[]) {
-    this.#targets = targets;
+  /** The model is told of those that are picked now. A message in mid-turn can take some away. */
+  constructor(hosts: Hosts, pickedNow: () => Target[]) {
+    this.#targets = pickedNow();
     this.#hosts = hosts;
     this.#pickedNow = pickedNow;
   }

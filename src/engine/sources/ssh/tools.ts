@@ -7,13 +7,8 @@ import type { Hosts } from './hosts.ts';
 import { Reach } from './reach.ts';
 
 /** The tools as they are once hosts are picked. */
-export function withHosts(
-  tools: Tool[],
-  targets: Target[],
-  hosts: Hosts,
-  pickedNow = () => targets,
-): Tool[] {
-  const reach = new Reach(targets, hosts, pickedNow);
+export function withHosts(tools: Tool[], hosts: Hosts, picked: () => Target[]): Tool[] {
+  const reach = new Reach(hosts, picked);
   return [
     ...tools.map((tool) => (isFileTool(tool) ? withHost(tool, reach) : tool)),
     sshExecute(reach),

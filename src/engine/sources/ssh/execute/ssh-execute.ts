@@ -12,17 +12,19 @@ import { checkDistinct } from './distinct.ts';
 import { Job } from './job.ts';
 import { fanOut, rollOut, tryFirst } from './strategies.ts';
 
+const parameters = z.strictObject({
+  hosts: z.array(z.string()).min(1).describe('Names or patterns; ["*"] for all'),
+  command: z.string().describe('The whole command line; sudo works'),
+  timeout: timeoutSeconds,
+});
+
 export function sshExecute(reach: Reach): Tool {
   return defineTool({
     name: 'ssh_execute',
     category: 'ssh',
     risk: 'medium',
     description: `Run a command over SSH, with no terminal or input. Give several hosts in one call, to see which differ. The hosts: ${reach.describe()}.`,
-    parameters: z.strictObject({
-      hosts: z.array(z.string()).min(1).describe('Names or patterns; ["*"] for all'),
-      command: z.string().describe('The whole command line; sudo works'),
-      timeout: timeoutSeconds,
-    }),
+    parameters,
     async prepare({ hosts: names, command, timeout }, context, call) {
       checkCommand(command);
       const [triedOn] = call.hosts.keys();
