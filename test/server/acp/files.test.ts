@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
@@ -59,7 +59,12 @@ test.each([
 
 test('a change on disk within the turn counts, though the editor has not seen it', async () => {
   const { model, path, turn } = await editing('old', 'old');
-  const format = () => (writeFileSync(path, 'formatted'), { calls: [read('a.txt')] });
+  function format() {
+    // A file's clock ticks coarsely.
+    const now = Date.now();
+    while (statSync(path).ctimeMs < now + 2) writeFileSync(path, 'formatted');
+    return { calls: [read('a.txt')] };
+  }
   await turn(format);
   expect(toolMessages(model)[0]).toContain('formatted');
 });
