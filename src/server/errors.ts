@@ -9,6 +9,7 @@ import {
 
 /** Any other argument may be a path, a URL or a setting of the server. */
 const PUBLIC_ARGUMENTS = ['host', 'limit', 'missing', 'model', 'name', 'seconds', 'tokens'];
+const STAND_INS: Record<string, string> = { service: 'Model service' };
 const PRIVATE_PROBLEM = 'The server has a fault. Its log has the details.';
 
 /** Other problems are the server's own. */
@@ -46,12 +47,12 @@ export class HttpError extends Error {
 
 /** Without its `detail`, which has a service's or the system's own words. */
 export function publicProblem({ code, args = {} }: Problem): { code: string; message: string } {
-  const { service: _service, ...others } = args;
-  if (Object.keys(others).some((key) => !PUBLIC_ARGUMENTS.includes(key))) {
-    return { code, message: PRIVATE_PROBLEM };
-  }
-  const message = describe({ code, args: { ...others, service: 'the model service' } });
-  return { code, message: message.replace(/^the /, 'The ').replace('The the ', 'The ') };
+  const shown = Object.keys(args).map((key) => [
+    key,
+    PUBLIC_ARGUMENTS.includes(key) ? args[key] : (STAND_INS[key] ?? PRIVATE_PROBLEM),
+  ]);
+  const message = describe({ code, args: Object.fromEntries(shown) });
+  return { code, message: message.includes(PRIVATE_PROBLEM) ? PRIVATE_PROBLEM : message };
 }
 
 export function toHttpError(error: unknown): HttpError {

@@ -19,6 +19,11 @@ export function signedIn({ signIn, limits, settings }: Service): MiddlewareHandl
     const caller = await signIn.callerOf(context.env.incoming);
     limits.countRequest(caller);
     context.set('caller', caller);
+    if (!context.req.header('Content-Length') && context.req.raw.body) {
+      // The limit copies a request of unknown length, which it can do only with a real one.
+      const { url, method, headers, body } = context.req.raw;
+      context.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
+    }
     return bounded(context, next);
   };
 }
