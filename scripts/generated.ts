@@ -4,12 +4,14 @@ import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
 import { configSchema, CONNECTION_KEYS } from '../src/engine/config/schema.ts';
 import { toolboxSchema } from '../src/mcp/toolbox/file/schema.ts';
+import { serverSettingsSchema } from '../src/server/settings-schema.ts';
 
 const KEY = /^%(.+)%$/s;
 const SHOWN_FIELDS = /^(name|label|contents|altText)$|(title|descriptions?)$/i;
 const FOR_EDITORS = { io: 'input', target: 'draft-7' };
 const schema = z.toJSONSchema(configSchema, FOR_EDITORS);
 const properties = leavesOf(schema);
+const serverSchema = z.toJSONSchema(serverSettingsSchema, FOR_EDITORS);
 
 /** Nested settings go by dotted names. */
 function leavesOf({ properties: children }, prefix = '') {
@@ -67,8 +69,8 @@ function manifestEnglish(current) {
   return Object.fromEntries(keysIn(current).map((key) => [key, written[key] ?? key]));
 }
 
-function editorSchema() {
-  return JSON.stringify({ ...schema, allowComments: true, allowTrailingCommas: true });
+function editorSchema(described) {
+  return JSON.stringify({ ...described, allowComments: true, allowTrailingCommas: true });
 }
 
 function referenceRow([key, property]) {
@@ -77,12 +79,14 @@ function referenceRow([key, property]) {
   return `| \`${key}\` | ${values} | ${fallback} | ${property.description} |`;
 }
 
-function reference() {
-  const [before, , after] = readFileSync('docs/settings.md', 'utf8').split(/<!-- \/?generated -->/);
+function reference(path, described) {
+  const [before, , after] = readFileSync(path, 'utf8').split(/<!-- \/?generated -->/);
   const rows = [
     '| Key | Values | Default | Meaning |',
     '|-|-|-|-|',
-    ...properties.map(referenceRow),
+    ...leavesOf(described)
+      .filter(([key]) => key !== '$schema')
+      .map(referenceRow),
   ];
   return `${before}<!-- generated -->\n\n${rows.join('\n')}\n\n<!-- /generated -->${after}`;
 }
@@ -93,9 +97,11 @@ export function generatedFiles() {
   const files = {
     'package.json': JSON.stringify(current, null, 2),
     'package.nls.json': JSON.stringify(manifestEnglish(current), null, 2),
-    'media/config.schema.json': editorSchema(),
+    'media/config.schema.json': editorSchema(schema),
+    'media/server.schema.json': editorSchema(serverSchema),
     'media/toolbox.schema.json': JSON.stringify(z.toJSONSchema(toolboxSchema, FOR_EDITORS)),
-    'docs/settings.md': reference(),
+    'docs/settings.md': reference('docs/settings.md', schema),
+    'docs/team-server.md': reference('docs/team-server.md', serverSchema),
   };
   return Promise.all(
     Object.entries(files).map(async ([filepath, text]) => {
