@@ -7,6 +7,8 @@ import { Poll } from './poll.ts';
 
 /** How often to look at what other windows have written. */
 const POLL_MS = 500;
+/** How often to look for turns that another instance has left. */
+const TAKE_UP_MS = 1000;
 /** How often to tell other windows that a conversation is shown, so that retention spares it. */
 const MARK_MS = 3_600_000;
 
@@ -19,10 +21,14 @@ interface Reader {
   rewindTo?(seq: number): void;
 }
 
+/** Runs the conversation's open turn here, unless somebody holds it. */
+type TakeUp = () => Promise<unknown>;
+
 interface Follower extends Owned {
   key: string;
   store: Store;
   reader: Reader;
+  takeUp?: TakeUp;
   /** False until the caller has had the page that the events follow. */
   begun: boolean;
   markedAt: number;
@@ -35,25 +41,28 @@ export class Followers {
   readonly #log: Log;
   /** By `keyOf`. */
   readonly #all = new Map<string, Set<Follower>>();
-  readonly #poll: Poll;
+  readonly #polls: Poll[];
 
   constructor(overview: Overview, journalOf: (key: string) => Journal | undefined, log: Log) {
     this.#overview = overview;
     this.#journalOf = journalOf;
     this.#log = log;
-    const feedAll = (): Promise<void> =>
-      this.#feed([...this.#all.keys()].flatMap((key) => this.#of(key)));
-    this.#poll = new Poll(POLL_MS, () => this.#all.size > 0, feedAll, log);
+    const isNeeded = (): boolean => this.#all.size > 0;
+    this.#polls = [
+      new Poll(POLL_MS, isNeeded, () => this.#feed(this.#everyone()), log),
+      new Poll(TAKE_UP_MS, isNeeded, () => this.#takeUpLeftTurns(), log),
+    ];
   }
 
-  /** Returns the function that ends it. */
-  add(store: Store, id: string, reader: Reader): () => void {
+  /** Returns the function that ends it. `takeUp` is called now, and whenever a turn is left open. */
+  add(store: Store, id: string, reader: Reader, takeUp?: TakeUp): () => void {
     const { owner } = store;
     const key = keyOf({ owner, id });
     const markedAt = reader.seq > 0 ? 0 : Date.now();
-    const follower: Follower = { owner, id, key, store, reader, begun: false, markedAt };
+    const follower: Follower = { owner, id, key, store, reader, takeUp, begun: false, markedAt };
     this.#all.set(key, (this.#all.get(key) ?? new Set<Follower>()).add(follower));
-    this.#poll.update();
+    for (const poll of this.#polls) poll.update();
+    void this.#takeUp(follower);
     setTimeout(() => {
       follower.begun = true;
       if (this.#has(follower)) this.#feed([follower]).catch((error) => this.#log.error(error));
@@ -84,9 +93,13 @@ export class Followers {
     for (const { reader } of this.#of(key)) reader.rewindTo?.(journal.storedCount);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#all.clear();
-    return this.#poll.end();
+    await Promise.all(this.#polls.map((poll) => poll.end()));
+  }
+
+  #everyone(): Follower[] {
+    return [...this.#all.keys()].flatMap((key) => this.#of(key));
   }
 
   #of(key: string): Follower[] {
@@ -101,7 +114,7 @@ export class Followers {
     const others = this.#all.get(follower.key);
     others?.delete(follower);
     if (others?.size === 0) this.#all.delete(follower.key);
-    this.#poll.update();
+    for (const poll of this.#polls) poll.update();
   }
 
   async #feed(followers: Follower[]): Promise<void> {
@@ -117,6 +130,19 @@ export class Followers {
       else reader.catchUp(news.get(key) ?? [], Infinity);
     }
     for (const follower of followers) await this.#markOpened(follower);
+  }
+
+  /** One query finds them, however many wait for a lease to end. */
+  async #takeUpLeftTurns(): Promise<void> {
+    const willing = this.#everyone().filter(({ takeUp }) => takeUp);
+    if (willing.length === 0) return;
+    const left = new Set((await this.#overview.leftOpen(0)).map(keyOf));
+    const due = willing.filter((follower) => left.has(follower.key) && this.#has(follower));
+    await Promise.all(due.map((follower) => this.#takeUp(follower)));
+  }
+
+  async #takeUp({ takeUp }: Follower): Promise<void> {
+    await takeUp?.().catch((error: Error) => this.#log.error(error));
   }
 
   async #markOpened(follower: Follower): Promise<void> {
