@@ -78,9 +78,10 @@ export class EventStream {
   async #follow(): Promise<void> {
     const { conversations, id } = this.#parts;
     this.#state = 'flowing';
-    this.#leave = await conversations.stream(id, this.#position, (event, position) => {
+    const listener = (event: Event, position: string): void => {
       if (this.#state === 'flowing') this.#pass(event, position);
-    });
+    };
+    this.#leave = await conversations.stream(id, this.#position, listener, { takesUp: true });
     if (this.#state !== 'flowing') this.#leave();
   }
 

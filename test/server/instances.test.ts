@@ -1,5 +1,5 @@
 // Two servers on one PostgreSQL. Commands go to a recorder.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { PASSWORD, startPostgres } from '../rigs/databases.ts';
 import { command, never } from '../rigs/engine.ts';
 import { clientOf, startTeam } from './rig.ts';
@@ -52,6 +52,21 @@ test("requests do not wait for a dead holder's lease, and count in their order",
   expect((await stream.next('done')).reason).toBe('finished');
   expect(stream.frames[0].state).toBe('approved');
   expect([commands, stream.all('user').length]).toEqual([['touch a'], 1]);
+});
+
+test('a stream that is open takes up what a dead instance has left, once its lease ends', async () => {
+  const { here, there, model, prefix, belay, close } = await startTwo();
+  model.script({ text: 'Cut', hold: never }, { text: 'Whole.' });
+  const stream = await there.follow();
+  await (await here.send('go')).next('text');
+  // As it is at the end of a default lease.
+  vi.setSystemTime(Date.now() + 125_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await close();
+  await belay.close();
+  await database.sql(`UPDATE ${prefix}conversations SET lease_holder = 'dead', lease_until = 0`);
+  expect((await stream.next('done')).reason).toBe('finished');
+  expect(stream.all('text').at(-1).text).toBe('Whole.');
 });
 
 test('health fails with the database, and names nothing of it', async () => {

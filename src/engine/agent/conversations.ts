@@ -168,13 +168,21 @@ export class Conversations {
   /**
    * Hands `listener` all that comes after a position, with no gap or repeat on any instance. `after`
    * is 0, the `seq` of a stored event, or a position that a listener was given. Resolves, before
-   * the first event, to the function that ends it.
+   * the first event, to the function that ends it. With `takesUp`, a turn that is left open
+   * meanwhile goes on here.
    */
-  async stream(id: string, after: string | number, listener: StreamListener): Promise<() => void> {
+  async stream(
+    id: string,
+    after: string | number,
+    listener: StreamListener,
+    { takesUp = false } = {},
+  ): Promise<() => void> {
     const position = parsePosition(after);
     if (position.seq > (await this.head(id)).seq) throw new ProblemError({ code: 'bad-position' });
     const { followers } = this.#sessions;
-    return followers.add(this.#store, id, new StoredCursor(followers.guarded(listener), position));
+    const cursor = new StoredCursor(followers.guarded(listener), position);
+    const takeUp = takesUp ? () => this.#sessions.takeUp(this.#actor, id) : undefined;
+    return followers.add(this.#store, id, cursor, takeUp);
   }
 
   /** Where the stored log ends. Rejects if there is no such conversation. */

@@ -287,6 +287,8 @@ export class Session {
 
   #isWorthResuming(): boolean {
     const idleMs = Date.now() - (this.journal.events.at(-1)?.at ?? 0);
-    return this.journal.progress.waiting.list().length > 0 || idleMs < RESUME_WITHIN_MS;
+    // A dead holder's lease has had to run out first.
+    const withinMs = RESUME_WITHIN_MS + this.#parts.store.leaseMs;
+    return this.journal.progress.waiting.list().length > 0 || idleMs < withinMs;
   }
 }

@@ -96,13 +96,18 @@ export class Sessions {
     await Promise.race([read, sleep(TEAM_WAIT_MS, undefined, { ref: false })]);
   }
 
-  /** Picks up a turn that was left open, now or once its holder is gone. */
-  async resume(actor: Actor, id: string): Promise<void> {
-    const key = keyFor(actor, id);
+  /** Picks up a turn that was left open, if there is one. False while somebody else holds it. */
+  async takeUp(actor: Actor, id: string): Promise<boolean> {
     const last = await actor.store.lastEvent(id);
-    if (!last || !isInTurn(last)) return;
+    if (!last || !isInTurn(last)) return true;
     const use: Use = (session) => session.accept({ type: 'resume' });
-    if (await this.#inOrder(actor, id, () => this.#tryHere(actor, id, use))) return;
+    return this.#inOrder(actor, id, () => this.#tryHere(actor, id, use));
+  }
+
+  /** The same, now or once its holder is gone. */
+  async resume(actor: Actor, id: string): Promise<void> {
+    if (await this.takeUp(actor, id)) return;
+    const key = keyFor(actor, id);
     const again = (): void => {
       this.#resumeTimers.delete(key);
       if (!this.#closed) this.resume(actor, id).catch((error: Error) => this.#log.error(error));

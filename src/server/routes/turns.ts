@@ -84,11 +84,8 @@ const follow = defineRoute({
   }),
   streams: 'text/event-stream',
   async handle(call) {
-    const { service, context, caller, conversation, query } = call;
-    const after = context.req.header('Last-Event-ID') || query.after;
-    const response = await new EventStream({ ...holdStream(call), after }).open();
-    caller.conversations.resume(conversation.id).catch(service.belay.log.error);
-    return response;
+    const after = call.context.req.header('Last-Event-ID') || call.query.after;
+    return new EventStream({ ...holdStream(call), after }).open();
   },
 });
 
