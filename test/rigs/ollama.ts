@@ -88,6 +88,8 @@ export async function startOllama() {
   const ollama = which('ollama') ?? condaProgram('ollama', 'ollama=0.24.0=cpu*', 'Ollama');
   const host = `127.0.0.1:${await freePort()}`;
   const env = { ...process.env, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
+  // With a second slot, a learning request does not push the start of the prompt out of the cache.
+  env.OLLAMA_NUM_PARALLEL = '2';
   mkdirSync(home, { recursive: true });
   const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });
   server.unref();
