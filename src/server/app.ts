@@ -1,6 +1,7 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import { mountA2a } from './a2a/mount.ts';
 import { HttpError, toHttpError } from './errors.ts';
 import { knownOrigins } from './guards.ts';
 import { mountRoutes } from './routes/route.ts';
@@ -12,6 +13,7 @@ export function createApp(service: Service): Hono<Env> {
   const app = new Hono<Env>();
   app.use(knownOrigins(service));
   mountRoutes(app, ROUTES, service);
+  mountA2a(app, service);
   if (settings.pages) app.get('*', secureHeaders(), serveStatic({ root: settings.pages }));
   app.notFound(() => {
     throw new HttpError(

@@ -1,5 +1,11 @@
 // The client of one remote agent. Nothing is sent to any origin but the configured one.
-import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from '@a2a-js/sdk';
+import {
+  A2A_PROTOCOL_VERSION,
+  A2A_VERSION_HEADER,
+  AGENT_CARD_PATH,
+  AgentCard,
+  type AgentInterface,
+} from '@a2a-js/sdk';
 import {
   type Client,
   ClientFactory,
@@ -14,6 +20,7 @@ import { bounded } from '../web/body.ts';
 
 const MAX_CARD_MB = 1;
 const MAX_REPLY_MB = 32;
+const BINDING = /^(?:JSONRPC|HTTP\+JSON)$/i;
 /** Many agents still speak 0.3. */
 const legacyCompat = { enabled: true };
 
@@ -25,6 +32,8 @@ export interface Address {
 export interface Connection {
   client: Client;
   card: AgentCard;
+  /** Where messages go. */
+  url: URL;
 }
 
 function refusalOf({ status, headers }: Response): string | undefined {
@@ -71,23 +80,25 @@ async function fetchCard(address: Address, signal: AbortSignal): Promise<unknown
   throw new Error(`There is no agent card at ${failures.join(' or ')}.`);
 }
 
+function endpointOf({ supportedInterfaces }: AgentCard, origin: string): AgentInterface {
+  const usable = supportedInterfaces.filter(({ protocolBinding }) => BINDING.test(protocolBinding));
+  if (!usable[0]) throw new Error('Its card names no endpoint for JSON-RPC or HTTP+JSON.');
+  const own = usable.filter(({ url }) => URL.parse(url)?.origin === origin);
+  const endpoint = own.find((each) => each.protocolVersion === A2A_PROTOCOL_VERSION) ?? own[0];
+  if (endpoint) return endpoint;
+  throw new Error(`Its card names ${usable[0].url}, and Belay sends only to ${origin}.`);
+}
+
 export async function connect(address: Address, signal: AbortSignal): Promise<Connection> {
   const cardResolver = new DefaultAgentCardResolver({ legacyCompat });
   // Of what a card may hold, the SDK checks nothing until it is parsed.
   const card = AgentCard.fromJSON(
     cardResolver.normalizeAgentCard(await fetchCard(address, signal)),
   );
-  const { origin } = address.url;
-  const [first] = card.supportedInterfaces;
-  const supportedInterfaces = card.supportedInterfaces.filter(
-    ({ url }) => URL.parse(url)?.origin === origin,
-  );
-  if (!first) throw new Error('Its card names no endpoint.');
-  if (supportedInterfaces.length === 0) {
-    throw new Error(`Its card names ${first.url}, and Belay sends only to ${origin}.`);
-  }
+  const endpoint = endpointOf(card, address.url.origin);
   const options = { fetchImpl: fetchOf(address, MAX_REPLY_MB), legacyCompat };
   const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
   const factory = new ClientFactory({ transports });
-  return { card, client: await factory.createFromAgentCard({ ...card, supportedInterfaces }) };
+  const client = await factory.createFromAgentCard({ ...card, supportedInterfaces: [endpoint] });
+  return { card, client, url: new URL(endpoint.url) };
 }

@@ -110,7 +110,7 @@ export class RemoteAgents implements ToolSources {
     try {
       const signal = AbortSignal.any([this.#life.signal, timeout]);
       const connection = await connect({ url, credentials: credentialsOf(entry) }, signal);
-      return { state: 'ready', tools: [agentTool({ ...connection, url, entry: config.entry })] };
+      return { state: 'ready', tools: [agentTool({ ...connection, entry: config.entry })] };
     } catch (error) {
       const cause = timeout.aborted ? `No answer within ${CARD_SECONDS} s.` : causeOf(error);
       return down(this.#parts.secrets.mask(`It cannot be used: ${cause}`));

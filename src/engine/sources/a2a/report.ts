@@ -54,8 +54,8 @@ export class Report {
   isAnswered = false;
   readonly #artifacts = new Map<string, string>();
   #lastStatus = '';
-  /** The artifact that was written last, or empty for a message. */
-  #writing?: string;
+  /** The artifact whose last line has no end yet. */
+  #unfinished?: string;
   readonly #output: (text: string) => void;
 
   /** What `earlier` holds has been told before. */
@@ -75,7 +75,7 @@ export class Report {
     switch (payload.$case) {
       case 'message':
         this.isAnswered = true;
-        return this.#write('', textOf(payload.value));
+        return this.#say(textOf(payload.value));
       case 'task':
         for (const artifact of payload.value.artifacts) this.#takeArtifact(artifact, false);
         return this.#takeStatus(payload.value.status);
@@ -90,7 +90,7 @@ export class Report {
   #takeStatus(status?: TaskStatus): void {
     this.status = status;
     const said = JSON.stringify(status?.message);
-    if (said !== this.#lastStatus) this.#write('', textOf(status?.message));
+    if (said !== this.#lastStatus) this.#say(textOf(status?.message));
     this.#lastStatus = said;
   }
 
@@ -100,14 +100,19 @@ export class Report {
     this.#artifacts.set(id, append ? before + text : text);
     if (append) return this.#write(id, text);
     if (text.startsWith(before)) return this.#write(id, text.slice(before.length));
-    this.#write('', '[It has taken back what it wrote.]');
+    this.#say('[It has taken back what it wrote.]');
     this.#write(id, text);
   }
 
-  #write(artifact: string, text: string): void {
+  /** Output is shown line by line. */
+  #say(text: string): void {
+    if (text) this.#write(undefined, `${text}\n`);
+  }
+
+  #write(artifact: string | undefined, text: string): void {
     if (!text) return;
-    const goesOn = this.#writing === undefined || (artifact !== '' && artifact === this.#writing);
+    const goesOn = this.#unfinished === undefined || artifact === this.#unfinished;
     this.#output(goesOn ? text : `\n${text}`);
-    this.#writing = artifact;
+    this.#unfinished = text.endsWith('\n') ? undefined : artifact;
   }
 }

@@ -28,7 +28,6 @@ type Args = z.output<typeof parameters>;
 
 interface Remote extends Connection {
   entry: RemoteAgentEntry;
-  url: URL;
 }
 
 function toolName(name: string): string {

@@ -1,0 +1,73 @@
+// What happens to a turn from now on.
+import { EventEmitter, on } from 'node:events';
+import type { Conversations } from '../../engine/agent/conversations.ts';
+import { realCall } from '../../engine/conversation/calls.ts';
+import type { Event } from '../../engine/conversation/events.ts';
+import type { Viewer } from './questions.ts';
+import type { Turn } from './turns.ts';
+import { artifactUpdate, statusUpdate } from './wire.ts';
+
+/** It ends when the signal aborts. */
+async function* eventsAfter(
+  conversations: Conversations,
+  { conversation, seq }: Turn,
+  signal: AbortSignal,
+): AsyncGenerator<Event> {
+  if (signal.aborted) return;
+  const feed = new EventEmitter();
+  const events = on(feed, 'event', { close: ['end'] });
+  signal.addEventListener('abort', () => feed.emit('end'));
+  const leave = await conversations.stream(conversation, seq, (event) => feed.emit('event', event));
+  try {
+    for await (const [event] of events) yield event;
+  } finally {
+    leave();
+  }
+}
+
+/** Brings `turn` up to date until `isEnough`, or until the signal aborts. */
+export async function awaitTurn(
+  conversations: Conversations,
+  turn: Turn,
+  signal: AbortSignal,
+  isEnough = (): boolean => !turn.isWorking,
+): Promise<void> {
+  if (isEnough()) return;
+  for await (const event of eventsAfter(conversations, turn, signal)) {
+    turn.apply(event);
+    if (isEnough()) return;
+  }
+}
+
+/** For an event that `turn` has yet to take. */
+function textUpdate(turn: Turn, event: Event): object | undefined {
+  const { round } = turn;
+  if (!round) return undefined;
+  const append = turn.replies.has(round);
+  if (event.type === 'text') return artifactUpdate(turn, round, event.text, { append });
+  if (!append) return undefined;
+  const isVoid = event.type === 'round' || event.type === 'retry';
+  if (isVoid) return artifactUpdate(turn, round, '', { append: false });
+  const lastChunk = event.type === 'reply' || event.type === 'done';
+  return lastChunk ? artifactUpdate(turn, round, '', { append, lastChunk }) : undefined;
+}
+
+/** Until the turn ends or waits. */
+export async function* updatesOf(
+  viewer: Viewer,
+  turn: Turn,
+  signal: AbortSignal,
+): AsyncGenerator<object> {
+  const names = new Map<string, string>();
+  for await (const event of eventsAfter(viewer.conversations, turn, signal)) {
+    const update = textUpdate(turn, event);
+    turn.apply(event);
+    if (update) yield update;
+    if (!turn.isWorking) return yield statusUpdate(viewer, turn);
+    if (event.type === 'reply') {
+      for (const { id, name } of event.calls.map(realCall)) names.set(id, name);
+    }
+    const name = event.type === 'start' && names.get(event.call);
+    if (name) yield statusUpdate(viewer, turn, [{ text: `Running ${name}` }]);
+  }
+}

@@ -1,0 +1,104 @@
+// An approval or a form as a client is shown it, and what counts as its answer.
+import { hash } from 'node:crypto';
+import type { Part } from '@a2a-js/sdk';
+import * as z from 'zod';
+import type { Conversations } from '../../engine/agent/conversations.ts';
+import { wholePatch } from '../../engine/agent/whole-change.ts';
+import { isObject } from '../../engine/config/is-object.ts';
+import type { EventOf } from '../../engine/conversation/events.ts';
+import { fieldsOf } from '../../engine/conversation/fields.ts';
+import type { Form } from '../../engine/conversation/forms.ts';
+import { proposalText, ratingText } from '../../engine/conversation/proposal-text.ts';
+import { visible } from '../../engine/conversation/visible.ts';
+import { needsConfirming } from '../../engine/tools/approvals.ts';
+import { framesOf } from '../view/frames.ts';
+import type { HidePlaces } from '../view/places.ts';
+
+type Approval = EventOf<'approval'>;
+
+export interface Viewer {
+  conversations: Conversations;
+  hide: HidePlaces;
+}
+
+/** With its number, an answer that is sent twice cannot approve what is asked next. */
+const WORDS = /^(yes|no|confirm)\s+(\d{1,9})(?:\s+([\da-f]{6}))?$/i;
+
+const replySchema = z.strictObject({
+  approval: z.int(),
+  approved: z.boolean(),
+  code: z.string().optional(),
+  note: z.string().max(100_000).optional(),
+  values: z.record(z.string(), z.unknown()).optional(),
+});
+export type Reply = z.output<typeof replySchema>;
+
+/** Told only in reply to the first yes, so that there are two. It is no secret from the user. */
+export function codeOf(conversation: string, { seq, call, at }: Approval): string {
+  return hash('sha256', JSON.stringify([conversation, seq, call, at])).slice(0, 6);
+}
+
+/** The name of its field, if all that it asks for is one text. */
+function onlyTextOf({ schema }: Form): string | undefined {
+  const [field, ...more] = fieldsOf(schema);
+  const isText = field?.path.length === 1 && field.property.type === 'string';
+  return isText && more.length === 0 ? field.path[0] : undefined;
+}
+
+function formText(form: Form, seq: number): string {
+  const how = onlyTextOf(form) ? `"answer ${seq} " and your text` : `"answer ${seq} " and JSON`;
+  const asker = form.source ? `${form.source} asks: ` : '';
+  return `${asker}${form.message}\nFields: ${JSON.stringify(form.schema)}\nReply ${how}, or "no ${seq}".`;
+}
+
+/** A text for people, and the same as the HTTP routes give for programs. */
+export async function questionParts(
+  { conversations, hide }: Viewer,
+  conversation: string,
+  approval: Approval,
+): Promise<object[]> {
+  const { seq, proposal, rating } = approval;
+  const [frame] = framesOf(approval, hide);
+  const data = { kind: frame?.event, ...frame?.data, patterns: undefined };
+  if (proposal.kind === 'form') return [{ text: visible(formText(proposal, seq)) }, { data }];
+
+  const patch =
+    proposal.kind === 'edit' ? await wholePatch(conversations, conversation, proposal) : undefined;
+  // Only names of places are hidden, and nothing of a command, a patch or a call.
+  const places = Object.entries(proposal).flatMap(([key, value]) =>
+    ['cwd', 'path', 'label'].includes(key) ? [[key, hide(String(value))]] : [],
+  );
+  const isRemote = 'hosts' in proposal ? proposal.hosts : 'host' in proposal && proposal.host;
+  const shown: typeof proposal = { ...proposal, ...(!isRemote && Object.fromEntries(places)) };
+  const what = proposalText(shown, patch);
+  const second = needsConfirming(approval) ? ' A yes is asked for twice.' : '';
+  const text = `${what}\n${hide(ratingText(rating))}\nReply "yes ${seq}" or "no ${seq}".${second}`;
+  return [{ text: visible(text) }, { data: { ...data, wholePatch: patch } }];
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function replyInText(text: string, { seq, proposal }: Approval): unknown {
+  if (/^no$/i.test(text)) return { approval: seq, approved: false };
+  const [, word, number, code] = WORDS.exec(text) ?? [];
+  if (word) return { approval: Number(number), approved: word.toLowerCase() !== 'no', code };
+  const [, form, given] = /^answer\s+(\d{1,9})\s+(.+)$/is.exec(text) ?? [];
+  if (!given || proposal.kind !== 'form') return undefined;
+  const [field, json] = [onlyTextOf(proposal), jsonIn(given)];
+  const isWhole = !field || (isObject(json) && field in json);
+  return { approval: Number(form), approved: true, values: isWhole ? json : { [field]: given } };
+}
+
+/** Undefined unless the message is an answer and nothing else. */
+export function replyIn([part, ...more]: Part[], asked: Approval): Reply | undefined {
+  const content = more.length === 0 ? part?.content : undefined;
+  if (content?.$case === 'data') return replySchema.safeParse(content.value).data;
+  if (content?.$case !== 'text') return undefined;
+  return replySchema.safeParse(replyInText(content.value.trim(), asked)).data;
+}
