@@ -18,7 +18,7 @@ async function installInto(folder) {
     'package.json': JSON.stringify(manifest),
     '.npmignore': readFileSync('.npmignore'),
   });
-  cpSync('dist', join(copy, 'dist'), { recursive: true });
+  cpSync('dist', join(copy, 'dist'), { recursive: true, filter: (path) => !path.endsWith('.map') });
   const { stdout } = await exec('npm pack --dry-run --json --offline', { cwd: copy, shell: true });
   for (const { path } of JSON.parse(stdout)[0].files) {
     cpSync(join(copy, path), join(folder, 'node_modules/belay', path));
