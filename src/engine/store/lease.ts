@@ -37,6 +37,15 @@ export function isDead(holder: string): boolean {
   }
 }
 
+/** An update of the conversation's row, which finds none once the lease is lost. */
+export function heldRow({ conversation, holder }: Lease, owner: string, db: Kysely<Tables>) {
+  return db
+    .updateTable('conversations')
+    .where('id', '=', conversation)
+    .where('owner', '=', owner)
+    .where('lease_holder', '=', holder);
+}
+
 /** Changes the conversation's row, and throws if the lease is no longer held by this owner. */
 export async function updateUnder(
   lease: Lease,
@@ -44,12 +53,6 @@ export async function updateUnder(
   db: Kysely<Tables>,
   values: UpdateObject<Tables, 'conversations'>,
 ): Promise<void> {
-  const { numUpdatedRows } = await db
-    .updateTable('conversations')
-    .set(values)
-    .where('id', '=', lease.conversation)
-    .where('owner', '=', owner)
-    .where('lease_holder', '=', lease.holder)
-    .executeTakeFirst();
+  const { numUpdatedRows } = await heldRow(lease, owner, db).set(values).executeTakeFirst();
   if (numUpdatedRows === 0n) throw new ProblemError({ code: 'lease-lost' });
 }

@@ -8,8 +8,9 @@ import {
 import { type Event, isInTurn, type Page } from '../conversation/events.ts';
 import { WaitingApprovals } from '../conversation/waiting.ts';
 import { ProblemError } from '../conversation/messages.ts';
+import { append } from './append.ts';
 import { type Database, openDatabase, type StoreOptions } from './database.ts';
-import { appendEvents, insertEvents, parseEvent, planSeq } from './event-rows.ts';
+import { insertEvents, parseEvent, planSeq } from './event-rows.ts';
 import { explained } from './explained.ts';
 import { Inbox } from './inbox.ts';
 import { isDead, type Lease, newHolder, updateUnder } from './lease.ts';
@@ -250,7 +251,6 @@ export class Store {
    * step, so that no crash has them acted on twice. To repeat a write does no harm.
    */
   append(lease: Lease, events: Event[], letters: string[] = []): Promise<void> {
-    const { conversation } = lease;
     const last = events.at(-1);
     const changes = {
       lease_until: this.#leaseEnd(),
@@ -261,13 +261,8 @@ export class Store {
         in_turn: Number(isInTurn(last)),
       }),
     };
-    return this.#transaction(async (db) => {
-      await updateUnder(lease, this.owner, db, changes);
-      await appendEvents(db, conversation, events);
-      if (letters.length === 0) return;
-      const removal = db.deleteFrom('inbox').where('conversation', '=', conversation);
-      await removal.where('id', 'in', letters).execute();
-    });
+    const write = { lease, owner: this.owner, changes, events, letters };
+    return this.#run(() => append(this.#database, write));
   }
 
   #leaseEnd(): RawBuilder<number> {

@@ -33,7 +33,7 @@ async function losingRelay(url) {
     const database = connect(Number(target.port), '127.0.0.1');
     let cuts = false;
     client.on('data', (bytes) => {
-      if (relay.armed && bytes.includes('commit')) [cuts, relay.armed] = [true, false];
+      if (relay.armed && /commit|with "held"/.test(bytes)) [cuts, relay.armed] = [true, false];
       database.write(bytes);
     });
     database.on('data', (bytes) => {
