@@ -1,0 +1,120 @@
+// One conversation as a web page holds it: a stream that it reopens, and requests beside that.
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text as textOf } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const RECONNECT_MS = 500;
+
+/** Not `fetch`, whose cost in this process would count as the server's latency. */
+export async function open({ url }, path, { token, body, headers }) {
+  const sent = request(url + path, {
+    method: body ? 'POST' : 'GET',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...headers },
+  });
+  const [response] = await once(sent.on('error', () => {}).end(JSON.stringify(body)), 'response');
+  if (response.statusCode < 300) return response.setEncoding('utf8');
+  throw new Error(`${path} gave ${response.statusCode}: ${await textOf(response)}`);
+}
+
+export async function call(instance, path, options) {
+  return JSON.parse((await textOf(await open(instance, path, options))) || '{}');
+}
+
+export async function* framesIn(response) {
+  let rest = '';
+  for await (const chunk of response) {
+    const blocks = (rest + chunk).split('\n\n');
+    rest = blocks.pop();
+    for (const block of blocks) {
+      const [, id, event, data] = /^id: (.+)\nevent: (.+)\ndata: (.+)$/.exec(block) ?? [];
+      if (id) yield { id, event, data: JSON.parse(data) };
+    }
+  }
+}
+
+export class Client {
+  id;
+  /** Each with the time at which it came, and the turn that was under way. */
+  frames = [];
+  /** Each with its task, its times, and the instance that it was sent to. */
+  turns = [];
+  #name;
+  #token;
+  #home;
+  #other;
+  #done;
+  #stream;
+  #isClosed = false;
+
+  constructor(name, token, [home, other]) {
+    this.#name = name;
+    this.#token = token;
+    this.#home = home;
+    this.#other = other;
+  }
+
+  async begin() {
+    ({ id: this.id } = await call(this.#home, '/conversations', { token: this.#token, body: {} }));
+    void this.#follow();
+  }
+
+  /** `isAway` sends it to the instance that does not have the stream, as a load balancer may. */
+  async turn(isAway) {
+    const instance = this.#alive(isAway ? this.#other : this.#home);
+    const task = `${this.#name}.${this.turns.length}`;
+    const turn = { task, text: `Task ${task}`, instance, isAway, sentAt: performance.now() };
+    this.turns.push(turn);
+    this.#done = Promise.withResolvers();
+    const isStored = () => this.frames.some(({ data }) => data.text === turn.text);
+    await this.#post(instance, 'messages', { text: turn.text }, isStored);
+    await this.#done.promise;
+    turn.endedAt = performance.now();
+  }
+
+  close() {
+    this.#isClosed = true;
+    this.#stream?.destroy();
+  }
+
+  #alive(instance) {
+    return [instance, this.#home, this.#other].find(({ isKilled }) => !isKilled);
+  }
+
+  /** If the kill cuts a request off, only the stream can tell whether it must be sent again. */
+  async #post(instance, action, body, hasArrived) {
+    const send = (to) =>
+      call(to, `/conversations/${this.id}/${action}`, { token: this.#token, body });
+    await send(instance).catch(async (error) => {
+      if (!instance.isKilled) throw error;
+      await sleep(10 * RECONNECT_MS);
+      if (!hasArrived()) await send(this.#alive(instance));
+    });
+  }
+
+  async #follow() {
+    while (!this.#isClosed) {
+      const instance = this.#alive(this.#home);
+      const headers = { 'last-event-id': this.frames.at(-1)?.id ?? '0' };
+      try {
+        const path = `/conversations/${this.id}/events`;
+        this.#stream = await open(instance, path, { token: this.#token, headers });
+        for await (const frame of framesIn(this.#stream)) this.#take(frame, instance);
+      } catch (error) {
+        if (!instance.isKilled && !this.#isClosed) throw error;
+      }
+      await sleep(RECONNECT_MS);
+    }
+  }
+
+  #take(frame, instance) {
+    const turn = this.turns.at(-1);
+    this.frames.push(Object.assign(frame, { at: performance.now(), turn }));
+    if (frame.event === 'done') this.#done.resolve();
+    if (frame.event !== 'approval') return;
+    const { approval, call: job } = frame.data;
+    const isAnswered = () =>
+      this.frames.some(({ data }) => data.call === job && data.state === 'approved');
+    void this.#post(instance, `approvals/${approval}`, { approved: true }, isAnswered);
+  }
+}
