@@ -3,7 +3,7 @@ import { button, element, exact } from './dom.js';
 
 function proposalText(proposal) {
   const { command, cwd, hosts, host, path, paths, patch, request, url } = proposal;
-  const place = hosts?.join(', ') ?? host ?? cwd;
+  const place = hosts?.join(', ') ?? host ?? (cwd && `the server, in ${cwd}`);
   const parts = [place && `On ${place}:`, command, path, paths, patch, request, url];
   return [...parts, proposal.arguments].filter(Boolean).join('\n');
 }

@@ -9,7 +9,7 @@ import {
 
 /** Any other argument may be a path, a URL or a setting of the server. */
 const PUBLIC_ARGUMENTS = ['host', 'limit', 'missing', 'model', 'name', 'seconds', 'tokens'];
-const STAND_INS: Record<string, string> = { service: 'Model service' };
+const STAND_INS: Record<string, string> = { service: 'the model service' };
 const PRIVATE_PROBLEM = 'The server has a fault. Its log has the details.';
 
 /** Other problems are the server's own. */
@@ -52,7 +52,8 @@ export function publicProblem({ code, args = {} }: Problem): { code: string; mes
     PUBLIC_ARGUMENTS.includes(key) ? args[key] : (STAND_INS[key] ?? PRIVATE_PROBLEM),
   ]);
   const message = describe({ code, args: Object.fromEntries(shown) });
-  return { code, message: message.includes(PRIVATE_PROBLEM) ? PRIVATE_PROBLEM : message };
+  if (message.includes(PRIVATE_PROBLEM)) return { code, message: PRIVATE_PROBLEM };
+  return { code, message: message.replace(/^the |^The the /, 'The ') };
 }
 
 export function toHttpError(error: unknown): HttpError {

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { configMistake, type JsoncFile, mistakesIn } from '../engine/config/jsonc-file.ts';
 import { resolvePath } from '../engine/config/layers.ts';
 import { substitute } from '../engine/config/references.ts';
+import { isInside } from '../engine/safety/paths.ts';
 import { type ServerSettings, serverSettingsSchema } from './settings-schema.ts';
 
 const SHORTEST_SECRET = 32;
@@ -46,6 +47,11 @@ export function settingsOf(path: string, { value, lineOf }: Partial<JsoncFile>):
     if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
       fail(key, `there is no folder ${folder}`);
     }
+  }
+  const { folder, pages = path } = data;
+  // Else an edit of low risk could give out roles, or put a script on the page that has the tokens.
+  if (folder && [path, pages].some((each) => isInside(each, folder))) {
+    fail('folder', 'users can edit what is in it, so it must hold neither this file nor "pages"');
   }
   return { ...data, secretVariables };
 }

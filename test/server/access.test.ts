@@ -110,6 +110,7 @@ test('no route takes a bad token, a role that is not held, or the wrong user', a
   // The ids were good ones.
   const output = await ann.call('GET', `${chat.path}/outputs/${ids.output}`);
   expect(output.body.trim()).toBe('<b>一行</b>\n'.repeat(20_000).trim());
+  expect((await ann.call('HEAD', `${chat.path}/outputs/${ids.output}`)).status).toBe(200);
   expect(output.headers.get('content-type')).toBe('text/plain; charset=utf-8');
   for (const path of [`/rules/${ids.rule}`, `/memories/${ids.memory}`, chat.path]) {
     expect((await ann.call('DELETE', path)).status).toBe(204);

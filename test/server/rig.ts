@@ -1,5 +1,4 @@
 // The team server in this process, on the real engine and a scripted model.
-import { join } from 'node:path';
 import { SignJWT } from 'jose';
 import { expect, onTestFinished } from 'vitest';
 import { engineOptions, startServer } from '../../src/server/server.ts';
@@ -111,7 +110,7 @@ export async function startTeam({ server: given, files, ...engineGiven } = {}) {
   const jwt = { ...JWT, secret: '${TEAM_JWT_SECRET}' };
   const limits = { shutdownSeconds: 0, ...given?.limits };
   const value = { port: 0, jwt, roles: ROLES, folder, ...given, limits };
-  const settings = settingsOf(join(folder, 'server.json'), { value });
+  const settings = settingsOf('server.json', { value });
   const engine = await startEngine({ ...engineOptions(settings), ...engineGiven });
 
   async function instanceOn(belay) {

@@ -7,6 +7,7 @@ import { placeHider } from '../../src/server/view/places.ts';
 import { FRAME_SCHEMAS } from '../../src/server/view/schemas.ts';
 import { command, edit, never, read, startEngine, toolMessages } from '../rigs/engine.ts';
 import { failure, MODEL } from '../rigs/scripted-model.ts';
+import { delegate, scriptEach } from '../rigs/sub-agents.ts';
 import { clientOf, SECRET, startTeam, tokenOf } from './rig.ts';
 
 async function startChat(options) {
@@ -75,6 +76,20 @@ test('a critical call needs its second yes', async () => {
   expect(commands).toEqual(['reboot']);
 });
 
+test("a sub-agent's call is approved like any other", async () => {
+  const { chat, model } = await startChat({ files: { '.env': 'A=1' } });
+  scriptEach(model, {
+    parent: [{ calls: [delegate('look')] }, { text: 'Done.' }],
+    look: [{ calls: [read('.env')] }, { text: 'Found.' }],
+  });
+  const stream = await chat.send('go');
+  const { call } = await stream.next('tool_call');
+  const asked = await stream.next('approval');
+  expect(asked).toMatchObject({ call, proposal: { kind: 'read', path: '$WORKSPACE/.env' } });
+  await chat.answer(asked);
+  expect((await stream.next('done')).reason).toBe('finished');
+});
+
 test('a form takes only values that fit, and a slow pattern is given up', async () => {
   const { chat, model } = await startChat();
   const properties = { count: { type: 'integer' }, name: { type: 'string', pattern: '^(a+)+$' } };
@@ -115,7 +130,7 @@ test("a broken reply is voided, and a failure's details go to the log alone", as
   expect(outline(stream).slice(2, 4)).toEqual(['text', 'retrying']);
   expect(stream.frames[3].void).toBe(true);
   expect(stream.frames.slice(-2)).toMatchObject([
-    { kind: 'error', code: 'bad-request', message: 'Model service rejected the request.' },
+    { kind: 'error', code: 'bad-request', message: 'The model service rejected the request.' },
     { kind: 'done', reason: 'failed' },
   ]);
   expect(stream.raw).not.toMatch(/tenant|127\.0/);
