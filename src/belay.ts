@@ -115,7 +115,9 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
     ...common,
     config,
     programWaitMs: options.programWaitMs,
-    standingRules: async () => (await standingRules()).map(({ pattern }) => pattern),
+    // Without the real store, any tool's name may be one that a rule allows, and so keeps its owner.
+    standingRules: async () =>
+      store.isScratch ? ['**'] : (await standingRules()).map(({ pattern }) => pattern),
   });
   const outside = new AgentPool((loaded) => mcp.handOver(loaded), options.agentLimits);
   const catalog = new Catalog(common, mcp);

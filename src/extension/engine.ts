@@ -1,6 +1,6 @@
 // Starts the engine with VS Code's files, settings, secrets and prompts as its ports.
 import * as vscode from 'vscode';
-import { type Belay, createBelay } from '../belay.ts';
+import { type Belay, type BelayOptions, createBelay } from '../belay.ts';
 import type { Log } from '../engine/ports.ts';
 import { builtInTools } from '../engine/tools/built-in.ts';
 import { editorFiles } from './files/editor-files.ts';
@@ -19,6 +19,7 @@ export async function startEngine(
   storage: vscode.SecretStorage,
   keys: Keys,
   log: Log,
+  overrides?: Partial<BelayOptions>,
 ): Promise<Belay> {
   const belay: Belay = await createBelay({
     folders,
@@ -37,6 +38,7 @@ export async function startEngine(
       askSecret: async (...asked) => (await signIn()).askSecret(...asked, { belay, storage }),
       trustKeys: async (...asked) => (await signIn()).trustKeys(...asked),
     },
+    ...overrides,
   });
   return belay;
 }

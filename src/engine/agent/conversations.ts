@@ -85,7 +85,7 @@ export class Conversations {
       delete: (id) => this.delete(id),
     });
     // A team's views come and go, so the team tidies for them.
-    if (!actor.caller.role) this.#history.keepTidy();
+    if (!actor.caller.role && !actor.store.isScratch) this.#history.keepTidy();
   }
 
   /** Nothing is stored under it before the first message. A team's users need `create`. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Kysely, RawBuilder } from 'kysely';
 import { explained } from './explained.ts';
-import { openSqlite } from './sqlite.ts';
+import { IN_MEMORY, openSqlite } from './sqlite.ts';
 import type { Tables } from './tables.ts';
 
 export interface StoreOptions {
@@ -11,6 +11,8 @@ export interface StoreOptions {
   prefix?: string;
   /** With `url`: made if it is missing. In MySQL, that is a database. */
   schema?: string;
+  /** Empty and in memory, for an engine that only inspects. The real store is not opened. */
+  scratch?: true;
   /** How long a lease outlives its last renewal. Default: 20 s. */
   leaseMs?: number;
 }
@@ -30,7 +32,7 @@ export interface Database {
 
 export async function openDatabase(home: string, options: StoreOptions): Promise<Database> {
   if (options.url === undefined) {
-    const path = join(home, 'belay.db');
+    const path = options.scratch ? IN_MEMORY : join(home, 'belay.db');
     return explained(path, openSqlite(path));
   }
   return (await import('./servers/open.ts')).openServer(options.url, options);

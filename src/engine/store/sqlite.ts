@@ -7,6 +7,7 @@ import type { Database } from './database.ts';
 import { createFormatTable, FORMAT, formatOf, upgrade } from './migrations.ts';
 import type { Tables } from './tables.ts';
 
+export const IN_MEMORY = ':memory:';
 const BUSY_MS = 5000;
 
 /** Kysely expects the statements of better-sqlite3, which differ a little from Node's. */
@@ -73,7 +74,7 @@ async function connect(path: string): Promise<Kysely<Tables>> {
   });
   const db = new Kysely<Tables>({ dialect });
   try {
-    chmodSync(path, 0o600);
+    if (path !== IN_MEMORY) chmodSync(path, 0o600);
     database.exec(`pragma busy_timeout = ${BUSY_MS}; pragma secure_delete = on`);
     await useWriteAheadLog(database);
     await migrate(db, path);

@@ -17,6 +17,7 @@ import { isDead, type Lease, newHolder, updateUnder } from './lease.ts';
 import { type ListEntry, Listing, type ListOptions } from './listing.ts';
 import { MemoryStore } from './memories.ts';
 import { Overview } from './overview.ts';
+import { IN_MEMORY } from './sqlite.ts';
 import { StandingRules } from './standing-rules.ts';
 import type { Tables } from './tables.ts';
 import type { WordIndex } from './word-index.ts';
@@ -44,6 +45,8 @@ export class Store {
   readonly owner: string;
   /** How long a lease outlives its last renewal. */
   readonly leaseMs: number;
+  /** It knows nothing of what lies in the home. */
+  readonly isScratch: boolean;
   readonly inbox: Inbox;
   readonly listing: Listing;
   readonly memories: MemoryStore;
@@ -60,6 +63,7 @@ export class Store {
     const { db, path } = database;
     this.owner = owner;
     this.leaseMs = leaseMs;
+    this.isScratch = path === IN_MEMORY;
     this.#database = database;
     this.#db = db;
     this.inbox = new Inbox(database, owner);
