@@ -1,6 +1,7 @@
 // What a host or a workspace is, as the commands that worked there show it. Output could say
 // anything, so only names of a fixed form are taken from it.
 import { idOf, type Keeper, type Origin } from './keeper.ts';
+import { oneOf } from './phrases.ts';
 import { partsOf, type Step } from './steps.ts';
 import type { Aspect } from './topics.ts';
 
@@ -19,8 +20,13 @@ const LABELS: Record<Aspect, string> = {
 /** A pipeline succeeds even when its first program is missing. */
 const MISSING = /command not found|: not found|could not be found|not been booted|Missing script/i;
 const ASKS_SYSTEM = /os-release|redhat-release|^(?:lsb_release|hostnamectl|sw_vers)\b/;
-const SYSTEM =
-  /\b(?:Ubuntu|Debian GNU\/Linux|CentOS (?:Linux|Stream)|Red Hat Enterprise Linux|Rocky Linux|AlmaLinux|Fedora Linux|Amazon Linux|Alibaba Cloud Linux|Anolis OS|Oracle Linux Server|Alpine Linux|openSUSE Leap|SUSE Linux Enterprise Server|openEuler|Kylin Linux Advanced Server|TencentOS Server|FreeBSD)(?: release)? [vV]?\d[\d.]{0,9}|\b(?:Arch Linux|macOS)\b/;
+const VERSIONED = oneOf(`
+Ubuntu, Debian GNU/Linux, CentOS Linux, CentOS Stream, Red Hat Enterprise Linux, Rocky Linux, AlmaLinux
+Fedora Linux, Amazon Linux, Alibaba Cloud Linux, Anolis OS, Oracle Linux Server, Alpine Linux, FreeBSD
+openSUSE Leap, SUSE Linux Enterprise Server, openEuler, Kylin Linux Advanced Server, TencentOS Server`);
+const SYSTEM = new RegExp(
+  String.raw`${VERSIONED}(?: release)? [vV]?\d[\d.]{0,9}|${oneOf('Arch Linux, macOS')}`,
+);
 const INITS = [
   [/^(?:systemctl|journalctl)\b/, 'systemd'],
   [/^rc-(?:service|status|update)\b/, 'OpenRC'],

@@ -1,4 +1,4 @@
-// Lists of English and Chinese phrases, as patterns that ignore case.
+// Lists of English and Chinese phrases, as patterns.
 
 function patternOf(phrase: string): string {
   return phrase

@@ -17,7 +17,7 @@ const FOR_LATER = oneOf('for later, for next time, for the future, 一下, 这�
 const OPENER = `that\\b|(?:this|the following|了)? *[:：,，]`;
 const ASKS = new RegExp(
   `^(?:(?:${POLITE}|${CAN_YOU}(?= please| remember that))[,:，]? *)*` +
-    `(?<verb>${REMEMBER}) ?${FOR_LATER}? ?(?<opener>${OPENER})? *(?<rest>.*)`,
+    `(?<verb>${REMEMBER})(?![-(./]) ?${FOR_LATER}? ?(?<opener>${OPENER})? *(?<rest>.*)`,
   'i',
 );
 /** Where a request goes on, as in "Fix it, and remember that…". */
@@ -34,7 +34,7 @@ const QUESTION_WORD = startingWith('when, how, what, where, why, who, which, if,
 /** "Remember to run the tests" is part of this task, unless it is said to last. */
 const ERRAND = startingWith('to, 要');
 const LASTS = anyOf(
-  'always, never, from now on, every, whenever, 以后, 今后, 总是, 每次, 一律, 都',
+  'always, never, from now on, every time, whenever, 以后, 今后, 总是, 每次, 一律, 都',
 );
 /** "Remember me" is a checkbox, and "记住上次的选择" something to build. */
 const FEATURE = startingWith(`
@@ -90,8 +90,9 @@ function isQuestion(text: string): boolean {
 
 /** For what follows the verb with no "that" or colon between. */
 function isStatement(rest: string, verb: string, sentence: string): boolean {
+  if (FEATURE.test(rest)) return false;
   if (LASTS.test(sentence)) return true;
-  if (ERRAND.test(rest) || FEATURE.test(rest)) return false;
+  if (ERRAND.test(rest)) return false;
   const isDoubtful = THING.test(rest) || verb.includes('忘');
   return !isDoubtful || STATES.test(rest) || VALUE.test(rest);
 }

@@ -73,4 +73,44 @@ search, index, reindex, tokenizer, analyzer, relevance, 搜索, 分词, 搜不�
 id, uuid, ulid, snowflake, primary key, increment, 主键, 雪花, 自增
 order, stock, oversell, inventory, 库存, 超卖, 扣减
 trial, plan, subscription, free, paid, billing, 试用, 套餐, 付费
-comment, docstring, document, jsdoc, 注释, 文档`;
+comment, docstring, document, jsdoc, 注释, 文档
+http, fetch, axios, client, outgoing, third party, api, 对外, 第三方, 调用, 外部接口
+offline, wifi, sync, connectivity, network, 离线, 断网, 联网, 弱网
+log, filebeat, logstash, kibana, fluentbit, promtail, loki, 采集, 日志
+brute force, fail2ban, attempt, login, ssh, ban, scan, 爆破, 扫描, 封禁
+jvm, gc, heap, jstat, jmap, jstack, thread dump, java, 堆内存, 垃圾回收
+socket, time wait, keepalive, conntrack, ephemeral, backlog, 长连接, 端口, 丢包
+raid, mdadm, drive, smart, smartctl, fsck, sector, zfs, 硬盘, 坏道, 阵列
+read only, remount, fsck, filesystem, mount, fstab, 只读, 挂载, 文件系统
+mount, nfs, share, nas, stale, hang, 挂载, 共享
+mirror, index url, pip, npm, yum, apt, download, 换源, 下载, 清华源, 加速
+apt, dpkg, gpg, signature, lock, repository, unattended, 软件源
+systemd, unit, start limit, failed, exit code, journalctl, 启动失败
+process, kill, pid, zombie, orphan, pkill, exit, 进程, 僵尸, 退出
+sequence, duplicate key, unique, conflict, upsert, 主键, 冲突, 序列
+index, scan, explain, plan, slow query, 走索引, 执行计划
+redis, eviction, maxmemory, rdb, aof, snapshot, persistence, 持久化, 淘汰
+render, rerender, useeffect, hook, loop, hydration, react, 渲染, 死循环
+scroll, virtual, list, jank, fps, 滚动, 滑动, 卡顿
+import, circular, cycle, module, undefined, esm, commonjs, 循环依赖
+type, strict, any, tsc, typescript, generic, 类型
+error, wrap, err, throw, panic, result, 包装, 错误处理
+conflict, rebase, merge, theirs, 冲突, 合并
+history, rewrite, force push, filter repo, reflog, 历史, 强推
+ci, runner, workflow, artifact, check, required, 流水线, 门禁
+preview, staging, ephemeral, review app, vercel, netlify, 预览, 预发
+release notes, changelog, version, tag, semver, 更新日志, 更新说明, 版本
+api, v1, v2, deprecate, breaking, backwards, versioning, 兼容, 废弃, 旧接口
+push, notification, firebase, apns, phone, mobile, 推送, 通知
+role, rbac, permission, admin, grant, 角色, 授权, 权限
+moderation, review, filter, upload, 审核, 敏感词, 违规
+map, coordinate, geocode, location, gps, 地图, 坐标, 定位
+reconcile, ledger, statement, settlement, bank, finance, 对账, 账单, 结算, 财务
+tax, vat, invoice, receipt, 发票, 税率
+erase, gdpr, deletion, retention, forget, 注销, 销户, 保留期
+warehouse, etl, dashboard, report, dbt, airflow, dag, metabase, 数仓, 报表, 看板
+scrape, crawler, delay, robots, throttle, 爬虫, 抓取, 间隔
+support, zendesk, intercom, ticket, complaint, 客服, 投诉, 工单
+licence, gpl, agpl, mit, open source, legal, 开源, 许可证, 法务
+windows, path, crlf, backslash, powershell, iis, 路径
+mac, brew, homebrew, xcode, launchd`;

@@ -67,7 +67,7 @@ gpu, cuda, nvidia, graphics, 显卡, 显存
 architecture, arch, arm, arm64, aarch64, x86, amd64, 架构
 consume, eat, hog, use up, usage, occupy, 占用, 消耗, 吃掉
 spike, surge, peak, high, soar, 飙升, 飙高, 过高, 很高, 暴涨, 高峰
-slow, sluggish, lag, laggy, forever, ages, 很慢, 太慢, 变慢, 缓慢, 卡顿, 很卡, 耗时
+slow, sluggish, lag, laggy, forever, ages, too long, 半天, 很久, 很慢, 太慢, 变慢, 缓慢, 卡顿, 很卡, 耗时
 crash, die, dying, dead, kill, panic, segfault, down, fall over, 崩溃, 挂掉, 挂了, 杀掉, 被杀, 宕机, 闪退
 hang, hung, stuck, stall, freeze, block, 卡住, 卡死, 阻塞, 夯住, 不动
 restart, bounce, crashloop, crash loop, 重启
@@ -167,8 +167,8 @@ disconnect, drop, cut off, reset, 断开, 掉线, 中断, 断连
 websocket, ws, socket, realtime, real time, 长连接, 实时
 packet loss, dropped packet, 丢包
 taken, in use, occupied, busy, eaddrinuse, 被占, 占用
-evict, vanish, disappear, lose, lost, gone, 淘汰, 丢失, 消失, 不见, 没了
-logout, log out, sign out, signed out, 登出, 退出登录, 掉登录
+evict, vanish, disappear, lose, lost, gone, 淘汰, 驱逐, 丢失, 消失, 不见, 没了
+logout, log out, logged out, sign out, signed out, 登出, 退出登录, 掉登录
 pull, download, fetch, 拉取, 下载
 upload, attach, attachment, 上传, 附件
 endpoint, route, url, api, 接口, 路由
