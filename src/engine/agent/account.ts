@@ -74,6 +74,7 @@ export class Account {
       ports,
       admit,
       release: (lineage) => agent.background.stopAll(lineage),
+      endAgent: (id) => agent.outside.end(id),
       masker: () => masker(agent),
       retention: () => config().history,
     });

@@ -40,6 +40,8 @@ export interface ConversationsParts extends Pick<HistoryParts, 'closing' | 'mask
   admit?(options: SendOptions): Promise<void>;
   /** Ends what still runs for a conversation whose last version is being deleted. */
   release(lineage: string): Promise<void>;
+  /** Ends the process of its outside agent, which each version has for itself. */
+  endAgent(id: string): Promise<void>;
 }
 
 /** What holds in a conversation now, though its events may lie on an earlier page. */
@@ -266,6 +268,7 @@ export class Conversations {
     for (const { id: each } of versions ? await store.listing.versions(id) : [{ id }]) {
       if (this.#sessions.journalOf(this.#actor, each)) await this.stop(each);
       await this.#sessions.idle(this.#actor, each);
+      await this.#parts.endAgent(each);
       const [only, ...others] = await store.listing.versions(each);
       if (others.length === 0) await this.#parts.release(only?.lineage ?? each);
       this.#sessions.logs.forget(store, each);
