@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import type { BelayOptions } from '../belay.ts';
 import { resolvePath } from '../engine/config/layers.ts';
+import { configSchema } from '../engine/config/schema.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { connectionTarget } from '../engine/models/providers.ts';
 import type * as api from './api.ts';
@@ -37,11 +38,30 @@ function keyPort(model: api.Model | string | undefined): BelayOptions['apiKey'] 
   };
 }
 
+/** A misspelt `builtInTools: false` or `safety` must not leave the model more than was meant. */
+function checkKeys(options: api.BelayOptions): void {
+  const option = Object.keys(options).find((key) => !KNOWN.includes(key));
+  if (option) throw badOption(`There is no option "${option}". There are: ${KNOWN.join(', ')}.`);
+  const setting = Object.keys(options.settings ?? {}).find((key) => !(key in configSchema.shape));
+  if (setting) throw badOption(`"${setting}" is not a setting.`);
+}
+
+function logTo(log: NonNullable<api.BelayOptions['log']>): BelayOptions['log'] {
+  // The config is read for each turn, and its faults need saying only once.
+  const said = new Set<string>();
+  return {
+    info: () => {},
+    warn(message) {
+      if (!said.has(message)) log.warn(message);
+      said.add(message);
+    },
+    error: (error) => log.error(errorText(error)),
+  };
+}
+
 export function engineOptions(options: api.BelayOptions): BelayOptions {
+  checkKeys(options);
   const { model, settings, home, folders = ['.'], log = console } = options;
-  // A misspelt `builtInTools: false` must not leave the model a shell.
-  const unknown = Object.keys(options).find((key) => !KNOWN.includes(key));
-  if (unknown) throw badOption(`There is no option "${unknown}". There are: ${KNOWN.join(', ')}.`);
   const paths = folders.map(folderAt);
   return {
     home: home && resolvePath(home),
@@ -51,10 +71,6 @@ export function engineOptions(options: api.BelayOptions): BelayOptions {
     flags: { memory: { enabled: false }, ...settings, ...(model && modelSettings(model)) },
     flagsName: 'The call of createBelay',
     apiKey: keyPort(model),
-    log: {
-      info: () => {},
-      warn: (message) => log.warn(message),
-      error: (error) => log.error(errorText(error)),
-    },
+    log: logTo(log),
   };
 }

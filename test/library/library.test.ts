@@ -201,6 +201,7 @@ test("the key in code counts before the environment's, which goes to no other se
 
 test.each([
   [{ builtinTools: false }, 'no option "builtinTools"'],
+  [{ settings: { saftey: 'strict' } }, '"saftey" is not a setting'],
   [{ builtInTools: ['bash'] }, 'no built-in tool "bash"'],
   [{ folders: ['no such folder'] }, 'is not a folder'],
   [{ settings: { safety: 'lax' } }, 'The call of createBelay has a mistake'],

@@ -159,10 +159,11 @@ export class UpdateView {
       case 'nested': {
         const next = event.type === 'nested' ? withStep(row, event) : advance(row, event);
         this.#rows.set(event.call, next);
+        // The card of a sub-agent's permission request stays as it is until that is answered.
+        const waits = next.steps?.some(({ state }) => state.phase === 'waiting');
+        if (waits || (event.type === 'nested' && event.step.type !== 'result')) return [];
         const text = progressOf(next);
         const content = text ? [textContent(fenced(text))] : undefined;
-        // A permission request would be overwritten by the step that it comes of.
-        if (event.type === 'nested' && event.step.type !== 'result') return [];
         return [patch(row, { status: 'in_progress', content })];
       }
       case 'result':

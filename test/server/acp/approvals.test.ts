@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { command, edit, read, toolMessages } from '../../rigs/engine.ts';
+import { delegate, scriptEach } from '../../rigs/sub-agents.ts';
 import { startAcp } from './rig.ts';
 
 const textOf = ({ toolCall }) => toolCall.content.map(({ content }) => content?.text).join('\n');
@@ -69,6 +70,20 @@ test('an edit is shown as a whole diff, and hidden characters are spelt out', as
   ]);
   expect(editor.cards().at(-1).content).toMatchObject([{ oldText: null, newText: 'new' }]);
   expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('one\n2\n');
+});
+
+test("a sub-agent's question is asked on the card of its delegation", async () => {
+  const { editor, session, model } = await startAcp({ files: { '.env': 'A=1' } });
+  scriptEach(model, {
+    parent: [{ calls: [delegate('look')] }, { text: 'Done.' }],
+    look: [{ calls: [read('.env')] }, { text: 'Nothing.' }],
+  });
+  await session.prompt('Look');
+  const [card] = editor.cards();
+  expect(editor.asked).toMatchObject([{ toolCall: { toolCallId: card.toolCallId } }]);
+  expect(editor.asked[0].toolCall.title).toMatch(/^Risk: high\. Read .*\.env$/);
+  expect(JSON.stringify(editor.all('tool_call_update'))).toContain('Read .env');
+  expect(card).toMatchObject({ title: 'delegate look', status: 'completed' });
 });
 
 const form = {
