@@ -1,7 +1,7 @@
 import type { Event } from '../conversation/events.ts';
 import type { Log } from '../ports.ts';
 import type { Journal } from '../store/journal.ts';
-import { keyOf, type Overview, type Owned } from '../store/overview.ts';
+import { keyOf, NEWS_PER_LOG, type Overview, type Owned } from '../store/overview.ts';
 import type { Store } from '../store/store.ts';
 import { Poll } from './poll.ts';
 
@@ -118,18 +118,35 @@ export class Followers {
   }
 
   async #feed(followers: Follower[]): Promise<void> {
-    const wanted = followers
-      .filter(({ key }) => !this.#journalOf(key))
-      .map(({ owner, id, reader }) => ({ owner, id, seq: reader.seq }));
-    const news = await this.#overview.news(wanted);
+    let behind = followers;
+    while (behind.length > 0) behind = await this.#feedOnce(behind);
+    for (const follower of followers) await this.#markOpened(follower);
+  }
+
+  /** Returns those for whom the store may have more. */
+  async #feedOnce(followers: Follower[]): Promise<Follower[]> {
+    const wanted = new Map(
+      followers
+        .filter(({ key }) => !this.#journalOf(key))
+        .map((follower) => [follower, { ...follower, seq: follower.reader.seq }]),
+    );
+    const news = await this.#overview.news([...wanted.values()]);
+    const behind: Follower[] = [];
     for (const follower of followers) {
       if (!this.#has(follower)) continue;
       const { key, reader } = follower;
       const journal = this.#journalOf(key);
-      if (journal) reader.catchUp(journal.events, journal.storedCount);
-      else reader.catchUp(news.get(key) ?? [], Infinity);
+      const after = wanted.get(follower)?.seq;
+      if (journal) {
+        reader.catchUp(journal.events, journal.storedCount);
+      } else if (after !== undefined) {
+        // What was read for another follower of this log may lie beyond a gap.
+        const own = news.get(key)?.filter(({ seq }) => seq > after && seq <= after + NEWS_PER_LOG);
+        reader.catchUp(own ?? [], Infinity);
+        if (own?.length === NEWS_PER_LOG) behind.push(follower);
+      }
     }
-    for (const follower of followers) await this.#markOpened(follower);
+    return behind;
   }
 
   /** One query finds them, however many wait for a lease to end. */

@@ -6,6 +6,8 @@ import { explained } from './explained.ts';
 
 /** SQLite limits how deep an expression may be. */
 const LOGS_PER_QUERY = 250;
+/** A stream that pauses for its reader drops the rest of what was read, so that must be little. */
+export const NEWS_PER_LOG = 1000;
 
 export interface Owned {
   owner: string;
@@ -25,7 +27,7 @@ export class Overview {
     this.#database = database;
   }
 
-  /** The events after `seq` in each of these logs, by `keyOf`. */
+  /** The next events after `seq` in each of these logs, by `keyOf`. */
   async news(logs: (Owned & { seq: number })[]): Promise<Map<string, Event[]>> {
     const news = new Map<string, Event[]>();
     for (let at = 0; at < logs.length; at += LOGS_PER_QUERY) {
@@ -37,7 +39,9 @@ export class Overview {
         .where((eb) =>
           eb.or(
             some.map(({ owner, id, seq }) =>
-              eb('conversation', '=', id).and('seq', '>', seq).and('owner', '=', owner),
+              eb('conversation', '=', id)
+                .and(eb.between('seq', seq + 1, seq + NEWS_PER_LOG))
+                .and('owner', '=', owner),
             ),
           ),
         )

@@ -171,6 +171,24 @@ test.each([
   expect(commands).toEqual([]);
 });
 
+test('followers far apart in a long log each get the rest, a part at a time', async () => {
+  const { b, prefix } = await startTwo();
+  const id = await b.conversations.create();
+  await server.sql(`INSERT INTO ${prefix}events SELECT '${id}', seq, 'continue',
+      json_build_object('seq', seq, 'type', 'continue') FROM generate_series(1, 2500) seq`);
+  const news = vi.spyOn(Overview.prototype, 'news');
+  onTestFinished(() => news.mockRestore());
+  // So that one poll is the first to read for both.
+  news.mockResolvedValue(new Map());
+  const chats = [await chatOf(b, id), await chatOf(b, id, 2400)];
+  await expect.poll(() => news.mock.calls.map(([logs]) => logs.length)).toContain(2);
+  news.mockReset();
+  await expect.poll(() => chats.map(({ position }) => position)).toEqual(['2500', '2500']);
+  expect(chats.map(({ events }) => events.length)).toEqual([2500, 100]);
+  const parts = news.mock.settledResults.flatMap(({ value }) => [...(value?.values() ?? [])]);
+  expect(parts.map(({ length }) => length)).toEqual([1100, 1000, 500]);
+});
+
 test('one query serves 200 followers', async () => {
   const { b } = await startTwo();
   const ids = await Promise.all(Array.from({ length: 200 }, () => b.conversations.create()));
