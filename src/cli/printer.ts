@@ -9,7 +9,7 @@ import { NestedLines } from './nested.ts';
 
 const SUMMARY_CHARACTERS = 120;
 
-const NEXT_STEPS: Partial<Record<Remedy, string>> = {
+export const NEXT_STEPS: Partial<Record<Remedy, string>> = {
   setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
   key: 'Set BELAY_API_KEY or, for one of "models", its "apiKey".',
   trust: 'Review it with: belay trust',

@@ -1,0 +1,73 @@
+import { sizeOfPrefix } from '../compaction/size.ts';
+import { roomIn } from '../compaction/window.ts';
+import type { Config } from '../config/schema.ts';
+import { systemPrompt } from '../context/system-prompt.ts';
+import type { EventOf } from '../conversation/events.ts';
+import { chosenModel, defaultName } from '../models/chosen.ts';
+import { lookUpWindow } from '../models/context-window.ts';
+import type { ModelRequest } from '../models/model.ts';
+import { builtInTools } from '../tools/built-in.ts';
+import { declarationsOf } from '../tools/declarations.ts';
+import type { Verdict, Visit } from './finding.ts';
+import type { Patient } from './patient.ts';
+
+/** About one file of 200 lines, beside the instructions and the tools. */
+const LEAST_WORKING_TOKENS = 2000;
+
+/** One request proves the address, the key, the balance and the calling of tools. */
+const PROBE: ModelRequest = {
+  system: 'This is a test of tool calling.',
+  tools: [
+    {
+      name: 'ping',
+      description: 'Sends a word back.',
+      inputSchema: { type: 'object', properties: { word: { type: 'string' } }, required: ['word'] },
+    },
+  ],
+  messages: [{ role: 'user', text: 'Call the tool ping with the word "ok".' }],
+  maxOutputTokens: 256,
+  onDelta: () => {},
+};
+
+export function modelNames(config: Config): string[] {
+  return [...new Set([defaultName(config) ?? [], Object.keys(config.models)].flat())];
+}
+
+function isTooSmall(window: number, folders: string[]): boolean {
+  const prefix = { system: systemPrompt(folders), tools: declarationsOf(builtInTools) };
+  return roomIn(window) < sizeOfPrefix(prefix as EventOf<'prefix'>) + LEAST_WORKING_TOKENS;
+}
+
+export async function checkModels(
+  { t, signal, check, report, verdictOn }: Visit,
+  { models }: Patient,
+  config: Config,
+  folders: string[],
+): Promise<void> {
+  async function examine(name: string): Promise<Verdict> {
+    const model = await models.configured(config, { model: name });
+    const { calls, truncated } = await model.complete({ ...PROBE, signal });
+    const chosen = chosenModel(config, { model: name });
+    const connection = !model.contextTokens && (await models.connection(config, chosen));
+    if (chosen && connection) await lookUpWindow({ ...connection, model: chosen.model });
+
+    const limit = model.contextTokens;
+    if (limit && isTooSmall(limit, folders)) {
+      return verdictOn({ code: 'window-too-small', args: { model: name, limit } });
+    }
+    if (calls.length === 0 && !truncated) {
+      const text = t('It answers, but did not call a tool when told to. Belay needs that.');
+      return { status: 'warning', text, fix: 'model' };
+    }
+    const answers =
+      calls.length > 0
+        ? t('It answers, and calls tools.')
+        : t('It answers, at too great a length to test its tool calls.');
+    const context = limit ? t('Context: {0} tokens.', limit) : t('Its context size is unknown.');
+    return { status: 'ok', text: `${answers} ${context}` };
+  }
+
+  const names = modelNames(config);
+  if (names.length === 0) report({ area: 'model', ...verdictOn({ code: 'no-model' }) });
+  await Promise.all(names.map((name) => check({ area: 'model', name }, () => examine(name))));
+}

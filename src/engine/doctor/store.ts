@@ -1,0 +1,88 @@
+// Looks at the store through a read-only connection, so it is neither made, migrated nor mended.
+import { constants, existsSync } from 'node:fs';
+import { access, stat, statfs } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { errorText } from '../conversation/messages.ts';
+import { inWorker } from '../in-worker.ts';
+import { FORMAT } from '../store/migrations.ts';
+import type { Verdict, Visit } from './finding.ts';
+
+const LEAST_FREE_MB = 100;
+const OTHERS_MAY_ACCESS = 0o077;
+
+/** For a thread of its own: it reads the whole file, and Node's SQLite blocks meanwhile. */
+const INSPECTION = `
+  const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
+  const db = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(workerData, { readOnly: true });
+  const first = (query) => Object.values(db.prepare(query).get())[0];
+  db.exec('pragma busy_timeout = 5000');
+  const integrity = first('pragma quick_check(1)');
+  const hasFormat = first("select count(*) from sqlite_schema where name = 'format'");
+  const format = hasFormat ? first('select max(version) from format') : 0;
+  db.close();
+  parentPort.postMessage({ integrity, format });
+`;
+
+async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<Verdict> {
+  if (!existsSync(path)) return { status: 'ok', text: t('{0} is made on first use.', path) };
+  const options = { eval: true, workerData: path };
+  const { integrity, format } = await inWorker<{ integrity: string; format: number }>(
+    INSPECTION,
+    options,
+    signal,
+  ).catch((error: unknown) => ({ integrity: errorText(error), format: 0 }));
+  if (format > FORMAT) return verdictOn({ code: 'store-newer', args: { path } });
+  if (integrity === 'ok')
+    return { status: 'ok', text: t('{0} is whole, in format {1}.', path, format) };
+  const { text } = verdictOn({ code: 'store-failed', args: { path }, detail: integrity });
+  const advice = t(
+    'If it is damaged, close Belay and restore a backup, or move belay.db and the files named after it away to start anew.',
+  );
+  return { status: 'failed', text: `${text}\n${advice}` };
+}
+
+/** The folder itself, or the one that it would be made in. */
+function nearest(folder: string): string {
+  return existsSync(folder) || folder === dirname(folder) ? folder : nearest(dirname(folder));
+}
+
+async function space({ t }: Visit, home: string): Promise<Verdict | undefined> {
+  const { bavail, bsize } = await statfs(nearest(home));
+  const free = Math.floor((bavail * bsize) / 1e6);
+  if (free >= LEAST_FREE_MB) return undefined;
+  const text = t('Only {0} MB are free at {1}. Free some space.', free, home);
+  return { status: free > 0 ? 'warning' : 'failed', text };
+}
+
+async function permissions({ t }: Visit, home: string, path: string): Promise<Verdict | undefined> {
+  const folder = nearest(home);
+  if (!(await stat(folder)).isDirectory()) {
+    return { status: 'failed', text: t('{0} is no folder. Move it, or set BELAY_HOME.', folder) };
+  }
+  for (const place of [folder, path].filter(existsSync)) {
+    try {
+      await access(place, constants.R_OK | constants.W_OK);
+    } catch {
+      const text = t('You cannot write to {0}. Make it yours, or set BELAY_HOME.', place);
+      return { status: 'failed', text };
+    }
+  }
+  // Windows has no such modes. Belay closes each file that it writes, so an open folder is no leak.
+  if (process.platform === 'win32') return undefined;
+  for (const file of [path, join(home, 'secrets.json')].filter(existsSync)) {
+    if (((await stat(file)).mode & OTHERS_MAY_ACCESS) === 0) continue;
+    const text = t('Other users may read {0}. Close it with "chmod 600".', file);
+    return { status: 'warning', text };
+  }
+  return undefined;
+}
+
+export async function checkStore(visit: Visit, home: string): Promise<void> {
+  const path = join(home, 'belay.db');
+  const checks = [
+    () => contents(visit, path),
+    () => space(visit, home),
+    () => permissions(visit, home, path),
+  ];
+  await Promise.all(checks.map((work) => visit.check({ area: 'store' }, work)));
+}
