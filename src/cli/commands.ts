@@ -21,6 +21,7 @@ belay risk COMMAND               Say what would become of a shell command, witho
 belay risk --json                The same for each line of {"command": ...} on standard input
                                  Both take --safety, --allow and --trust
 
+belay doctor [--json]            Check the model, store, servers, hosts and config. Takes --host
 belay tools [--json]             List the tools, with those of MCP servers. Takes --host, --trust
 belay skills [--json]            List the skills and rules, and their mistakes. Takes --trust
 belay permissions [--revoke ID]  List what runs unasked or is denied here, or revoke a rule
@@ -70,6 +71,7 @@ type Command = (args: string[]) => Promise<number>;
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['run', async () => (await import('./run.ts')).run],
   ['risk', async () => (await import('./risk.ts')).risk],
+  ['doctor', async () => (await import('./doctor.ts')).doctor],
   ['tools', async () => (await import('./tools.ts')).tools],
   ['skills', async () => (await import('./skills.ts')).skills],
   ['permissions', async () => (await import('./permissions.ts')).permissions],
