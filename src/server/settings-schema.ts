@@ -5,10 +5,7 @@ import { lowerCase } from '../engine/config/model-schema.ts';
 import { isLoopback } from '../mcp/serving/access.ts';
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'] as const;
-const KEY_ALGORITHMS = [
-  ...['RS256', 'RS384', 'RS512', 'PS256', 'PS384', 'PS512'],
-  ...['ES256', 'ES384', 'ES512', 'EdDSA'],
-];
+const KEY_ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA'.split(' ');
 
 const word = z.string().trim().min(1).max(1000);
 const words = z.array(word).max(1000);
@@ -80,7 +77,7 @@ const rights = {
   level: z
     .preprocess(lowerCase, z.enum(['safe', 'low', 'medium', 'high', 'critical']))
     .default('safe')
-    .describe('The highest [level](safety.md) that may run or be approved.'),
+    .describe('The highest [level](safety.md) that may run or be approved. Without it, `safe`.'),
   machine: z.boolean().default(false).describe("The server's own shell, files and `fetch_url`."),
   models: words.default([]).describe('The [models](models.md) on offer besides the default one.'),
 };

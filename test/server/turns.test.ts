@@ -263,7 +263,11 @@ test('only listed origins may call, and they can read errors and streams', async
 
 test('a stream ends with its token, and with its conversation', async () => {
   const { url, ann, chat } = await startChat({ server: { limits: { heartbeatSeconds: 0.02 } } });
-  const ending = clientOf(url, await tokenOf('ann', { exp: Math.floor(Date.now() / 1000) - 3 }));
+  const exp = Math.floor(Date.now() / 1000);
+  // The clock stands 50 ms before the token's end, with the 5 s that clocks may differ by.
+  vi.setSystemTime(exp * 1000 + 4950);
+  onTestFinished(() => void vi.useRealTimers());
+  const ending = clientOf(url, await tokenOf('ann', { exp }));
   await (
     await (await ending.chat(chat.id)).follow()
   ).ended;
