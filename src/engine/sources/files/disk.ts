@@ -1,14 +1,15 @@
 import { accessSync, constants, readFileSync, renameSync, type Stats, statSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, open, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { cp, mkdir, open, readFile, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Files } from '../../ports.ts';
+import { withDraft, writeBeside } from './drafts.ts';
 import { isTaken } from './places.ts';
 import { realPath } from './real-path.ts';
 
 const MAX_FILE_MB = 100;
 /** Up to this size, a read takes less time than handing it to another thread. */
 const SMALL_BYTES = 256 * 1024;
-/** A locked folder, a mounted file, or a name with no room for a suffix. */
+/** A locked folder, a mounted file, or a path with no room for a draft's name. */
 const CANNOT_RENAME = new Set(['EACCES', 'EPERM', 'EBUSY', 'EROFS', 'ENAMETOOLONG']);
 
 export const diskFiles: Files = {
@@ -48,14 +49,10 @@ export const diskFiles: Files = {
 
 /** The copy gets its name only once it is whole. */
 async function moveToOtherDisk(from: string, to: string): Promise<void> {
-  const beside = await mkdtemp(join(dirname(to), '.belay-'));
-  try {
-    const copy = join(beside, 'copy');
+  await withDraft(to, async (copy) => {
     await cp(from, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     await diskFiles.move(copy, to);
-  } finally {
-    await rm(beside, { recursive: true });
-  }
+  });
   await diskFiles.remove(from);
 }
 
@@ -75,7 +72,7 @@ async function overwrite(path: string, bytes: Buffer, stats: Stats): Promise<voi
   if (!isWritable(path, stats)) throw new Error(`${path} is read-only. Nothing was written.`);
   if (stats.nlink > 1 || !canKeepOwner(stats)) return writeInPlace(path, bytes);
   try {
-    await writeBeside(path, bytes);
+    await writeBeside(path, bytes, stats);
   } catch (error) {
     if (!CANNOT_RENAME.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
     await writeInPlace(path, bytes);
@@ -95,12 +92,6 @@ function canKeepOwner({ uid, gid }: Stats): boolean {
   const user = process.getuid?.();
   if (user === undefined || user === 0) return true;
   return uid === user && Boolean(process.getgroups?.().includes(gid));
-}
-
-async function writeBeside(path: string, bytes: Buffer): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  // The library takes a short write for a whole one, so a full disk would cut the file off.
-  await writeFileAtomic(path, '', { tmpfileCreated: (beside) => writeFile(beside, bytes) });
 }
 
 /** Keeps the inode, and with it hard links and an owner that we could not set. */
