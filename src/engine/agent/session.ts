@@ -12,6 +12,7 @@ import type { Store } from '../store/store.ts';
 import { beyondRole, type Caller } from '../team/role.ts';
 import { Approvals } from '../tools/approvals.ts';
 import { interrupted, notRun, type Outcome, SHUTDOWN } from '../tools/outcome.ts';
+import { removeLeftovers } from './leftovers.ts';
 
 const DOUBLE_SEND_MS = 3_000;
 /** A turn left open for longer than a reload takes does not start again by itself. */
@@ -85,6 +86,7 @@ export class Session {
   readonly caller: Caller;
   readonly #parts: SessionParts;
   readonly #approvals: Approvals;
+  readonly #tidied: Promise<void>;
   readonly #abort = new AbortController();
   #state: 'new' | 'running' | 'over' = 'new';
   #readingInbox = Promise.resolve();
@@ -106,6 +108,7 @@ export class Session {
       onError: (error) => this.#abort.abort(error),
     });
     this.#approvals = new Approvals(this.journal);
+    this.#tidied = removeLeftovers(this.journal).catch((error: Error) => parts.log.error(error));
     // Each call that runs in parallel listens.
     setMaxListeners(0, this.#abort.signal);
   }
@@ -169,6 +172,7 @@ export class Session {
     const renew = (): unknown => store.renewLease(lease).catch((error) => this.fail(error));
     const timer = setInterval(renew, store.leaseMs / 4);
     this.#state = 'running';
+    await this.#tidied;
     await this.#finishTurn();
     clearInterval(timer);
     const report = (error: Error): void => log.error(error);
