@@ -16,7 +16,8 @@ const LEASE_SECONDS = 10;
 /** About one turn, so that the kill meets turns in every state. */
 const RAMP_MS = 7000;
 const STEADY_MS = 14_000;
-const GIVE_UP_MS = 50_000;
+/** A busy machine may take longer for the run, but is never silent for so long. */
+const STUCK_MS = 30_000;
 
 const numbers = Array.from({ length: CONVERSATIONS }, (_, index) => index);
 const [postgres, services] = await Promise.all([startPostgres(), startServices()]);
@@ -162,6 +163,11 @@ async function converse(number) {
   while (client.turns.at(-1).sentAt < killedAt);
 }
 
+async function untilStuck() {
+  const lastFrameAt = () => Math.max(...clients.map(({ frames }) => frames.at(-1)?.at ?? 0));
+  while (performance.now() - lastFrameAt() < STUCK_MS) await sleep(1000, undefined, { ref: false });
+}
+
 const conversing = Promise.all(numbers.map(converse));
 await sleep(RAMP_MS);
 const warm = await snapshotOf(instances);
@@ -169,7 +175,7 @@ await sleep(STEADY_MS);
 const loaded = await snapshotOf(instances);
 killedAt = performance.now();
 await killed.kill('SIGKILL');
-await Promise.race([conversing, sleep(GIVE_UP_MS, undefined, { ref: false })]);
+await Promise.race([conversing, untilStuck()]);
 for (const client of clients) client.close();
 
 const records = await recordsOf(clients, killedAt);

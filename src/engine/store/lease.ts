@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import type { Kysely, UpdateObject } from 'kysely';
+import type { Kysely, UpdateObject, UpdateQueryBuilder, UpdateResult } from 'kysely';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Tables } from './tables.ts';
 
@@ -38,7 +38,11 @@ export function isDead(holder: string): boolean {
 }
 
 /** An update of the conversation's row, which finds none once the lease is lost. */
-export function heldRow({ conversation, holder }: Lease, owner: string, db: Kysely<Tables>) {
+export function heldRow(
+  { conversation, holder }: Lease,
+  owner: string,
+  db: Kysely<Tables>,
+): UpdateQueryBuilder<Tables, 'conversations', 'conversations', UpdateResult> {
   return db
     .updateTable('conversations')
     .where('id', '=', conversation)
