@@ -57,7 +57,7 @@ function begin(remote: Remote, text: string): Action {
       source: name,
       tool: toolName(name),
       arguments: JSON.stringify({ message: text }),
-      request: `POST ${origin}${pathname}`,
+      request: origin + pathname,
     },
     run: (run) => deliver(remote, { text }, timeout, run),
   };

@@ -54,7 +54,7 @@ test('a call asks first, shows what goes where, and streams its progress', async
   await begin({ message: 'Deploy web' });
   const approval = await chat.next('approval');
   expect(approval.proposal).toMatchObject({
-    request: `POST ${remote.url}/rpc`,
+    request: `${remote.url}/rpc`,
     arguments: '{"message":"Deploy web"}',
   });
   expect(remote.heard).toEqual([]);
