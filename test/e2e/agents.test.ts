@@ -1,5 +1,5 @@
 // Real opencode answers in the panel: it asks, edits, is stopped, and is resumed in a new process.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -15,7 +15,7 @@ afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
 
 /** Belay itself has no model. */
 function configure(env) {
-  const entry = opencodeEntry(home, model);
+  const entry = opencodeEntry(home, model, { bash: { 'touch *': 'deny' } });
   const agents = { opencode: { ...entry, env: { ...entry.env, ...env } } };
   writeFiles(vscode.belayHome, { 'config.json': JSON.stringify({ agents }) });
 }
@@ -47,6 +47,8 @@ test('its command and its edit are approved in Belay, and its own read is marked
   const filePath = join(vscode.workspace, 'notes.txt');
   model.script(
     { reasoning: 'The notes first.', text: 'Let me look.', calls: [['read', { filePath }]] },
+    // The user's own denial holds, with no question.
+    { calls: [bash('touch denied.txt')] },
     { calls: [bash('echo made > made.txt')] },
     { calls: [['edit', { filePath, oldString: 'two', newString: 'three' }]] },
     { text: 'The notes now say **three**.' },
@@ -54,7 +56,7 @@ test('its command and its edit are approved in Belay, and its own read is marked
   await vscode.send('Fix the notes');
   const approval = vscode.panel.getByRole('group', { name: 'Approval' });
   await approval.getByText('echo made > made.txt').first().waitFor();
-  await vscode.panel.getByText('unchecked', { exact: true }).waitFor();
+  await vscode.panel.getByText('unchecked', { exact: true }).first().waitFor();
   expect(await vscode.violations()).toEqual([]);
   await vscode.screenshot('agents-permission');
   await button('Run').click();
@@ -62,11 +64,12 @@ test('its command and its edit are approved in Belay, and its own read is marked
   await vscode.screenshot('agents-diff');
   await vscode.titleButton('Accept Edit').click();
   await vscode.shows('1 file changed');
+  expect(existsSync(join(vscode.workspace, 'denied.txt'))).toBe(false);
   expect([vscode.read('made.txt'), vscode.read('notes.txt')]).toEqual(['made\n', 'one\nthree\n']);
 });
 
 test('Stop cancels it, and a new process goes on with the session', async () => {
-  model.script({ text: 'This will take a while', hold: new Promise(() => {}) });
+  model.script({ text: 'This will take a while.\n', hold: new Promise(() => {}) });
   await vscode.send('Write an essay');
   await vscode.shows('This will take a while');
   await stop().click();

@@ -7,8 +7,8 @@ import { tempFolder } from './folders.ts';
 export const PICKED = { choice: { agent: 'scripted' }, deliberate: true };
 
 /** `faults` has the error for a method, such as `{ 'session/new': [-32000, 'Sign in'] }`. */
-export function scriptedAgent({ capabilities, faults, env } = {}) {
-  const options = JSON.stringify({ capabilities, faults });
+export function scriptedAgent({ capabilities, faults, config, env } = {}) {
+  const options = JSON.stringify({ capabilities, faults, config });
   const folder = tempFolder({ options, scripts: '[]', heard: '' });
   const read = (name) => readFileSync(join(folder, name), 'utf8');
   const all = () =>

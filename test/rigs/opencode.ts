@@ -6,19 +6,20 @@ import { writeFiles } from './folders.ts';
 import { MODEL } from './scripted-model.ts';
 
 /** The path of its program in .tools/, installed on first use. */
-export function opencode() {
+function opencode() {
   const folder = join(root, '.tools', 'opencode');
   const build = `opencode-${process.platform}-${process.arch}`;
   const program = join(folder, 'node_modules', build, 'bin', 'opencode');
   if (!existsSync(program)) {
-    run('npm', ['install', '--prefix', folder, '--ignore-scripts', 'opencode-ai@1.19.5']);
+    run('npm', ['install', '--prefix', folder, '--ignore-scripts', `${build}@1.19.5`]);
   }
   return program;
 }
 
 /** An entry for the setting `agents`, which amends the preset. */
-export function opencodeEntry(home, model) {
+export function opencodeEntry(home, model, permission) {
   const config = {
+    permission,
     model: `scripted/${MODEL}`,
     enabled_providers: ['scripted'],
     autoupdate: false,

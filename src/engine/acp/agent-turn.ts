@@ -6,6 +6,7 @@ import { isOverBudget } from '../agent/budget.ts';
 import { expandMentions } from '../agent/expand.ts';
 import type { Turn } from '../agent/session.ts';
 import { pipelineFor } from '../agent/turn-pipeline.ts';
+import type { LoadedConfig } from '../config/load.ts';
 import type { Ending } from '../conversation/events.ts';
 import { type Problem, ProblemError } from '../conversation/messages.ts';
 import type { Progress } from '../conversation/progress.ts';
@@ -17,6 +18,7 @@ import { unlessAborted } from '../waiting.ts';
 import { closeCalls } from './desk.ts';
 import { Exchange } from './exchange.ts';
 import { isSameLaunch, type Launch, launchOf } from './launch.ts';
+import { opencodeVariables } from './opencode.ts';
 import { AgentProcess } from './process.ts';
 import { cutOffRound, lastRoundOf, paidIn } from './rounds.ts';
 import { noteOnCalls, promptFor } from './telling.ts';
@@ -40,8 +42,7 @@ export async function runAgentTurn(agent: Agent, turn: Turn): Promise<Ending> {
   const config = agent.config();
   if (isOverBudget(journal, config)) return { reason: 'budget' };
   const { choice } = progress;
-  const pipeline = await pipelineFor(agent, turn, config);
-  pipeline.tools = agent.tools.filter((tool) => !switchedOffBy(tool, config, progress.mode));
+  const pipeline = await pipelineOf(agent, turn, config);
   const launch = await launchOf(agent, config, choice.agent ?? '', pipeline.context);
   assertNoHosts(progress, launch);
   try {
@@ -63,6 +64,17 @@ export async function runAgentTurn(agent: Agent, turn: Turn): Promise<Ending> {
   }
 }
 
+/** With Belay's own tools alone, since the agent starts the MCP servers itself. */
+async function pipelineOf(agent: Agent, turn: Turn, config: LoadedConfig): Promise<Pipeline> {
+  const { mode } = turn.journal.progress;
+  const hasScripts = config.scripts.length > 0;
+  const sources = hasScripts ? await agent.catalog.list(config, turn.signal, false) : [];
+  const pipeline = await pipelineFor(agent, turn, config);
+  pipeline.tools = agent.tools.filter((tool) => !switchedOffBy(tool, config, mode));
+  pipeline.isCode = (path) => sources.some(({ code }) => code?.has(path));
+  return pipeline;
+}
+
 /** Its process is gone, and with it whatever waited for an answer. */
 function endCutOff(journal: Journal, agent: string): Ending {
   closeCalls(journal);
@@ -81,25 +93,30 @@ async function processFor(
   { conversation, journal, signal }: Turn,
   launch: Launch,
 ): Promise<AgentProcess> {
-  signal.throwIfAborted();
   const last = lastRoundOf(journal.events, launch.agent.name, conversation);
   const fits = (kept: AgentProcess): boolean =>
     kept.isAlive &&
     kept.session !== undefined &&
-    (kept.round === undefined || kept.round === last?.seq) &&
+    kept.round === last?.seq &&
     isSameLaunch(kept.launch, launch);
-  const start = (): AgentProcess => new AgentProcess(launch, outside.limits, secrets);
-  const process = outside.take(conversation, fits, start);
-  if (process.session === undefined) await process.open(last?.agent?.id);
+  const kept = outside.take(conversation, fits);
+  if (kept) return kept;
+
+  const inherited = { ...launch.inherited, ...(await opencodeVariables(launch, secrets, signal)) };
+  signal.throwIfAborted();
+  const start = (): AgentProcess =>
+    new AgentProcess({ ...launch, inherited }, outside.limits, secrets);
+  const process = outside.replace(conversation, start);
+  process.round = last?.seq;
+  await process.open(last?.agent?.id);
   return process;
 }
 
 /** What the user should know when a process is first used. */
-function warningsOf({ process, turn }: Work): Problem[] {
-  if (process.round !== undefined) return [];
+function warningsOf(process: AgentProcess): Problem[] {
+  if (process.wasPrompted) return [];
   const { agent, servers, withheld } = process.launch;
   const args = { agent: agent.title };
-  const isKnown = lastRoundOf(turn.journal.events, agent.name, turn.conversation) !== undefined;
   const unfit = servers
     .filter((server) => !process.takes(server))
     .map(({ name }) => ({ name, why: 'It takes no server of this type.' }));
@@ -108,6 +125,7 @@ function warningsOf({ process, turn }: Work): Problem[] {
     args: { ...args, name },
     detail: why,
   }));
+  const isKnown = process.round !== undefined;
   return isKnown ? lacking : [{ code: 'agent-unchecked', args }, ...lacking];
 }
 
@@ -115,7 +133,7 @@ async function converse(work: Work): Promise<Ending> {
   const { journal } = work.turn;
   const { progress } = journal;
   const { launch } = work.process;
-  for (const problem of warningsOf(work)) journal.append({ type: 'warning', problem });
+  for (const problem of warningsOf(work.process)) journal.append({ type: 'warning', problem });
   let notes: string[] = [];
   for (let explanations = 0; ; explanations++) {
     assertNoHosts(progress, launch);
@@ -149,11 +167,11 @@ async function prompt(
   const contextTokens = progress.lastReply?.fill?.size;
   journal.append({ type: 'round', model: title, contextTokens, agent: { name, id, conversation } });
   const start = (process.round = events.length);
-  // On disk first, so that a crash cannot have the prompt carried out twice.
+  // On disk first, so that a crash cannot have the prompt carried out twice. The log now says that
+  // it was sent, so it is, also after Stop.
   await journal.flush();
-  signal.throwIfAborted();
 
-  const exchange = new Exchange(title, pipeline, agent.outside.limits);
+  const exchange = new Exchange(process.launch.agent, pipeline, agent.outside.limits);
   const response = await process.prompt(blocks, exchange, signal).finally(async () => {
     await exchange.close();
     const text = noteOnCalls(title, events.slice(start));

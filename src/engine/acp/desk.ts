@@ -4,6 +4,7 @@ import type { Journal } from '../store/journal.ts';
 import { failed, interrupted, notRun, type Outcome } from '../tools/outcome.ts';
 import { type Pipeline, runCall } from '../tools/pipeline.ts';
 import type { Action, Pause, Tool } from '../tools/tool.ts';
+import { Words } from './words.ts';
 
 export const AGENT_TOOL = 'agent_tool';
 
@@ -32,6 +33,7 @@ function unseen(outcome: Outcome | Pause): Outcome | Pause {
 
 export class Desk {
   readonly pipeline: Pipeline;
+  readonly words: Words;
   count = 0;
   readonly #open = new Set<Promise<unknown>>();
   /** Settles once the last submission has started or ended. */
@@ -40,6 +42,7 @@ export class Desk {
   constructor(pipeline: Pipeline) {
     // An agent has its own guards against repeats, and is never answered from the cache.
     this.pipeline = { ...pipeline, objection: () => undefined, cached: (action) => action };
+    this.words = new Words(pipeline.journal, pipeline.context.secrets);
   }
 
   get isBusy(): boolean {
@@ -54,6 +57,7 @@ export class Desk {
   /** Puts a call into the log, and returns its id. */
   add(name: string, args: object): string {
     const { journal } = this.pipeline;
+    this.words.end();
     const id = `agent_${journal.events.length}`;
     const calls = [{ id, name, arguments: JSON.stringify(args) }];
     journal.append({ type: 'reply', own: 'agent', calls, total: journal.progress.usage });

@@ -1,13 +1,18 @@
 // An agent's new text for a file, as one of Belay's edits.
 import type { Diff } from '@agentclientprotocol/sdk';
 import { MaskedText } from '../safety/secrets/masked-text.ts';
+import { holdsMask } from '../safety/secrets/masks.ts';
 import { withEndingsOf } from '../sources/edits/endings.ts';
-import { type Draft, proposeEdit } from '../sources/edits/propose.ts';
+import { type Draft, proposeEdit, recordEdit } from '../sources/edits/propose.ts';
+import { toBytes, UTF8 } from '../sources/files/encoding.ts';
 import { type FileRef, localFile } from '../sources/files/file-tool.ts';
 import { toLf } from '../sources/files/lines.ts';
 import { openText, type TextFile } from '../sources/files/text-file.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
-import type { Action, Run, ToolContext } from '../tools/tool.ts';
+import type { Action, ToolContext } from '../tools/tool.ts';
+import type { OutsideAgent } from './presets.ts';
+
+const MASKS_LEFT = 'The agent has left masks in place of real values. Undo brings those back.';
 
 export interface Subject {
   ref: FileRef;
@@ -54,33 +59,44 @@ export function proposalOf(
   return proposeEdit(draftOf(subject, content), subject.masked, context);
 }
 
+/** Why the agent would damage the file that this diff is of, if it would. */
+export async function damageBy(
+  { title, writesItself }: OutsideAgent,
+  { path, newText }: Diff,
+  context: ToolContext,
+): Promise<string | undefined> {
+  // What cannot be opened as text is for the user to judge.
+  const { ref, file } = (await subjectAt(path, context).catch(() => undefined)) ?? {};
+  if (!ref || !file || file.encoding.name === UTF8.name) return undefined;
+  if (!writesItself && !newText.includes('\uFFFD')) return undefined;
+  return `${ref.label} is in ${file.encoding.name}. ${title} takes it for UTF-8, so its edit would damage it. Tell the user.`;
+}
+
 /**
  * Notes how a file is before an agent may write it. The function that it returns gives what has
  * become of it, whoever wrote it, as the result of an edit that can be undone.
  */
 export async function watch(
-  { ref, file, masked }: Subject,
+  subject: Subject,
   context: ToolContext,
-): Promise<(run: Run) => Promise<Outcome | undefined>> {
-  const before = await ref.load('allowed');
-  const folders = await ref.missingFolders();
-  const asItWas: FileRef = {
-    ...ref,
-    load: async () => before,
-    missingFolders: async () => folders,
-    save: async () => [],
-  };
-  if ((await openText(asItWas, 'allowed'))?.text !== file?.text) {
+): Promise<() => Promise<Outcome | undefined>> {
+  const { ref, masked } = subject;
+  const file = await openText(ref, 'allowed');
+  if (file?.text !== subject.file?.text) {
     throw new Error(
       `${ref.label} changed while this edit waited. Nothing was written. Read it again.`,
     );
   }
-  return async (run) => {
-    const now = await openText(await onDiskIfChanged(ref, before?.bytes), 'preparing');
+  const folders = await ref.missingFolders();
+  const asItWas: FileRef = { ...ref, missingFolders: async () => folders };
+  return async () => {
+    const trouble = await restoreSecrets(subject).catch(() => MASKS_LEFT);
+    const now = await openText(await onDiskIfChanged(ref, file?.bytes), 'preparing');
     if (file && !now) return failed(`The agent has moved or deleted ${ref.label}.`, 'interrupted');
     if (!now || now.text === file?.text) return undefined;
-    const action = await proposeEdit({ ref: asItWas, file, text: now.text }, masked, context);
-    return (await action.run(afterTheFact(run))) as Outcome;
+    const draft = { ref: asItWas, file, text: now.text };
+    const result = await recordEdit(draft, now.encoding, masked, context);
+    return trouble ? { ...result, message: `${result.message}\n${trouble}` } : result;
   };
 }
 
@@ -92,20 +108,10 @@ async function onDiskIfChanged(ref: FileRef, before: Buffer | undefined): Promis
 }
 
 /** An agent that read masks through Belay may write them to the disk by itself. */
-export async function restoreSecrets(
-  subject: Subject,
-  content: string,
-  context: ToolContext,
-  run: Run,
-): Promise<void> {
-  const { ref, file } = await subjectAt(subject.ref.path, context);
-  const { text } = draftOf(subject, content);
-  if (!file || file.text === text || !isSameText(file.text, content)) return;
-  const action = await proposeEdit({ ref, file, text }, subject.masked, context);
-  await action.run(afterTheFact(run));
-}
-
-/** The agent's write has happened, so what follows from it is done also after Stop. */
-function afterTheFact(run: Run): Run {
-  return { ...run, edited: undefined, signal: new AbortController().signal };
+async function restoreSecrets({ ref, masked }: Subject): Promise<void> {
+  const file = await openText(ref, 'allowed');
+  if (!file || !holdsMask(file.text)) return;
+  const text = masked.restore(file.text);
+  if (text !== file.text)
+    await ref.save({ before: file, text, bytes: toBytes(text, file.encoding) });
 }

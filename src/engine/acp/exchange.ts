@@ -9,9 +9,20 @@ import { closeCalls, Desk } from './desk.ts';
 import { Files } from './files.ts';
 import { Permissions } from './permissions.ts';
 import type { AgentLimits } from './pool.ts';
+import type { OutsideAgent } from './presets.ts';
 import { textOf } from './reported.ts';
 import { Reports } from './reports.ts';
 import { Terminals } from './terminals.ts';
+
+/** The kinds that `update` takes. */
+export const USED_UPDATES = new Set<unknown>([
+  'tool_call',
+  'tool_call_update',
+  'agent_message_chunk',
+  'agent_thought_chunk',
+  'plan',
+  'usage_update',
+]);
 
 const tokens = z.number().min(0).nullish();
 /** Not yet a stable part of ACP, though agents send it. */
@@ -37,7 +48,7 @@ export class Exchange {
   #characters = 0;
   #cost?: acp.Cost | null;
 
-  constructor(agent: string, pipeline: Pipeline, limits: AgentLimits) {
+  constructor(agent: OutsideAgent, pipeline: Pipeline, limits: AgentLimits) {
     const { signal } = this.#over;
     setMaxListeners(0, signal);
     this.#limits = limits;
@@ -60,6 +71,7 @@ export class Exchange {
 
   /** Of another session, such as a sub-agent's, only the calls matter. */
   update(update: acp.SessionUpdate, isOwnSession: boolean): void {
+    if (update.sessionUpdate === 'tool_call' && isOwnSession) this.#desk.words.end();
     if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       return this.#reports.update(update);
     }
@@ -86,6 +98,7 @@ export class Exchange {
   /** After this, each call has its result. */
   async close(): Promise<void> {
     this.cancel();
+    this.#desk.words.end();
     this.#reports.close();
     await this.#desk.idle();
     closeCalls(this.#desk.pipeline.journal);
@@ -107,7 +120,7 @@ export class Exchange {
   #say(type: 'text' | 'reasoning', content: acp.ContentBlock): void {
     const text = textOf(content);
     this.#characters += text.length;
-    if (text && !this.isFlooded) this.#desk.pipeline.journal.append({ type, text });
+    if (text && !this.isFlooded) this.#desk.words.add(type, text);
   }
 
   #plan(entries: acp.PlanEntry[]): void {

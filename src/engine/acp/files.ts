@@ -6,8 +6,9 @@ import { type FileRef, localFile } from '../sources/files/file-tool.ts';
 import { locate } from '../sources/files/locate.ts';
 import { readFile } from '../sources/files/read-file.ts';
 import { openText, sightingOf } from '../sources/files/text-file.ts';
+import type { Outcome } from '../tools/outcome.ts';
 import type { Action, ToolContext } from '../tools/tool.ts';
-import type { Desk } from './desk.ts';
+import type { Desk, Submission } from './desk.ts';
 import { draftOf, proposalOf, subjectAt } from './edits.ts';
 import type { Permissions } from './permissions.ts';
 import { pathsOf } from './reported.ts';
@@ -62,9 +63,8 @@ export class Files {
       };
       return readFile.prepareFor({ ...ref, load }, page, context);
     }
-    const shownAs = this.#claim('read', path);
-    const args = { path: label };
-    const outcome = await this.#desk.submit({ name: readFile.name, args, prepare, shownAs });
+    const submission = { name: readFile.name, args: { path: label }, prepare };
+    const outcome = await this.#serve(submission, 'read', path);
     if (!outcome.success) throw new Error(outcome.message);
     return { content };
   }
@@ -74,13 +74,9 @@ export class Files {
     const place = locate(path, context);
     const approved = this.#permissions.takeEdit(place.path, content);
     if (!approved && (await this.#holds(path, content))) return {};
-    const outcome = await (approved?.() ??
-      this.#desk.submit({
-        name: 'write_file',
-        args: { path: place.label },
-        prepare: () => prepareWrite(path, content, context),
-        shownAs: this.#claim('edit', place.path),
-      }));
+    const prepare = (): Promise<Action> => prepareWrite(path, content, context);
+    const submission = { name: 'write_file', args: { path: place.label }, prepare };
+    const outcome = await (approved?.() ?? this.#serve(submission, 'edit', place.path));
     if (!outcome.success) throw new Error(outcome.message);
     return {};
   }
@@ -96,9 +92,10 @@ export class Files {
     }
   }
 
-  #claim(kind: acp.ToolKind, path: string): string | undefined {
+  #serve(submission: Submission, kind: acp.ToolKind, path: string): Promise<Outcome> {
     const { context } = this.#desk.pipeline;
-    return this.#reports.claim(
+    return this.#reports.serve(
+      submission,
       (call) =>
         call.kind === kind && pathsOf(call).some((each) => locate(each, context).path === path),
     );

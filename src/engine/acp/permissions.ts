@@ -9,15 +9,16 @@ import type { Action, Run } from '../tools/tool.ts';
 import { AGENT_TOOL, type Desk, type Submission } from './desk.ts';
 import {
   contentAfter,
+  damageBy,
   draftOf,
   isSameText,
   proposalOf,
-  restoreSecrets,
   type Subject,
   subjectAt,
   watch,
 } from './edits.ts';
 import { Grant, type Runner } from './grant.ts';
+import type { OutsideAgent } from './presets.ts';
 import { commandOf, diffsOf, inputOf, isPlainCommand, pathsOf } from './reported.ts';
 import { patched, type Report, type Reports } from './reports.ts';
 import { preparingCommand } from './terminals.ts';
@@ -36,7 +37,7 @@ function choose(options: Options, kind: acp.PermissionOptionKind): acp.RequestPe
 }
 
 export class Permissions {
-  readonly #agent: string;
+  readonly #agent: OutsideAgent;
   readonly #desk: Desk;
   readonly #reports: Reports;
   readonly #grants = new Map<Report, Grant>();
@@ -45,7 +46,7 @@ export class Permissions {
   /** Why Belay said no, since the agent last spoke. */
   #refusals: string[] = [];
 
-  constructor(agent: string, desk: Desk, reports: Reports) {
+  constructor(agent: OutsideAgent, desk: Desk, reports: Reports) {
     this.#agent = agent;
     this.#desk = desk;
     this.#reports = reports;
@@ -77,9 +78,8 @@ export class Permissions {
     };
     const grant = new Grant(report);
     const submission = await this.#submissionFor(call, grant);
-    if (!options.some(({ kind }) => kind === 'allow_once')) {
-      submission.prepare = () => Promise.reject(new Error(ONLY_ALWAYS));
-    }
+    const obstacle = await this.#obstacleTo(call, options);
+    if (obstacle) submission.prepare = () => Promise.reject(new Error(obstacle));
     this.#grants.set(report, grant);
     const ended = this.#desk.submit({ ...submission, shownAs });
     void ended.then(() => this.#grants.get(report) === grant && this.#grants.delete(report));
@@ -94,8 +94,11 @@ export class Permissions {
 
   /** If this very edit was just allowed, the function that makes it. */
   takeEdit(path: string, content: string): (() => Promise<Outcome>) | undefined {
+    // One of the two may have masks where the other has the real values.
+    const { secrets } = this.#desk.pipeline.context;
     const grant = this.#openGrants().find(
-      ({ edit }) => edit?.path === path && isSameText(edit.content, content),
+      ({ edit }) =>
+        edit?.path === path && isSameText(secrets.mask(edit.content), secrets.mask(content)),
     );
     return grant && (() => grant.redeem((action, run) => action.run(run) as Promise<Outcome>));
   }
@@ -107,6 +110,14 @@ export class Permissions {
         proposal?.kind === 'command' && proposal.command === command && proposal.cwd === cwd,
     );
     return grant && ((runner) => grant.redeem(runner));
+  }
+
+  /** Why the user is not even asked. */
+  async #obstacleTo(call: acp.ToolCallUpdate, options: Options): Promise<string | undefined> {
+    if (!options.some(({ kind }) => kind === 'allow_once')) return ONLY_ALWAYS;
+    const { context } = this.#desk.pipeline;
+    const damages = diffsOf(call).map((diff) => damageBy(this.#agent, diff, context));
+    return (await Promise.all(damages)).find(Boolean);
   }
 
   #openGrants(): Grant[] {
@@ -185,10 +196,8 @@ export class Permissions {
     if (isRewritten) return grant.replace(action, run);
     const whatBecame = await watch(subject, context);
     const outcome = await grant.give(action, run);
-    if (holdsMask(content)) await restoreSecrets(subject, content, context, run);
     return (
-      (await whatBecame(run)) ??
-      failed(outcome.success ? 'The file is as it was.' : outcome.message)
+      (await whatBecame()) ?? failed(outcome.success ? 'The file is as it was.' : outcome.message)
     );
   }
 
@@ -197,10 +206,10 @@ export class Permissions {
     const args = detailsOf(call, pipeline.context);
     const prepare = async (): Promise<Action> => {
       const action: Action = {
-        rating: await rateUnclear(this.#agent, call, pipeline),
+        rating: await rateUnclear(this.#agent.title, call, pipeline),
         proposal: {
           kind: 'call',
-          source: this.#agent,
+          source: this.#agent.title,
           tool: call.kind ?? 'other',
           arguments: JSON.stringify(args),
         },

@@ -45,30 +45,30 @@ export class AgentPool {
     this.limits = { ...LIMITS, ...limits };
   }
 
-  /** The conversation's process if that `fits`, or else a new one. It is busy until `rest` or `end`. */
-  take(
-    conversation: string,
-    fits: (process: AgentProcess) => boolean,
-    start: () => AgentProcess,
-  ): AgentProcess {
+  /** The conversation's process, if that `fits`. It is then busy until `rest` or `end`. */
+  take(conversation: string, fits: (process: AgentProcess) => boolean): AgentProcess | undefined {
     const slot = this.#slots.get(conversation);
-    clearTimeout(slot?.timer);
-    const kept = slot && fits(slot.process) ? slot.process : undefined;
-    if (!kept) {
-      void this.end(conversation);
-      this.#makeRoom();
-    }
-    const process = kept ?? start();
+    if (!slot || !fits(slot.process)) return undefined;
+    clearTimeout(slot.timer);
+    slot.timer = undefined;
+    return slot.process;
+  }
+
+  /** Gives the conversation a new process, which is busy. */
+  replace(conversation: string, start: () => AgentProcess): AgentProcess {
+    void this.end(conversation);
+    this.#makeRoom();
+    const process = start();
     this.#slots.set(conversation, { process });
     return process;
   }
 
   rest(conversation: string): void {
     const slot = this.#slots.get(conversation);
-    if (!slot) return;
-    const timer = setTimeout(() => void this.end(conversation), this.limits.idleMs).unref();
+    if (!slot || slot.timer) return;
+    slot.timer = setTimeout(() => void this.end(conversation), this.limits.idleMs).unref();
     this.#slots.delete(conversation);
-    this.#slots.set(conversation, { ...slot, timer });
+    this.#slots.set(conversation, slot);
   }
 
   async end(conversation: string): Promise<void> {

@@ -30,8 +30,7 @@ const PRESETS: Record<string, Omit<OutsideAgent, 'name'>> = {
     title: 'opencode',
     command: 'opencode',
     args: ['acp'],
-    // Left alone, it asks for none of these. The last stands for the tools of MCP servers.
-    env: { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask","webfetch":"ask","*_*":"ask"}' },
+    env: {},
     signIn: 'opencode auth login',
     writesItself: true,
   },

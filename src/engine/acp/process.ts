@@ -1,11 +1,12 @@
 // One agent's process, and the connection to it.
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
+import { isObject } from '../config/is-object.ts';
 import { errorText, type Problem, ProblemError } from '../conversation/messages.ts';
 import { Child } from '../programs/child.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import { atMost, unlessAborted } from '../waiting.ts';
-import type { Exchange } from './exchange.ts';
+import { type Exchange, USED_UPDATES } from './exchange.ts';
 import { problemOfError, problemOfExit } from './faults.ts';
 import type { Launch } from './launch.ts';
 import type { AgentLimits } from './pool.ts';
@@ -15,12 +16,20 @@ const KEPT_STDERR = 4000;
 const EXIT_MS = 1000;
 const { agent: toAgent, client: toClient } = acp.methods;
 
+/** Agents send kinds that the SDK does not know, and it would complain of each on standard error. */
+function isUnusedUpdate(message: acp.AnyMessage): boolean {
+  if (!('method' in message) || message.method !== toClient.session.update) return false;
+  const update = isObject(message.params) && message.params.update;
+  return !(isObject(update) && USED_UPDATES.has(update.sessionUpdate));
+}
+
 export class AgentProcess {
   readonly launch: Launch;
   capabilities: acp.AgentCapabilities = {};
   session?: string;
-  /** The `seq` of the last `round` that it was sent. Another window's process may have had a later. */
+  /** The `seq` of the last `round` that it knows. Another window's process may have had a later. */
   round?: number;
+  wasPrompted = false;
   readonly #child: Child;
   readonly #connection: acp.ClientConnection;
   readonly #limits: AgentLimits;
@@ -43,9 +52,14 @@ export class AgentProcess {
     const { stdin, stdout } = this.#child.process;
     const input = Readable.toWeb(stdout) as ReadableStream<Uint8Array>;
     const options = { maxMessageBytes: limits.lineBytes };
-    this.#connection = this.#client().connect(
-      acp.ndJsonStream(Writable.toWeb(stdin), input, options),
-    );
+    const { readable, writable } = acp.ndJsonStream(Writable.toWeb(stdin), input, options);
+    const sieve = new TransformStream<acp.AnyMessage, acp.AnyMessage>({
+      transform: (message, next) => {
+        this.#silence?.refresh();
+        if (!isUnusedUpdate(message)) next.enqueue(message);
+      },
+    });
+    this.#connection = this.#client().connect({ readable: readable.pipeThrough(sieve), writable });
     stdout.on('data', (chunk: Buffer) => {
       this.#bytes += chunk.length;
       if (this.#bytes > limits.outputBytes) this.#flooded();
@@ -92,6 +106,7 @@ export class AgentProcess {
     signal: AbortSignal,
   ): Promise<acp.PromptResponse> {
     this.#exchange = exchange;
+    this.wasPrompted = true;
     this.#bytes = 0;
     const params = { sessionId: this.session ?? '', prompt };
     const request = this.#connection.agent.request<acp.PromptResponse>(
@@ -167,7 +182,6 @@ export class AgentProcess {
   }
 
   #update({ sessionId, update }: acp.SessionNotification): void {
-    this.#silence?.refresh();
     if (!this.#fault.signal.aborted) this.#exchange?.update(update, sessionId === this.session);
     if (this.#exchange?.isFlooded) this.#flooded();
   }

@@ -1,12 +1,14 @@
 // Reads a tool call as an agent reports it. ACP leaves the names of its arguments to each agent.
 import type { ContentBlock, Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { isObject } from '../config/is-object.ts';
-import { TOOLS_OF_KIND } from './kinds.ts';
 import { AGENT_TOOL } from './desk.ts';
+import { TOOLS_OF_KIND } from './kinds.ts';
 
-const PATH_KEYS = ['path', 'filePath', 'filepath', 'file_path', 'absolute_path'];
-/** The first that is given counts. */
-const FOLDER_KEYS = ['workdir', 'working_dir', 'dir_path', 'directory', 'cwd'];
+const PATH_KEYS = ['path', 'filePath', 'filepath', 'file_path', 'absolute_path', 'paths'];
+/** Each agent has one of these for a command's folder. */
+const FOLDER_KEYS = ['workdir', 'working_dir', 'dir_path', 'directory'];
+/** It counts last, since some agents add it for the folder of the session. */
+const CWD = 'cwd';
 /** These change nothing about what a command does. */
 const IDLE_KEYS = ['description', 'summary', 'timeout', 'is_background'];
 
@@ -15,19 +17,31 @@ export function inputOf({ rawInput }: ToolCallUpdate): Record<string, unknown> {
 }
 
 function textsAt(call: ToolCallUpdate, keys: string[]): string[] {
-  const values = keys.map((key) => inputOf(call)[key]);
+  const values = keys.flatMap((key) => inputOf(call)[key]);
   return values.filter((value): value is string => typeof value === 'string' && value !== '');
 }
 
-export function commandOf(call: ToolCallUpdate): { command: string; cwd?: string } | undefined {
-  const [command] = textsAt(call, ['command']);
-  return command === undefined ? undefined : { command, cwd: textsAt(call, FOLDER_KEYS)[0] };
+export function quoted(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Whether the command and its folder are all that there is to it. */
+/** Agents give a line for the shell, or a list of words. */
+export function commandOf(call: ToolCallUpdate): { command: string; cwd?: string } | undefined {
+  const given = inputOf(call).command;
+  const command = Array.isArray(given) ? given.map(String).map(quoted).join(' ') : given;
+  if (typeof command !== 'string' || command === '') return undefined;
+  return { command, cwd: textsAt(call, [...FOLDER_KEYS, CWD])[0] };
+}
+
+/** Whether the command and one folder are all that there is to it. */
 export function isPlainCommand(call: ToolCallUpdate): boolean {
-  const known = ['command', ...FOLDER_KEYS, ...IDLE_KEYS];
-  return call.kind === 'execute' && Object.keys(inputOf(call)).every((key) => known.includes(key));
+  const known = ['command', ...FOLDER_KEYS, CWD, ...IDLE_KEYS];
+  const isKnown = Object.keys(inputOf(call)).every((key) => known.includes(key));
+  return call.kind === 'execute' && isKnown && textsAt(call, FOLDER_KEYS).length <= 1;
+}
+
+export function urlOf(call: ToolCallUpdate): string | undefined {
+  return textsAt(call, ['url'])[0];
 }
 
 export function diffsOf({ content }: ToolCallUpdate): Diff[] {
@@ -62,13 +76,12 @@ export function outputOf({ content, rawOutput }: ToolCallUpdate): string {
 /** The call as one of Belay's, for its card and the audit trail. */
 export function cardOf(call: ToolCallUpdate): { name: string; args: object; target: string } {
   const [path] = pathsOf(call);
-  const [url] = textsAt(call, ['url']);
   const [pattern] = textsAt(call, ['pattern', 'query']);
   const command = commandOf(call)?.command;
   const subjects: Record<string, Record<string, string | undefined>> = {
     execute: { command },
     search: { pattern },
-    fetch: { url },
+    fetch: { url: urlOf(call) },
   };
   const subject = subjects[call.kind ?? ''] ?? { path };
   const [target] = Object.values(subject);

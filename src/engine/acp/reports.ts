@@ -4,7 +4,7 @@ import { isObject } from '../config/is-object.ts';
 import type { Outcome } from '../tools/outcome.ts';
 import { masked } from '../tools/pipeline.ts';
 import { Recorder } from '../tools/recorder.ts';
-import type { Desk } from './desk.ts';
+import type { Desk, Submission } from './desk.ts';
 import { cardOf, outputOf } from './reported.ts';
 
 /** Agents report a call as running, and then ask for it. Its card waits this long for that. */
@@ -56,7 +56,9 @@ export class Reports {
   }
 
   get isBusy(): boolean {
-    return [...this.#open].some(({ call }) => call.status === 'in_progress');
+    return [...this.#open].some(
+      ({ call, handled }) => call.status === 'in_progress' && handled !== 'turned-down',
+    );
   }
 
   /** Some agents use an id again once its call has ended. */
@@ -70,9 +72,16 @@ export class Reports {
     return report;
   }
 
-  /** Takes over the open call that a request for a file or a terminal is a part of. */
-  claim(matches: (call: ToolCallUpdate) => boolean): string | undefined {
-    return [...this.#open].find(({ handled, call }) => !handled && matches(call))?.claim();
+  /** Submits a request for a file or a terminal, in place of the open call that it is a part of. */
+  async serve(
+    submission: Submission,
+    matches: (call: ToolCallUpdate) => boolean,
+  ): Promise<Outcome> {
+    const report = [...this.#open].find(({ handled, call }) => !handled && matches(call));
+    const outcome = await this.#desk.submit({ ...submission, shownAs: report?.claim() });
+    const isTurnedDown = outcome.cut === 'refused' || outcome.cut === 'rejected';
+    if (report && isTurnedDown) report.handled = 'turned-down';
+    return outcome;
   }
 
   update(update: ToolCallUpdate & { sessionUpdate: string }): void {

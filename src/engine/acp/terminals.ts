@@ -6,7 +6,7 @@ import type { Outcome } from '../tools/outcome.ts';
 import type { Action, Run, Tool } from '../tools/tool.ts';
 import type { Desk } from './desk.ts';
 import type { Permissions } from './permissions.ts';
-import { commandOf } from './reported.ts';
+import { commandOf, quoted } from './reported.ts';
 import type { Reports } from './reports.ts';
 
 const MAX_OUTPUT_BYTES = 2 ** 20;
@@ -20,10 +20,6 @@ interface Terminal {
   kill: AbortController;
   exited: PromiseWithResolvers<acp.TerminalExitStatus>;
   exitStatus?: acp.TerminalExitStatus;
-}
-
-function quoted(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** All that would run as one line, variables too, since that is what is rated and shown. */
@@ -124,15 +120,14 @@ export class Terminals {
     args: { command: string; cwd: string },
     run: (action: Action, given: Run) => Promise<Outcome>,
   ): Promise<Outcome> {
-    return this.#desk.submit({
-      name: 'run_command',
-      args,
-      shownAs: this.#reports.claim((call) => commandOf(call)?.command === args.command),
-      prepare: async (...given) => {
-        const action = await preparingCommand(this.#desk)(...given);
-        return { ...action, run: (each) => run(action, each) };
-      },
-    });
+    const prepare: Tool['prepare'] = async (...given) => {
+      const action = await preparingCommand(this.#desk)(...given);
+      return { ...action, run: (each) => run(action, each) };
+    };
+    return this.#reports.serve(
+      { name: 'run_command', args, prepare },
+      (call) => commandOf(call)?.command === args.command,
+    );
   }
 
   async #run(terminal: Terminal, action: Action, run: Run, asked: string): Promise<Outcome> {

@@ -6,26 +6,39 @@ import type { Rating } from '../conversation/events.ts';
 import { riskiest } from '../safety/levels.ts';
 import { absolutePath, locate } from '../sources/files/locate.ts';
 import { assessCommand } from '../sources/shell/assess.ts';
+import { fetchUrl } from '../sources/web/fetch-url.ts';
 import { masked, type Pipeline } from '../tools/pipeline.ts';
 import type { Action, ToolContext } from '../tools/tool.ts';
-import { commandOf, diffsOf, inputOf, pathsOf } from './reported.ts';
+import { commandOf, diffsOf, inputOf, pathsOf, urlOf } from './reported.ts';
 
 type Part = [tool: string, action: Omit<Action, 'run'>];
 
-async function partsOf(call: ToolCallUpdate, { context }: Pipeline): Promise<Part[]> {
+/** The tool whose rules hold for the paths that it names. */
+function fileToolOf(call: ToolCallUpdate): string {
+  const diffs = diffsOf(call);
+  if (call.kind === 'move') return 'move_file';
+  if (call.kind === 'delete' || diffs.some(({ newText }) => !newText)) return 'delete_file';
+  return call.kind === 'edit' || diffs.length > 0 ? 'write_file' : 'read_file';
+}
+
+async function partsOf(call: ToolCallUpdate, context: ToolContext): Promise<Part[]> {
   const { folders, surroundings } = context;
-  const writes = ['edit', 'delete', 'move'].includes(call.kind ?? '') || diffsOf(call).length > 0;
+  const tool = fileToolOf(call);
   const parts = pathsOf(call).map((given): Part => {
     const { path, read, edit } = locate(given, context);
-    const proposal = { kind: 'read', path } as const;
-    return writes
-      ? ['write_file', { rating: edit, proposal }]
-      : ['read_file', { rating: read, proposal }];
+    return [tool, { rating: tool === 'read_file' ? read : edit, proposal: { kind: 'read', path } }];
   });
+  const url = URL.parse(urlOf(call) ?? '')?.href;
+  if (url) {
+    const action = await fetchUrl.prepare({ url, redirects: 0 }, context, { hosts: new Map() });
+    parts.push([fetchUrl.name, action]);
+  }
   const { command, cwd } = commandOf(call) ?? {};
-  if (command === undefined) return parts;
-  const folder = cwd ? absolutePath(cwd, folders) : (folders[0] ?? homedir());
-  return [...parts, ['run_command', await assessCommand(command, folder, surroundings)]];
+  if (command !== undefined) {
+    const folder = cwd ? absolutePath(cwd, folders) : (folders[0] ?? homedir());
+    parts.push(['run_command', await assessCommand(command, folder, surroundings)]);
+  }
+  return parts;
 }
 
 /** All that the request says, for the user to judge. No mask may hide a part of its command. */
@@ -47,7 +60,7 @@ export async function rateUnclear(
   pipeline: Pipeline,
 ): Promise<Rating> {
   const ratings: Rating[] = [];
-  for (const [tool, action] of await partsOf(call, pipeline)) {
+  for (const [tool, action] of await partsOf(call, pipeline.context)) {
     const { decision, rating } = (await pipeline.gate.judge(tool, '', action)).ruling;
     const isRefused = decision === 'refuse' && rating.reason.code !== 'plan-mode';
     ratings.push(isRefused ? { ...rating, level: 'refused' } : rating);

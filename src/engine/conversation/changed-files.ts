@@ -20,6 +20,7 @@ export interface Change extends LineCounts {
   after?: string;
   /** Attachment with its bytes before, unless that is `before`. */
   bytes?: string;
+  recoded?: true;
   mode?: number;
   net?: LineCounts;
   undone?: true;
@@ -57,9 +58,9 @@ const idOf = (call: string, entry: string): string => `${call}/${entry}`;
 /** A deletion that failed halfway has changes too. */
 export function changesOf({ call, data }: EventOf<'result'>): Change[] {
   if (data?.kind === 'edit') {
-    const { path, label, host, before, after, bytes, added, removed, net } = data;
+    const { path, label, host, before, after, bytes, recoded, added, removed, net } = data;
     const to = { path, label };
-    const versions = { from: before ? to : undefined, to, before, after, bytes };
+    const versions = { from: before ? to : undefined, to, before, after, bytes, recoded };
     const id = idOf(call, '');
     return [{ id, call, entry: '', type: 'file', host, ...versions, added, removed, net }];
   }

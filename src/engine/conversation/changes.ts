@@ -23,6 +23,8 @@ export interface FileChange extends FileName, LineCounts {
   patch: string;
   /** Once written: the attachment with the bytes that were on disk, unless that is `before`. */
   bytes?: string;
+  /** Another program has made the edit, and changed the file's encoding with it. */
+  recoded?: true;
   /** Once written: the folders that were made for it, from the top down. */
   made?: string[];
   /** Once written: the lines since the start of the turn, if that has edited the file before. */

@@ -63,7 +63,7 @@ export async function revert(
     if (next === undefined) throw await overlap('undo-overlaps');
     merged ||= text !== after;
     // An encoding that the user has chosen since is a later change like any other.
-    const wanted = encoding === written ? await encodingBefore(first) : encoding;
+    const wanted = encoding === written || last.recoded ? await encodingBefore(first) : encoding;
     earlier = { text: next, bytes: toBytes(next, wanted) };
   }
   return { current: current ?? '', earlier, merged };

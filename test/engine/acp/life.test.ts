@@ -1,6 +1,6 @@
 // An agent's process, its failures, and how a conversation passes to it and back.
 import { expect, test, vi } from 'vitest';
-import { agentsIn } from '../../../src/engine/acp/presets.ts';
+import { AgentPool } from '../../../src/engine/acp/pool.ts';
 import {
   ask,
   finish,
@@ -33,9 +33,42 @@ test('an idle process ends with its children, and its session is loaded without 
   expect(said(chat)).toEqual(['One.', 'Two.']);
 });
 
+test('a deleted conversation takes its process with it', async () => {
+  const { agent, chat, conversations } = await startWithAgent();
+  await chat.turn('go', PICKED);
+  await conversations.delete(chat.id);
+  expect(pids(agent).map(isRunning)).toEqual([false]);
+});
+
+test('a turn that ends before it takes its process leaves no timer for a later one', async () => {
+  vi.useFakeTimers();
+  const pool = new AgentPool();
+  const process = pool.replace('a', () => ({ close: vi.fn() }));
+  pool.rest('a');
+  pool.rest('a');
+  pool.take('a', () => true);
+  vi.runAllTimers();
+  vi.useRealTimers();
+  expect(process.close).not.toHaveBeenCalled();
+});
+
+test("a process that has missed another window's turn gives way to a new one", async () => {
+  const { agent, chat, openWindow, conversations } = await startWithAgent();
+  await chat.turn('first', PICKED);
+  await conversations.turnsEnded();
+  const other = await (await openWindow()).open(chat.id);
+  await other.next('done');
+  await other.turn('second');
+  await chat.next('done');
+  await chat.turn('third');
+  expect(agent.prompts()).toEqual(['first', 'second', 'third']);
+  expect(agent.heard('session/load')).toHaveLength(2);
+  await hasEnded(pids(agent)[0]);
+});
+
 test('at the limit an idle process makes room, and a busy one does not', async () => {
   const { agent, chat, open, belay } = await startWithAgent({ agentLimits: { processes: 1 } });
-  agent.script([], [say('Busy.'), { hang: true }]);
+  agent.script([], [say('Busy.\n'), { hang: true }]);
   await chat.turn('first', PICKED);
   const other = await open();
   await other.send('second', PICKED);
@@ -48,7 +81,7 @@ test('at the limit an idle process makes room, and a busy one does not', async (
 
 test('Stop cancels, answers what waits, and kills only an agent that does not listen', async () => {
   const { agent, chat } = await startWithAgent({ agentLimits: { cancelMs: 1000 } });
-  agent.script([permit('a', running('make'))], [say('Deaf.'), { hang: 'deaf' }]);
+  agent.script([permit('a', running('make'))], [say('Deaf.\n'), { hang: 'deaf' }]);
   await chat.send('first', PICKED);
   await chat.next('approval');
   await chat.stop();
@@ -67,12 +100,16 @@ test('Stop cancels, answers what waits, and kills only an agent that does not li
 
 test('silence is a time-out, but not while a tool runs or an approval waits', async () => {
   // Long enough for a process to start on a busy machine.
-  const silenceMs = 4000;
-  const rig = await startWithAgent({ agentLimits: { silenceMs } });
+  const silenceMs = 3000;
+  const rig = await startWithAgent({
+    agentLimits: { silenceMs },
+    settings: { permissions: { deny: ['ls'] } },
+  });
   const { agent, chat } = rig;
   const [working, silent] = [await rig.open(), await rig.open()];
   const tool = report('a', { ...running('make'), status: 'in_progress' });
-  agent.script([permit('a', running('make'))], [tool, { hang: true }], [{ hang: true }]);
+  const refused = permit('a', { ...running('ls'), status: 'in_progress' });
+  agent.script([permit('a', running('make'))], [tool, { hang: true }], [refused, { hang: true }]);
   await chat.send('asks', PICKED);
   await chat.next('approval');
   await working.send('works', PICKED);
@@ -207,14 +244,24 @@ test("it gets the trusted servers and the variables that it names, and none of B
   expect(agent.prompts()).toEqual(['go\n<context name="a.txt">\nattached\n</context>']);
 });
 
-test("an entry with a preset's name keeps what makes that agent ask", () => {
-  const agents = agentsIn({ agents: { OpenCode: { command: '/opt/opencode', env: { A: 'b' } } } });
-  expect(agents).toHaveLength(4);
-  expect(agents[1]).toMatchObject({
-    command: '/opt/opencode',
-    args: ['acp'],
-    env: { A: 'b', OPENCODE_PERMISSION: expect.stringContaining('ask') },
-  });
+test("opencode is made to ask, after which the user's own restrictions come again", async () => {
+  const bash = { 'rm *': 'deny', 'rm -i *': 'allow' };
+  const permission = { '*': 'allow', bash, read: 'allow', 'db_*': 'deny' };
+  const [agent, broken] = [scriptedAgent({ config: { permission } }), scriptedAgent()];
+  const turnOf = async ({ entry }) => {
+    const agents = { OpenCode: { ...entry, args: [...entry.args, 'acp'] } };
+    const { chat } = await startEngine({ settings: { agents } });
+    return codeOf(chat.turn('go', { choice: { agent: 'opencode' } }));
+  };
+  expect([await turnOf(agent), await turnOf(broken)]).toEqual([undefined, 'agent-unstartable']);
+  const rules = JSON.parse(agent.heard('initialize')[0].env.OPENCODE_PERMISSION);
+  expect(Object.entries(rules)).toEqual([
+    ...['edit*', 'bash*', 'webfetch*', '*_*'].map((tool) => [tool, 'ask']),
+    ['bash *', { 'rm *': 'deny', 'rm -i *': 'ask' }],
+    ['read *', { '*': 'allow' }],
+    ['db_* *', { '*': 'deny' }],
+  ]);
+  expect(broken.all()).toEqual([]);
 });
 
 test('each side is told what the other said and did, once, and no lesson is asked for', async () => {

@@ -1,6 +1,6 @@
 // What an agent says, asks for and does by itself.
 import { existsSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { auditOf } from '../../../src/engine/conversation/audit.ts';
 import { Transcript } from '../../../src/engine/conversation/transcript.ts';
 import { builtInTools } from '../../../src/engine/tools/built-in.ts';
@@ -30,6 +30,7 @@ const chosen = (agent) =>
 test('words, thoughts, plans, usage and its own calls come in order, also if they trail', async () => {
   const rig = await startWithAgent({ agentLimits: { trailMs: 200 } });
   const { agent, chat, commands, conversations } = rig;
+  const complaints = vi.spyOn(console, 'error');
   const cost = (amount) => ({
     update: {
       sessionUpdate: 'usage_update',
@@ -78,7 +79,7 @@ test('words, thoughts, plans, usage and its own calls come in order, also if the
   expect(audit(chat).slice(1)).toEqual(['read_file agent succeeded', 'run_command agent failed']);
   expect(JSON.stringify(await conversations.audit({}))).toContain('by itself');
   expect(JSON.stringify(chat.events)).not.toContain(PASSWORD);
-  expect(commands).toEqual([]);
+  expect([commands, complaints.mock.calls]).toEqual([[], []]);
 
   expect(await chat.turn('more')).toMatchObject({ reason: 'token-limit' });
   expect(chat.all('reply').at(-1).total.cost).toBe(1);

@@ -5,7 +5,7 @@ import type { FileChange, ToolResult } from '../../conversation/events.ts';
 import { MaskedText } from '../../safety/secrets/masked-text.ts';
 import { holdsMask } from '../../safety/secrets/masks.ts';
 import type { Action, ToolContext } from '../../tools/tool.ts';
-import { encodingOf, roundTrips, toBytes, UTF8 } from '../files/encoding.ts';
+import { type Encoding, encodingOf, roundTrips, toBytes, UTF8 } from '../files/encoding.ts';
 import type { FileRef } from '../files/file-tool.ts';
 import { countLines, toLf } from '../files/lines.ts';
 import { openText, sightingOf, type TextFile } from '../files/text-file.ts';
@@ -63,6 +63,26 @@ export async function proposeEdit(
         saw: sightingAfter(draft, final.text, context),
       };
     },
+  };
+}
+
+/** The result of an edit that another program has made already, so that it can be undone. */
+export async function recordEdit(
+  draft: Draft,
+  { name, mark }: Encoding,
+  masked: MaskedText,
+  context: ToolContext,
+): Promise<Pick<ToolResult, 'success' | 'message' | 'data' | 'saw'>> {
+  const { file } = draft;
+  const compare = maskedComparison(masked, file?.text ?? '', context);
+  const change = await describeChange(draft, compare, context);
+  if (file && !(file.encoding.name === name && file.encoding.mark.equals(mark)))
+    change.recoded = true;
+  return {
+    success: true,
+    message: report({ draft, final: draft, change, diagnostics: [] }),
+    data: { kind: 'edit', ...change, ...(await recordForUndo(draft, context)) },
+    saw: sightingOf(draft.ref, draft.text, context),
   };
 }
 
