@@ -5,9 +5,8 @@ import { defaultPorts } from '../engine/default-ports.ts';
 import { runDoctor } from '../engine/doctor/doctor.ts';
 import type { Finding, Fix } from '../engine/doctor/finding.ts';
 import { entryOf, summaryOf, versions } from '../engine/doctor/report.ts';
-import { EXIT } from './exit.ts';
+import { EXIT, NEXT_STEPS } from './exit.ts';
 import { commandOptions } from './host.ts';
-import { NEXT_STEPS } from './printer.ts';
 
 const OPTIONS = { json: { type: 'boolean' }, host: { type: 'string', multiple: true } } as const;
 

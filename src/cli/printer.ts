@@ -2,19 +2,13 @@ import { join } from 'node:path';
 import { styleText } from 'node:util';
 import { realCall } from '../engine/conversation/calls.ts';
 import type { Ending, Event, EventOf, ToolCall } from '../engine/conversation/events.ts';
-import { describe, type Problem, type Remedy, remedyFor } from '../engine/conversation/messages.ts';
+import { describe, type Problem, remedyFor } from '../engine/conversation/messages.ts';
 import { formatCost, type Usage } from '../engine/conversation/usage.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { NEXT_STEPS } from './exit.ts';
 import { NestedLines } from './nested.ts';
 
 const SUMMARY_CHARACTERS = 120;
-
-export const NEXT_STEPS: Partial<Record<Remedy, string>> = {
-  setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
-  key: 'Set BELAY_API_KEY or, for one of "models", its "apiKey".',
-  trust: 'Review it with: belay trust',
-  model: 'Name another with --model or BELAY_MODEL.',
-};
 
 const ENDINGS: Partial<Record<Ending['reason'], string>> = {
   stopped: 'Stopped.',

@@ -6,6 +6,8 @@ import { entryOf, summaryOf, versions } from '../engine/doctor/report.ts';
 import { t, translate } from '../webview/text/language.ts';
 import { startEngine } from './engine.ts';
 import { folders } from './folders.ts';
+// Else the bundler would split the window's start into more files, by what is shared with this one.
+import './host.ts';
 import { openPlace } from './open-place.ts';
 import { plainText } from './plain-text.ts';
 import { findRipgrep } from './ripgrep.ts';

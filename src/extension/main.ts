@@ -43,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const withoutEngine: Record<string, () => unknown> = {
     'belay.showLog': () => channel.show(),
     'belay.getStarted': openWalkthrough,
+    'belay.doctor': async () => (await import('./doctor.ts')).checkSetup(context.secrets),
     'belay.showTools': () => vscode.commands.executeCommand('belay.catalog.focus'),
     'belay.showMemory': () => vscode.commands.executeCommand('belay.memory.focus'),
   };

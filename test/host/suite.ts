@@ -8,6 +8,7 @@ import './diagnostics.ts';
 import './intelligence.ts';
 import './json-schemas.ts';
 import './models.ts';
+import './doctor.ts';
 
 export async function run() {
   const results = [];

@@ -76,7 +76,7 @@ export async function runDoctor<Engine extends Patient>(
       checkStore(visit, engine.home),
       checkRipgrep(visit, ripgrep),
       checkHosts(visit, engine, config, hosts),
-      config && checkModels(visit, engine, config, folders),
+      config && checkModels(visit, engine, config),
       config && checkAgents(visit, config, folders),
       sources,
     ]);

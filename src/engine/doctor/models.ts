@@ -1,18 +1,12 @@
-import { sizeOfPrefix } from '../compaction/size.ts';
-import { roomIn } from '../compaction/window.ts';
 import type { Config } from '../config/schema.ts';
-import { systemPrompt } from '../context/system-prompt.ts';
-import type { EventOf } from '../conversation/events.ts';
 import { chosenModel, defaultName } from '../models/chosen.ts';
 import { lookUpWindow } from '../models/context-window.ts';
 import type { ModelRequest } from '../models/model.ts';
-import { builtInTools } from '../tools/built-in.ts';
-import { declarationsOf } from '../tools/declarations.ts';
 import type { Verdict, Visit } from './finding.ts';
 import type { Patient } from './patient.ts';
 
-/** About one file of 200 lines, beside the instructions and the tools. */
-const LEAST_WORKING_TOKENS = 2000;
+/** Below this, the instructions, the tools and a reply leave no room for one file of 400 lines. */
+const LEAST_CONTEXT_TOKENS = 8000;
 
 /** One request proves the address, the key, the balance and the calling of tools. */
 const PROBE: ModelRequest = {
@@ -33,16 +27,10 @@ export function modelNames(config: Config): string[] {
   return [...new Set([defaultName(config) ?? [], Object.keys(config.models)].flat())];
 }
 
-function isTooSmall(window: number, folders: string[]): boolean {
-  const prefix = { system: systemPrompt(folders), tools: declarationsOf(builtInTools) };
-  return roomIn(window) < sizeOfPrefix(prefix as EventOf<'prefix'>) + LEAST_WORKING_TOKENS;
-}
-
 export async function checkModels(
   { t, signal, check, report, verdictOn }: Visit,
   { models }: Patient,
   config: Config,
-  folders: string[],
 ): Promise<void> {
   async function examine(name: string): Promise<Verdict> {
     const model = await models.configured(config, { model: name });
@@ -52,8 +40,11 @@ export async function checkModels(
     if (chosen && connection) await lookUpWindow({ ...connection, model: chosen.model });
 
     const limit = model.contextTokens;
-    if (limit && isTooSmall(limit, folders)) {
-      return verdictOn({ code: 'window-too-small', args: { model: name, limit } });
+    if (limit && limit < LEAST_CONTEXT_TOKENS) {
+      const small = t('Its context of {0} tokens is too small. Give it 32768 or more.', limit);
+      const how = t('For Ollama, set OLLAMA_CONTEXT_LENGTH and restart it.');
+      const text = chosen?.provider === 'ollama' ? `${small} ${how}` : small;
+      return { status: 'failed', text, fix: 'model' };
     }
     if (calls.length === 0 && !truncated) {
       const text = t('It answers, but did not call a tool when told to. Belay needs that.');
