@@ -1,5 +1,6 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesOf } from '../notices.ts';
 import { versionOnly, wholeEngine, withoutUnusedApis } from '../start-up-plugins.ts';
 
 const shared = {
@@ -7,13 +8,14 @@ const shared = {
   format: 'esm',
   splitting: true,
   minify: true,
+  metafile: true,
   sourcemap: 'linked',
   chunkNames: 'chunks/[name]-[hash]',
   logLevel: 'warning',
 };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: {
@@ -53,3 +55,4 @@ await Promise.all([
   }),
 ]);
 copyFileSync('src/library/api.ts', 'dist/index.d.ts');
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(bundles.map(({ metafile }) => metafile)));

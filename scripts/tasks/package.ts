@@ -5,7 +5,6 @@ run('vsce', [
   'package',
   '--out=belay.vsix',
   '--no-dependencies',
-  '--skip-license',
   '--allow-missing-repository',
   '--no-rewrite-relative-links',
 ]);
