@@ -17,7 +17,8 @@ async function* eventsAfter(
   const feed = new EventEmitter();
   const events = on(feed, 'event', { close: ['end'] });
   signal.addEventListener('abort', () => feed.emit('end'));
-  const leave = await conversations.stream(conversation, seq, (event) => feed.emit('event', event));
+  const listener = (event: Event): void => void feed.emit('event', event);
+  const leave = await conversations.stream(conversation, seq, listener, { takesUp: true });
   try {
     for await (const [event] of events) yield event;
   } finally {
