@@ -10,8 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const [folder, ...command] = process.argv.slice(2);
 const read = (name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
 const note = (entry) => appendFileSync(join(folder, 'heard'), `${JSON.stringify(entry)}\n`);
-const lineOf = (message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
-const send = (message, times = 1) => process.stdout.write(lineOf(message).repeat(times));
+const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
 const { capabilities = { loadSession: true }, faults = {}, config } = read('options');
 const asked = new Map();
 let onCancel;
@@ -39,7 +38,7 @@ async function ask(method, params) {
 async function act(step, sessionId) {
   const again = (each) => act(each, sessionId);
   const { update, times = 1 } = step;
-  if (update) send({ method: 'session/update', params: { sessionId, update } }, times);
+  if (update) send({ method: 'session/update', params: { sessionId, update } });
   if (step.ask) await ask(step.ask, { sessionId, ...step.params });
   if (step.parallel) await Promise.all(step.parallel.map(again));
   if (step.later) setTimeout(again, 5, step.later);

@@ -54,7 +54,7 @@ export class Desk {
     return this.pipeline.tools.find((tool) => tool.name === name);
   }
 
-  /** Puts a call into the log, and returns its id. */
+  /** Puts a call into the log, after the words that came before it, and returns its id. */
   add(name: string, args: object): string {
     const { journal } = this.pipeline;
     this.words.end();

@@ -112,6 +112,6 @@ async function restoreSecrets({ ref, masked }: Subject): Promise<void> {
   const file = await openText(ref, 'allowed');
   if (!file || !holdsMask(file.text)) return;
   const text = masked.restore(file.text);
-  if (text !== file.text)
-    await ref.save({ before: file, text, bytes: toBytes(text, file.encoding) });
+  if (text === file.text) return;
+  await ref.save({ before: file, text, bytes: toBytes(text, file.encoding) });
 }

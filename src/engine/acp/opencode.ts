@@ -20,7 +20,7 @@ const configSchema = z.object({ permission: rulesSchema.default({}) });
 type Rules = z.infer<typeof rulesSchema>;
 
 /** Rules that make it ask, and allow nothing that `own` denies or asks for. */
-export function askingRules(own: Rules): Rules {
+function askingRules(own: Rules): Rules {
   const rules: Rules = { ...ASKING };
   let hasRestricted = false;
   for (const [tool, given] of Object.entries(own)) {
