@@ -17,7 +17,7 @@ import { secretName } from './ssh/secret-names.ts';
 
 interface Button {
   title: string;
-  press(): unknown;
+  press(): Promise<unknown>;
 }
 
 /** The one without a finding opens the report. */
@@ -27,7 +27,7 @@ const ICONS = { failed: 'error', warning: 'warning', ok: 'pass' };
 const WORST_FIRST = Object.keys(ICONS);
 
 function command(title: string, name: string): Button {
-  return { title, press: () => vscode.commands.executeCommand(name) };
+  return { title, press: async () => vscode.commands.executeCommand(name) };
 }
 
 function buttonFor({ fix, file, line }: Finding): Button | undefined {
@@ -55,12 +55,12 @@ function itemOf(finding: Finding): Item {
 }
 
 /** A row has room for one line only. */
-async function showWhole(finding: Finding): Promise<void> {
+async function showWhole(finding: Finding, asText: Button): Promise<void> {
   const { showInformationMessage, showWarningMessage } = vscode.window;
   const show = finding.status === 'ok' ? showInformationMessage : showWarningMessage;
   const text = [`${titleOf(finding, t)}:`, finding.text, placeOf(finding)].filter(Boolean);
-  const button = buttonFor(finding);
-  const pressed = await show(plainText(text.join(' ')), ...(button ? [button] : []));
+  // Without a button, VS Code would fold the notification to one line too.
+  const pressed = await show(plainText(text.join(' ')), buttonFor(finding) ?? asText);
   await pressed?.press();
 }
 
@@ -73,9 +73,16 @@ async function openReport(findings: Finding[]): Promise<void> {
 export async function checkSetup(storage: vscode.SecretStorage): Promise<Finding[]> {
   const findings: Finding[] = [];
   const items: Item[] = [];
-  const report: Item = { label: `$(output) ${t('Open as text')}`, alwaysShow: true };
   const closed = new AbortController();
   const picker = vscode.window.createQuickPick<Item>();
+  const asText: Button = {
+    title: t('Open as text'),
+    press() {
+      picker.hide();
+      return openReport(findings);
+    },
+  };
+  const report: Item = { label: `$(output) ${asText.title}`, alwaysShow: true };
   picker.title = t('Check Setup');
   picker.placeholder = t('Checking…');
   picker.busy = true;
@@ -87,8 +94,7 @@ export async function checkSetup(storage: vscode.SecretStorage): Promise<Finding
   });
   picker.onDidAccept(() => {
     const finding = picker.activeItems[0]?.finding;
-    if (!finding) picker.hide();
-    (finding ? showWhole(finding) : openReport(findings)).catch(showError);
+    (finding ? showWhole(finding, asText) : asText.press()).catch(showError);
   });
   picker.show();
 

@@ -224,11 +224,11 @@ test('no secret is shown, whoever quotes it', async () => {
 test('the command exits with 0 when all is well, and else with 1 and the fix', async () => {
   const { model, run } = await cliProject();
   model.script(PING, failure(401, 'No.'));
-  expect(await run('doctor')).toMatchObject({
+  expect(await run(['doctor'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/✓ Model scripted-model: [^]*All is well/),
   });
-  const { code, events } = await run('doctor', '--json');
+  const { code, events } = await run(['doctor', '--json']);
   expect([code, events().filter(({ status }) => status !== 'ok')]).toMatchObject([
     1,
     [{ area: 'model', fix: expect.stringContaining('BELAY_API_KEY') }],
