@@ -22,7 +22,7 @@ const STUCK_MS = 30_000;
 const numbers = Array.from({ length: CONVERSATIONS }, (_, index) => index);
 const [postgres, services] = await Promise.all([startPostgres(), startServices()]);
 const { wordTimes, askedAt, texts, runs } = services.seen;
-// Also after a failure. It signals the server at once.
+// So that an error leaves no server running.
 process.on('exit', postgres.remove);
 
 function reportSpread(label, values, unit) {
@@ -183,12 +183,15 @@ reportLatency(clients, warm.at, loaded.at);
 reportUsage(warm, loaded);
 reportTakeOver(records, clients, killed, killedAt);
 report('most memory of the instance that is left', (await survivor.usage()).peakMb, 'MB');
-if (!holds(records)) process.exit(1);
-assertChecksCanFail(records[0]);
-report('none lost or doubled, of', records.flatMap(({ log }) => log).length, 'stored events');
-report('none twice, of', runs.length, 'tool runs');
+if (holds(records)) {
+  assertChecksCanFail(records[0]);
+  report('none lost or doubled, of', records.flatMap(({ log }) => log).length, 'stored events');
+  report('none twice, of', runs.length, 'tool runs');
+  await reportSizes(survivor, postgres, records[0]);
+} else {
+  process.exitCode = 1;
+}
 
-await reportSizes(survivor, postgres, records[0]);
 await survivor.kill('SIGTERM');
 services.close();
 await postgres.remove();
