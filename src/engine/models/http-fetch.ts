@@ -21,11 +21,19 @@ export class StallError extends Error {
 
 /** A reader that has seen the last event leaves before the response ends, by this long at most. */
 const LINGER_MS = 1000;
+/** A line of a stream is held in memory whole, and so is the body of an error. */
+const MAX_HELD_MB = 16;
 const BODILESS = [204, 205, 304];
 
 async function* bodyOf(response: http.IncomingMessage, patience: Patience): AsyncGenerator<Buffer> {
+  let held = 0;
   try {
     for await (const chunk of response.iterator({ destroyOnReturn: false })) {
+      held = response.statusCode === 200 && chunk.includes(0x0a) ? 0 : held + chunk.length;
+      if (held > MAX_HELD_MB * 2 ** 20) {
+        response.destroy();
+        throw new Error(`It sent more than ${MAX_HELD_MB} MB in one piece.`);
+      }
       if (!response.complete) response.socket.setTimeout(patience.silenceMs);
       // Lets the socket go back to the pool before the next request looks for one.
       else await new Promise((resolve) => process.nextTick(resolve));

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, sql, SqliteDialect, type SqliteStatement } from 'kysely';
 import type { Database } from './database.ts';
@@ -10,13 +10,24 @@ import type { Tables } from './tables.ts';
 export const IN_MEMORY = ':memory:';
 const BUSY_MS = 5000;
 
+/** On a full disk SQLite rolls back by itself, and a second try's error would hide that cause. */
+function rollBack(statement: StatementSync): ReturnType<StatementSync['run']> {
+  try {
+    return statement.run();
+  } catch (error) {
+    if (!String(error).includes('no transaction is active')) throw error;
+    return { changes: 0, lastInsertRowid: 0 };
+  }
+}
+
 /** Kysely expects the statements of better-sqlite3, which differ a little from Node's. */
 function prepare(database: DatabaseSync, text: string): SqliteStatement {
   const statement = database.prepare(text);
   return {
     reader: text.startsWith('select'),
     all: (values) => statement.all(...(values as SQLInputValue[])),
-    run: (values) => statement.run(...(values as SQLInputValue[])),
+    run: (values) =>
+      text === 'rollback' ? rollBack(statement) : statement.run(...(values as SQLInputValue[])),
     iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
   };
 }
