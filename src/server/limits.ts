@@ -5,7 +5,14 @@ import type { Settings } from './settings.ts';
 import type { Caller } from './sign-in/sign-in.ts';
 
 const MINUTE_MS = 60_000;
+/** How long one user may hold up all others in a minute. */
+const BLOCKING_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+interface Use {
+  requests: number;
+  blockedMs: number;
+}
 
 function tooMany(code: string, message: string, waitMs = 1000): HttpError {
   return new HttpError(429, code, message, { 'Retry-After': String(Math.ceil(waitMs / 1000)) });
@@ -14,7 +21,7 @@ function tooMany(code: string, message: string, waitMs = 1000): HttpError {
 export class Limits {
   readonly #limits: Settings['limits'];
   /** By user, in this minute. */
-  readonly #requests = new Map<string, number>();
+  readonly #used = new Map<string, Use>();
   #minuteEndsAt = 0;
   readonly #streams = new Map<string, Set<AbortController>>();
   /** A user's turns are begun one at a time, so that each is counted before the next. */
@@ -24,18 +31,22 @@ export class Limits {
     this.#limits = limits;
   }
 
-  countRequest({ user }: Caller): void {
-    const now = Date.now();
-    if (now >= this.#minuteEndsAt) {
-      this.#requests.clear();
-      this.#minuteEndsAt = now + MINUTE_MS;
-    }
-    const count = (this.#requests.get(user) ?? 0) + 1;
-    this.#requests.set(user, count);
+  countRequest(caller: Caller): void {
     const limit = this.#limits.requestsPerMinute;
-    if (count <= limit) return;
-    const message = `You may send ${limit} requests a minute.`;
-    throw tooMany('too-many-requests', message, this.#minuteEndsAt - now);
+    if (++this.#useOf(caller).requests <= limit) return;
+    throw this.#notThisMinute(`You may send ${limit} requests a minute.`);
+  }
+
+  /** Runs a check that blocks the process, unless the caller's have taken too long already. */
+  countTime<Result>(caller: Caller, check: () => Result): Result {
+    const use = this.#useOf(caller);
+    if (use.blockedMs >= BLOCKING_MS) throw this.#notThisMinute('Your forms take long to check.');
+    const startedAt = performance.now();
+    try {
+      return check();
+    } finally {
+      use.blockedMs += performance.now() - startedAt;
+    }
   }
 
   /** Runs `begin`, which sends to or continues `id`, unless that would be one turn too many. */
@@ -63,8 +74,9 @@ export class Limits {
     if (response.closed) return AbortSignal.abort();
     const open = this.#streams.get(user) ?? new Set<AbortController>();
     const limit = this.#limits.streams;
-    if (open.size >= limit)
+    if (open.size >= limit) {
       throw tooMany('too-many-streams', `You may have ${limit} streams open.`);
+    }
     const stream = new AbortController();
     this.#streams.set(user, open.add(stream));
     const expiry = setTimeout(
@@ -82,5 +94,19 @@ export class Limits {
 
   endStreams(): void {
     for (const open of this.#streams.values()) for (const stream of open) stream.abort();
+  }
+
+  #useOf({ user }: Caller): Use {
+    if (Date.now() >= this.#minuteEndsAt) {
+      this.#used.clear();
+      this.#minuteEndsAt = Date.now() + MINUTE_MS;
+    }
+    const use = this.#used.get(user) ?? { requests: 0, blockedMs: 0 };
+    this.#used.set(user, use);
+    return use;
+  }
+
+  #notThisMinute(message: string): HttpError {
+    return tooMany('too-many-requests', message, this.#minuteEndsAt - Date.now());
   }
 }
