@@ -5,6 +5,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const RECONNECT_MS = 500;
+const RESEND_MS = 2000;
 
 /** Not `fetch`, whose cost in this process would count as the server's latency. */
 export async function open({ url }, path, { token, body, headers }) {
@@ -31,6 +32,11 @@ export async function* framesIn(response) {
       if (id) yield { id, event, data: JSON.parse(data) };
     }
   }
+}
+
+/** The first try may have been in the inbox still. */
+function ignoreIfAnswered(error) {
+  if (!error.message.includes('not-waiting')) throw error;
 }
 
 export class Client {
@@ -66,7 +72,7 @@ export class Client {
     const turn = { task, text: `Task ${task}`, instance, isAway, sentAt: performance.now() };
     this.turns.push(turn);
     this.#done = Promise.withResolvers();
-    const isStored = () => this.frames.some(({ data }) => data.text === turn.text);
+    const isStored = ({ data }) => data.text === turn.text;
     await this.#post(instance, 'messages', { text: turn.text }, isStored);
     await this.#done.promise;
     turn.endedAt = performance.now();
@@ -81,15 +87,19 @@ export class Client {
     return [instance, this.#home, this.#other].find(({ isKilled }) => !isKilled);
   }
 
-  /** If the kill cuts a request off, only the stream can tell whether it must be sent again. */
-  async #post(instance, action, body, hasArrived) {
-    const send = (to) =>
-      call(to, `/conversations/${this.id}/${action}`, { token: this.#token, body });
-    await send(instance).catch(async (error) => {
+  /** If the kill cuts a request off, only the stored conversation tells whether it has arrived. */
+  async #post(instance, action, body, isItsFrame) {
+    const [path, token] = [`/conversations/${this.id}`, this.#token];
+    const send = (to) => call(to, `${path}/${action}`, { token, body });
+    try {
+      await send(instance);
+    } catch (error) {
       if (!instance.isKilled) throw error;
-      await sleep(10 * RECONNECT_MS);
-      if (!hasArrived()) await send(this.#alive(instance));
-    });
+      await sleep(RESEND_MS);
+      const other = this.#alive(instance);
+      const { events } = await call(other, path, { token });
+      if (!events.some(isItsFrame)) await send(other).catch(ignoreIfAnswered);
+    }
   }
 
   async #follow() {
@@ -113,8 +123,7 @@ export class Client {
     if (frame.event === 'done') this.#done.resolve();
     if (frame.event !== 'approval') return;
     const { approval, call: job } = frame.data;
-    const isAnswered = () =>
-      this.frames.some(({ data }) => data.call === job && data.state === 'approved');
+    const isAnswered = ({ data }) => data.call === job && data.state === 'approved';
     void this.#post(instance, `approvals/${approval}`, { approved: true }, isAnswered);
   }
 }
