@@ -2,10 +2,11 @@
 import { runInNewContext } from 'node:vm';
 import { Validator } from '@cfworker/json-schema';
 import * as z from 'zod';
-import type { Conversations } from '../engine/agent/conversations.ts';
 import type { JsonSchema } from '../engine/conversation/events.ts';
 import { needsConfirming } from '../engine/tools/approvals.ts';
 import { HttpError } from './errors.ts';
+import type { Limits } from './limits.ts';
+import type { Caller } from './sign-in/sign-in.ts';
 
 /** A model writes the schema, and a slow pattern in it would hold up every user. */
 const CHECK_MS = 250;
@@ -42,11 +43,12 @@ function checkedValues(values: object, schema: JsonSchema): string {
 }
 
 export async function answer(
-  { conversations }: { conversations: Conversations },
+  { limits, caller }: { limits: Limits; caller: Caller },
   id: string,
   approval: number,
   { values = {}, ...given }: z.output<typeof answerSchema>,
 ): Promise<void> {
+  const { conversations } = caller;
   const asked = (await conversations.waiting(id)).find(({ seq }) => seq === approval);
   if (!asked) throw new HttpError(409, 'not-waiting', 'No approval or form of that number waits.');
   if (given.approved && !given.confirmed && needsConfirming(asked)) {
@@ -55,6 +57,8 @@ export async function answer(
   }
   const { proposal } = asked;
   const isFilled = given.approved && proposal.kind === 'form';
-  const edited = isFilled ? checkedValues(values, proposal.schema) : undefined;
+  const edited = isFilled
+    ? limits.countTime(caller, () => checkedValues(values, proposal.schema))
+    : undefined;
   await conversations.answer(id, approval, given, edited);
 }

@@ -101,6 +101,11 @@ test('a form takes only values that fit, and a slow pattern is given up', async 
     const reply = await chat.answer(asked, { approved: true, values });
     expect(reply).toMatchObject({ status: 422, code: 'bad-values' });
   }
+  const slow = { approved: true, values: { count: 2, name: `${'a'.repeat(60)}!` } };
+  const replies = await Promise.all(Array.from({ length: 20 }, () => chat.answer(asked, slow)));
+  expect(replies.filter(({ status }) => status === 429).length).toBeGreaterThan(15);
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
   await chat.answer(asked, { approved: true, values: { count: 2 } });
   await stream.ended;
   expect(toolMessages(model)[0]).toContain('"count":2');

@@ -138,7 +138,13 @@ export class Tasks {
       const text = `This is critical. If you are sure, reply "confirm ${approval} ${code}".`;
       return { turn, remark: [{ text }, { data: { approval, code } }] };
     }
-    await answer(this.#caller, conversation, approval, { approved, confirmed, note, values });
+    const given = { approved, confirmed, note, values };
+    await answer(
+      { limits: this.#service.limits, caller: this.#caller },
+      conversation,
+      approval,
+      given,
+    );
     await this.#until(turn, () => !turn.waiting.list().includes(asked));
     return { turn };
   }

@@ -96,8 +96,8 @@ const answerApproval = defineRoute({
   path: '/conversations/{conversation}/approvals/{approval}',
   body: answerSchema,
   status: 202,
-  handle: ({ caller, conversation, parameter, body }) =>
-    answer(caller, conversation.id, Number(parameter('approval')), body),
+  handle: ({ service: { limits }, caller, conversation, parameter, body }) =>
+    answer({ limits, caller }, conversation.id, Number(parameter('approval')), body),
 });
 
 const cancel = defineRoute({
