@@ -34,11 +34,11 @@ async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<
   if (format > FORMAT) return verdictOn({ code: 'store-newer', args: { path } });
   if (integrity === 'ok')
     return { status: 'ok', text: t('{0} is whole, in format {1}.', path, format) };
-  const { text } = verdictOn({ code: 'store-failed', args: { path }, detail: integrity });
+  const { text } = verdictOn({ code: 'store-failed', args: { path } });
   const advice = t(
     'If it is damaged, close Belay and restore a backup, or move belay.db and the files named after it away to start anew.',
   );
-  return { status: 'failed', text: `${text}\n${advice}` };
+  return { status: 'failed', text: `${text} ${advice}\nSQLite: ${integrity}` };
 }
 
 /** The folder itself, or the one that it would be made in. */

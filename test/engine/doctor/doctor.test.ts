@@ -11,7 +11,7 @@ import { Store } from '../../../src/engine/store/store.ts';
 import { node, offering } from '../../mcp/client/rig.ts';
 import { cliProject } from '../../rigs/cli.ts';
 import { never } from '../../rigs/engine.ts';
-import { tempFolder } from '../../rigs/folders.ts';
+import { tempFolder, writeFiles } from '../../rigs/folders.ts';
 import { failure, MODEL, startScriptedModel } from '../../rigs/scripted-model.ts';
 import { canIsolate, freePort, startHosts } from '../../rigs/sshd.ts';
 
@@ -101,16 +101,18 @@ test('nothing untrusted is started or contacted', async () => {
   expect([existsSync(mark), theirs.connections()]).toEqual([false, 0]);
 });
 
-test('APIs, agents and skills are checked', async () => {
+test('APIs, scripts, agents and skills are checked', async () => {
   const config = {
     openapi: [{ name: 'shop', spec: 'missing.yaml' }],
     a2a: [{ name: 'far', url: `http://127.0.0.1:${await freePort()}` }],
     agents: { mine: { command: process.execPath }, lost: { command: 'no-such-agent' } },
   };
   const files = { '.belay/skills/bad/SKILL.md': '---\nname: [\n---\nText' };
-  const { examine, folder } = await setUp(config, { files });
+  const { examine, folder, home } = await setUp(config, { files });
+  writeFiles(home, { 'tools/broken.js': 'export default {' });
   expect(await examine()).toMatchObject({
     'api shop': [{ status: 'failed' }],
+    'script broken.js': [{ status: 'failed', file: join(home, 'tools/broken.js') }],
     'agent far': [{ status: 'failed' }],
     'agent mine': finding('ok', /Installed/),
     'agent lost': finding('failed', /not installed/),
@@ -128,7 +130,7 @@ test('a broken config and a broken store are both told of, and left as they are'
   const file = join(home, 'config.json');
   expect(await examine({ hosts: ['web-1'] })).toMatchObject({
     config: finding('failed', /Until this is mended/, { file, line: 3 }),
-    store: finding('failed', /not a database[^]*restore a backup/),
+    store: finding('failed', /restore a backup[^]*not a database/),
     ripgrep: [{ status: 'ok' }],
     'host web-1': [{ status: 'ok' }],
   });
