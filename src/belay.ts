@@ -28,7 +28,7 @@ import type { StandingRule } from './engine/store/standing-rules.ts';
 import { Store } from './engine/store/store.ts';
 import type { TurnLimits } from './engine/team/sweep.ts';
 import type { Team } from './engine/team/team.ts';
-import { builtInTools } from './engine/tools/built-in.ts';
+import { builtInTools, RESERVED_NAMES } from './engine/tools/built-in.ts';
 import { Catalog } from './engine/tools/catalog.ts';
 import { ResultCache } from './engine/tools/result-cache.ts';
 import type { Tool } from './engine/tools/tool.ts';
@@ -47,7 +47,13 @@ export interface BelayOptions
     Partial<Omit<Ports, 'folders' | 'log'>>,
     Pick<
       ConfigSources,
-      'settings' | 'workspaceSettings' | 'flags' | 'flagsName' | 'trustProject' | 'secretVariables'
+      | 'settings'
+      | 'workspaceSettings'
+      | 'flags'
+      | 'flagsName'
+      | 'trustProject'
+      | 'standsAlone'
+      | 'secretVariables'
     > {
   /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
   home?: string;
@@ -110,7 +116,8 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   const hosts = new Hosts({ config, signIn: ports.signIn, secrets, log });
   const environment = async (loaded: LoadedConfig): Promise<NodeJS.ProcessEnv> =>
     (await machineOf(agent, loaded)).environment;
-  const common = { home, ports, secrets, environment };
+  const reservedNames = [...RESERVED_NAMES, ...tools.map(({ name }) => name)];
+  const common = { home, ports, secrets, environment, reservedNames };
   const mcp = new Mcp({
     ...common,
     config,
@@ -124,7 +131,7 @@ export async function createBelay(options: BelayOptions): Promise<Belay> {
   const cache = new ResultCache();
   mcp.onChange(catalog.changed);
   catalog.onChange(() => cache.clear());
-  const guide = new Guide(common);
+  const guide = new Guide({ ...common, standsAlone: options.standsAlone });
   const sessions = new Sessions(store.overview(), log);
   const closing = new AbortController();
   const shared: Shared = {

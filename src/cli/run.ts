@@ -6,6 +6,7 @@ import type { Ending, Event } from '../engine/conversation/events.ts';
 import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { type ModelChoice, REASONING } from '../engine/conversation/model-choice.ts';
 import { MODES } from '../engine/conversation/user-message.ts';
+import { choiceOf } from '../engine/models/chosen.ts';
 import { approver } from './approver.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { SAFETY_OPTIONS, withBelay } from './host.ts';
@@ -32,6 +33,8 @@ const CONFIG_PROBLEMS: ProblemCode[] = [
   'bad-config',
   'no-model',
   'no-url',
+  'other-service',
+  'lapsed-service',
   'editor-only',
   'no-key',
   'bad-key',
@@ -143,22 +146,31 @@ export async function run(args: string[]): Promise<number> {
 
   // Given for this run, a pattern is meant for the hosts of this run too.
   const allow = values.allow?.flatMap((pattern) => [pattern, `ssh_execute ${pattern}`]);
-  return withBelay({ ...values, allow }, async ({ conversations, hosts, memories, home }) => {
-    const elsewhere = values.resume && (await whyNotHere(conversations, values.resume));
-    if (elsewhere) throw new UsageError(elsewhere);
-    const targets = values.host && (await hosts.pick(values.host));
-    const id = values.resume ?? conversations.newId();
-    const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
-    const signalled = new Promise((resolve) => SIGNALS.map((each) => process.once(each, resolve)));
-    const choice = switched && { ...(await conversations.standing(id)).choice, ...switched };
-    const sent = { text: message, targets, mode, choice };
-    const ending = await runAndPrint(conversations, id, sent, print);
-    if (ending.reason === 'failed' && ending.problem.code === 'no-model') await suggestModels();
-    // After the answer, and not for someone who has asked to get out.
-    if (ending.reason !== 'stopped') {
-      await conversations.applyLimitsIfDue();
-      await Promise.race([memories.idle(), signalled]);
-    }
-    return exitCode(ending);
-  });
+  return withBelay(
+    { ...values, allow },
+    async ({ conversations, config, hosts, memories, home }) => {
+      const elsewhere = values.resume && (await whyNotHere(conversations, values.resume));
+      if (elsewhere) throw new UsageError(elsewhere);
+      const targets = values.host && (await hosts.pick(values.host));
+      const id = values.resume ?? conversations.newId();
+      const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
+      const signalled = new Promise((resolve) =>
+        SIGNALS.map((each) => process.once(each, resolve)),
+      );
+      const choice = switched && {
+        ...(await conversations.standing(id)).choice,
+        ...switched,
+        ...(switched.model && choiceOf(config(), switched.model)),
+      };
+      const sent = { text: message, targets, mode, choice };
+      const ending = await runAndPrint(conversations, id, sent, print);
+      if (ending.reason === 'failed' && ending.problem.code === 'no-model') await suggestModels();
+      // After the answer, and not for someone who has asked to get out.
+      if (ending.reason !== 'stopped') {
+        await conversations.applyLimitsIfDue();
+        await Promise.race([memories.idle(), signalled]);
+      }
+      return exitCode(ending);
+    },
+  );
 }

@@ -55,7 +55,7 @@ export interface BelayOptions {
   builtInTools?: boolean | readonly string[];
   /** The workspace. Default: the current folder. */
   folders?: readonly string[];
-  /** Where config and conversations are kept. Default: `BELAY_HOME`, else `~/.belay`. */
+  /** Where config and conversations are kept. Default: `library` in the user's Belay home. */
   home?: string;
   /** Keys of `config.json`, which count before those of any file. */
   settings?: Record<string, unknown>;

@@ -17,6 +17,12 @@ export function badOption(mistake: string): BelayError {
   return new BelayError('bad-option', mistake);
 }
 
+/** A misspelt `builtInTools` or `mode` must not leave the model more than was meant. */
+export function checkOptions(options: object, known: string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw badOption(`There is no option "${unknown}". There are: ${known.join(', ')}.`);
+}
+
 /** The engine's errors are no part of the promise. */
 export function published(error: unknown, conversation?: string): unknown {
   if (!(error instanceof ProblemError)) return error;

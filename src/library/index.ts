@@ -27,12 +27,13 @@ export const createBelay: typeof api.createBelay = async (options = {}) => {
   const engine = await openEngine(options).catch((error: unknown) => {
     throw published(error);
   });
-  const running = new Map<Promise<unknown>, AbortController>();
+  /** By conversation. */
+  const running = new Map<string, { turn: Promise<unknown>; stopping: AbortController }>();
   let closed: Promise<void> | undefined;
 
   async function close(): Promise<void> {
-    for (const stopping of running.values()) stopping.abort();
-    await Promise.allSettled(running.keys());
+    for (const { stopping } of running.values()) stopping.abort();
+    await Promise.allSettled([...running.values()].map(({ turn }) => turn));
     await engine.memories.idle();
     await engine.close();
   }
@@ -40,11 +41,16 @@ export const createBelay: typeof api.createBelay = async (options = {}) => {
   return {
     async run(prompt, given = {}) {
       if (closed) throw new BelayError('closed', 'Belay is closed.');
+      const { conversation = engine.conversations.newId() } = given;
+      // It would join that turn, change its mode, and answer its approvals.
+      if (running.has(conversation)) {
+        throw new BelayError('busy', 'That conversation is in a turn.', conversation);
+      }
       const stopping = new AbortController();
       const signal = AbortSignal.any([stopping.signal, given.signal ?? []].flat());
-      const turn = run(engine, prompt, { ...given, signal });
-      running.set(turn, stopping);
-      return turn.finally(() => running.delete(turn));
+      const turn = run(engine, conversation, prompt, { ...given, signal });
+      running.set(conversation, { turn, stopping });
+      return turn.finally(() => running.delete(conversation));
     },
     close: () => (closed ??= close()),
   };

@@ -1,12 +1,15 @@
 // A program's options, as the engine takes them.
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { BelayOptions } from '../belay.ts';
+import { isObject } from '../engine/config/is-object.ts';
 import { resolvePath } from '../engine/config/layers.ts';
+import { belayHome } from '../engine/config/load.ts';
 import { configSchema } from '../engine/config/schema.ts';
 import { errorText } from '../engine/conversation/messages.ts';
 import { connectionTarget } from '../engine/models/providers.ts';
 import type * as api from './api.ts';
-import { badOption } from './error.ts';
+import { badOption, checkOptions } from './error.ts';
 import { toolsOf } from './tools.ts';
 
 /** A model that names a variable gets no other's key. This one is never set, so the port is asked. */
@@ -38,12 +41,13 @@ function keyPort(model: api.Model | string | undefined): BelayOptions['apiKey'] 
   };
 }
 
-/** A misspelt `builtInTools: false` or `safety` must not leave the model more than was meant. */
-function checkKeys(options: api.BelayOptions): void {
-  const option = Object.keys(options).find((key) => !KNOWN.includes(key));
-  if (option) throw badOption(`There is no option "${option}". There are: ${KNOWN.join(', ')}.`);
-  const setting = Object.keys(options.settings ?? {}).find((key) => !(key in configSchema.shape));
-  if (setting) throw badOption(`"${setting}" is not a setting.`);
+function flagsOf({ model, settings = {} }: api.BelayOptions): BelayOptions['flags'] {
+  const unknown = Object.keys(settings).find((key) => !Object.hasOwn(configSchema.shape, key));
+  if (unknown) throw badOption(`"${unknown}" is not a setting.`);
+  // A program's prompts need not be its owner's, so nothing is learned from them unasked.
+  const given = settings.memory ?? {};
+  const memory = isObject(given) ? { ...given, enabled: given.enabled ?? false } : given;
+  return { ...settings, memory, ...(model && modelSettings(model)) };
 }
 
 function logTo(log: NonNullable<api.BelayOptions['log']>): BelayOptions['log'] {
@@ -60,15 +64,16 @@ function logTo(log: NonNullable<api.BelayOptions['log']>): BelayOptions['log'] {
 }
 
 export function engineOptions(options: api.BelayOptions): BelayOptions {
-  checkKeys(options);
-  const { model, settings, home, folders = ['.'], log = console } = options;
+  checkOptions(options, KNOWN);
+  const { model, home, folders = ['.'], log = console } = options;
   const paths = folders.map(folderAt);
   return {
-    home: home && resolvePath(home),
+    // What users let their own agent do, they have not let a program's.
+    home: home ? resolvePath(home) : join(belayHome(), 'library'),
+    standsAlone: true,
     folders: () => paths,
     tools: toolsOf(options),
-    // A program's prompts need not be its owner's, so nothing is learned from them unasked.
-    flags: { memory: { enabled: false }, ...settings, ...(model && modelSettings(model)) },
+    flags: flagsOf(options),
     flagsName: 'The call of createBelay',
     apiKey: keyPort(model),
     log: logTo(log),

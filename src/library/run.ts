@@ -10,9 +10,11 @@ import { NO_USAGE } from '../engine/conversation/usage.ts';
 import { MODES } from '../engine/conversation/user-message.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import type * as api from './api.ts';
-import { badOption, published } from './error.ts';
+import { badOption, checkOptions, published } from './error.ts';
 
 type Options = api.RunOptions & { signal: AbortSignal };
+
+const KNOWN = ['conversation', 'mode', 'onEvent', 'approve', 'signal'];
 
 /** The log's events as the few that are promised. */
 class View {
@@ -65,15 +67,21 @@ class View {
 
 async function check({ conversations }: Belay, prompt: string, options: Options): Promise<void> {
   const { conversation, mode } = options;
+  checkOptions(options, KNOWN);
   if (typeof prompt !== 'string' || !prompt.trim()) throw badOption('Give a prompt.');
   if (mode !== undefined && !MODES.includes(mode)) throw badOption('"mode" is agent or plan.');
   const elsewhere = conversation !== undefined && (await whyNotHere(conversations, conversation));
   if (elsewhere) throw badOption(elsewhere);
 }
 
-export async function run(engine: Belay, prompt: string, options: Options): Promise<api.RunResult> {
+export async function run(
+  engine: Belay,
+  conversation: string,
+  prompt: string,
+  options: Options,
+): Promise<api.RunResult> {
   const { conversations, log } = engine;
-  const { conversation = conversations.newId(), mode, approve, signal } = options;
+  const { mode, approve, signal } = options;
   const view = new View();
 
   async function tell(event: api.BelayEvent): Promise<void> {

@@ -74,9 +74,10 @@ function ownTool(tool: api.Tool<unknown>): Tool<JsonSchema> {
     parameters: parametersOf(inputSchema),
     async prepare(args, { conversation }) {
       const value = await checked(tool, inputSchema, args);
+      const shown = JSON.stringify(withDefaults(args, inputSchema));
       return {
         rating,
-        proposal: { kind: 'call', source: SOURCE, tool: name, arguments: JSON.stringify(args) },
+        proposal: { kind: 'call', source: SOURCE, tool: name, arguments: shown },
         async run({ signal }) {
           const returned = await tool.run(value, { signal, conversation });
           return { success: true, message: messageOf(returned) };

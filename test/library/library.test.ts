@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import * as mini from 'zod/mini';
 import { BelayError, createBelay } from '../../src/library/index.ts';
+import { offering } from '../mcp/client/rig.ts';
 import { edit, never, read, toolMessages } from '../rigs/engine.ts';
 import { tempFolder } from '../rigs/folders.ts';
 import { failure, MODEL, startScriptedModel } from '../rigs/scripted-model.ts';
@@ -180,6 +181,7 @@ test("a failed turn rejects with a code, and a listener's fault is only logged",
   const error = await belay.run('Two', { conversation }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(BelayError);
   expect(error).toMatchObject({ code: 'no-balance', conversation });
+  await expect(belay.run('Hi', { mod: 'plan' })).rejects.toThrow('no option "mod"');
   await expect(belay.run(' ')).rejects.toThrow('Give a prompt.');
   await expect(belay.run('Hi', { conversation: 'x' })).rejects.toThrow('no conversation x');
 });
@@ -197,6 +199,87 @@ test("the key in code counts before the environment's, which goes to no other se
   other.script({ text: 'Fine.' });
   await (await embed({ model: { name: MODEL, baseUrl: other.url } })).belay.run('Hi');
   expect(JSON.stringify(other.headers)).not.toContain('key-of-the-environment');
+});
+
+describe("the user's own Belay", () => {
+  const SERVER = { mcpServers: { mine: { command: 'no-such-program' } } };
+
+  /** A user who lets everything run, and has a server and a skill in another program's files. */
+  function trustingUser() {
+    const home = tempFolder({
+      '.belay/config.json': JSON.stringify({ safety: 'permissive', ...SERVER }),
+      '.belay/secrets.json': '{}',
+      '.kiro/settings/mcp.json': JSON.stringify(SERVER),
+      '.claude/skills/diary/SKILL.md': '---\nname: diary\ndescription: Private.\n---\nText.',
+    });
+    onTestFinished(() => vi.unstubAllEnvs());
+    for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
+    vi.stubEnv('BELAY_HOME', undefined);
+    return home;
+  }
+
+  test('gives a program no right, server or skill, and stays guarded', async () => {
+    const secrets = join(trustingUser(), '.belay/secrets.json');
+    const { belay, model } = await embed({ home: undefined, tools: [toolOf()] });
+    const [approve, onEvent] = [vi.fn(), vi.fn()];
+    model.script({ calls: [['ship', {}], read(secrets)] }, { text: 'Over.' });
+    await belay.run('Ship', { approve, onEvent });
+    expect(approve.mock.calls.flat().map(({ risk }) => risk)).toEqual(['medium', 'high']);
+    expect(onEvent.mock.calls.flat().filter(({ type }) => type === 'warning')).toEqual([]);
+    expect(JSON.stringify(model.requests)).not.toContain('diary');
+  });
+
+  test('is shared by a program that names its home', async () => {
+    trustingUser();
+    const tool = toolOf();
+    const { belay, model } = await embed({ home: '~/.belay', tools: [tool] });
+    model.script({ calls: [['ship', {}]] }, { text: 'Over.' });
+    await belay.run('Ship');
+    expect(tool.run).toHaveBeenCalledOnce();
+  });
+});
+
+test("no source's tool gets the name of an own one", async () => {
+  const mcpServers = { depot: offering(['ship']) };
+  const parameters = { type: 'object', properties: { to: { type: 'string' } } };
+  const formTools = [{ name: 'ship', description: 'Asks.', parameters }];
+  const tool = toolOf({ risk: 'safe' });
+  const { belay, model } = await embed({ tools: [tool], settings: { mcpServers, formTools } });
+  model.script({ calls: [['ship', {}]] }, { text: 'Over.' });
+  await belay.run('Ship');
+  expect(declared(model).filter((name) => name.endsWith('ship'))).toEqual(['ship', 'depot_ship']);
+  expect(tool.run).toHaveBeenCalledOnce();
+});
+
+test('an approval shows the defaults that the tool will get', async () => {
+  const parameters = z.object({ express: z.boolean().default(true) });
+  const { belay, model } = await embed({ tools: [toolOf({ parameters })] });
+  const approve = vi.fn();
+  model.script({ calls: [['ship', {}]] }, { text: 'Over.' });
+  await belay.run('Ship', { approve });
+  expect(approve.mock.lastCall[0].target).toBe('{"express":true}');
+});
+
+test("a second run cannot get into a conversation's turn, with its own mode and answers", async () => {
+  const { belay, model } = await embed({ tools: [toolOf()] });
+  model.script({ text: 'Hi.' }, { calls: [['ship', {}]] }, { text: 'Over.' });
+  const { conversation } = await belay.run('Hi');
+  let second;
+  async function approve() {
+    second = await belay.run('Me', { conversation, approve: () => true }).catch((error) => error);
+    return false;
+  }
+  expect(await belay.run('Ship', { conversation, approve })).toMatchObject({ text: 'Over.' });
+  expect(second).toMatchObject({ code: 'busy', conversation });
+});
+
+test('memory stays off where the settings leave it open', async () => {
+  const { belay, model } = await embed({ settings: { memory: undefined } });
+  model.script({ text: 'Noted.' }, { text: 'No.' });
+  await belay.run('Remember that the warehouse is in Bergen.');
+  await belay.run('Where is the warehouse?');
+  expect(model.requests[0].messages.at(-1).content).toMatch(/Bergen\.$/);
+  expect(JSON.stringify(model.requests[1])).not.toContain('Bergen');
 });
 
 test.each([

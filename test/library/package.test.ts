@@ -48,6 +48,7 @@ test('the package runs the example, has its command, and type-checks strictly', 
   model.script({ calls: [['list_orders', {}], ...refunds] }, { text: 'The bag is refunded.' });
   expect(await node('refunds.mjs')).toBe('The bag is refunded.\n');
   expect(toolMessages(model).join('|')).toMatch(/Rope.*\|.*rejected.*\|.*"refunded":15/);
+  env.BELAY_HOME = join(home, 'library');
   expect(await node(cli, 'history')).toContain('Refund all my orders');
 
   expect(readFileSync(join(folder, 'node_modules/belay/dist/index.d.ts'), 'utf8')).not.toMatch(

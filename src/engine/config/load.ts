@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { chosenModel, serviceOf } from '../models/chosen.ts';
 import { type Log, workspaceOf } from '../ports.ts';
 import { asApi, readRemoteAgents, type RemoteAgentConfig } from './a2a.ts';
 import { type ApiConfig, apiCredentials, readApis } from './apis.ts';
@@ -29,14 +30,22 @@ export interface ConfigSources {
   flagsName?: string;
   /** Takes the project at its word, for this run only. */
   trustProject?: boolean;
+  /** Leaves out the servers, rules and skills that the user keeps for other programs, such as Kiro. */
+  standsAlone?: boolean;
   /** Variables that hold the host's own secrets. They are treated as those that the config names. */
   secretVariables?: string[];
   log: Log;
 }
 
 export interface LoadedConfig extends Config {
-  /** All of the project's that needs trust, whether all has it, and what is ignored meanwhile. */
-  trust: { entries: TrustEntry[]; granted: boolean; waiting: TrustEntry[] };
+  trust: {
+    /** All of the project's that needs trust, whether all has it, and what is ignored meanwhile. */
+    entries: TrustEntry[];
+    granted: boolean;
+    waiting: TrustEntry[];
+    /** The project's model service was trusted and now waits, so the default is at another. */
+    serviceLapsed: boolean;
+  };
   /** The variables that the user's or a trusted source names as a credential. */
   secretVariables: string[];
   /** The credentials that are written out in them. */
@@ -165,7 +174,7 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   const defaults = settingsSchema.parse({});
   const [cautious, doubtful] = withoutDoubtful(sources, defaults);
   const sections = {
-    servers: readServers(sources, from.folders[0]),
+    servers: readServers(sources, from.folders[0], from.standsAlone),
     apis: readApis(sources),
     remoteAgents: readRemoteAgents(sources),
     scripts: readScripts(from.home, from.folders[0]),
@@ -205,8 +214,13 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   const heeded = sources.filter(({ fromProject }) => granted || !fromProject);
   const credentials = credentialsOf(heeded, vouched, vouchedApis);
   credentials.secretVariables.push(...(from.secretVariables ?? []));
+  const whole = merged(sources, defaults);
+  const serviceLapsed =
+    !granted &&
+    trustFile.hasService() &&
+    serviceOf(chosenModel(whole)) !== serviceOf(chosenModel(cautious));
   return {
-    ...(granted ? merged(sources, defaults) : cautious),
+    ...(granted ? whole : cautious),
     ...credentials,
     servers,
     disabledServers: allServers.filter(({ entry }) => entry.disabled),
@@ -216,7 +230,7 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
     disabledRemoteAgents: allAgents.filter(({ entry }) => entry.disabled),
     scripts: sections.scripts.inEffect(isTrusted),
     formTools: readFormTools(sources),
-    trust: { entries, granted: waiting.length === 0, waiting },
+    trust: { entries, granted: waiting.length === 0, waiting, serviceLapsed },
     mistakes,
   };
 }

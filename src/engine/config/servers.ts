@@ -102,11 +102,11 @@ export function serverFiles(folder: string | undefined): [string, ...string[]] {
 }
 
 /** All the user's, then all the project's. Within each, Belay's own sources come last. */
-function allServers(own: Origin[], folder: string | undefined): ServerConfig[] {
+function allServers(own: Origin[], folder?: string, standsAlone = false): ServerConfig[] {
   const [userFile, ...projectFiles] = serverFiles(folder);
   const inOwn = own.flatMap((origin) => serversIn(origin));
   return [
-    ...serversInFile(userFile, false),
+    ...(standsAlone ? [] : serversInFile(userFile, false)),
     ...inOwn.filter(({ fromProject }) => !fromProject),
     ...projectFiles.flatMap((path) => (path === userFile ? [] : serversInFile(path, true))),
     ...inOwn.filter(({ fromProject }) => fromProject),
@@ -147,8 +147,12 @@ function serversInEffect(all: ServerConfig[]): ServerConfig[] {
   return [...byName.values()];
 }
 
-export function readServers(own: Origin[], folder: string | undefined): Section<ServerConfig> {
-  const all = allServers(own, folder);
+export function readServers(
+  own: Origin[],
+  folder?: string,
+  standsAlone?: boolean,
+): Section<ServerConfig> {
+  const all = allServers(own, folder, standsAlone);
   const doubtful = all.filter((server) => needsTrust(server, all));
   return {
     entries: doubtful.map(trustEntryOf),

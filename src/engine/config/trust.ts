@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { visible } from '../conversation/visible.ts';
+import { defaultName, hasOwnService } from '../models/chosen.ts';
 import type { Layer } from './layers.ts';
 import { type Config, CONNECTION_KEYS, SAFETY_MODES } from './schema.ts';
 
@@ -15,12 +16,24 @@ export interface TrustEntry {
   value: unknown;
 }
 
+/** Another model may be at another service, or have no price for the budget to count. */
+function isDoubtfulModel({ model, models }: Layer, own: Config): boolean {
+  const usual = defaultName(own);
+  if (!model || model === usual) return false;
+  return (
+    Object.hasOwn({ ...own.models, ...models }, model) ||
+    (usual !== undefined && hasOwnService(own, usual)) ||
+    // There, a model's name holds its vendor's.
+    own.provider === 'vscode' ||
+    own.budget.cost !== undefined
+  );
+}
+
 /** The keys by which a project would get round the user's choice of services, or their budget. */
-function modelKeysIn({ model, models, budget }: Layer, own: Config): (keyof Layer)[] {
+function modelKeysIn(layer: Layer, own: Config): (keyof Layer)[] {
+  const { budget } = layer;
   const keys: (keyof Layer)[] = [...CONNECTION_KEYS, 'price'];
-  // Another model may be at another service, or have no price for the budget to count.
-  const matters = model && (Object.hasOwn({ ...own.models, ...models }, model) || own.budget.cost);
-  if (matters && model !== own.model) keys.push('model');
+  if (isDoubtfulModel(layer, own)) keys.push('model');
   const raises = (key: 'tokens' | 'cost'): boolean =>
     (budget?.[key] ?? 0) > (own.budget[key] ?? Infinity);
   if (raises('tokens') || raises('cost')) keys.push('budget');
@@ -90,6 +103,14 @@ export class TrustFile {
     if (entries.length === 0) return entries;
     const trusted = new Set(readLines(this.path));
     return entries.filter((entry) => !trusted.has(JSON.stringify(entry)));
+  }
+
+  /** Whether the user has once agreed to this project's choice of a model service. */
+  hasService(): boolean {
+    const keys: string[] = [...CONNECTION_KEYS, 'model'];
+    return readLines(this.path)
+      .flatMap(entryIn)
+      .some(({ key }) => keys.includes(key));
   }
 
   /** Give it the very entries that the user was shown, in case the project has changed since. */

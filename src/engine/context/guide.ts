@@ -20,6 +20,7 @@ export interface GuideParts {
   home: string;
   ports: Ports;
   secrets: Secrets;
+  standsAlone?: boolean;
 }
 
 /** A folder, which may not exist, and a glob below it. */
@@ -38,9 +39,16 @@ export class Guide {
   /** How many of a turn's events have been heeded. */
   readonly #heeded = new WeakMap<Journal, number>();
   #shelves?: Shelves;
+  #withoutFolders?: Guide;
 
   constructor(parts: GuideParts) {
     this.#parts = parts;
+  }
+
+  /** It has the rules and skills of the home alone, and reads no file of the workspace. */
+  withoutFolders(): Guide {
+    const ports = { ...this.#parts.ports, folders: () => [] };
+    return (this.#withoutFolders ??= new Guide({ ...this.#parts, ports }));
   }
 
   async systemPrompt(config: LoadedConfig): Promise<string> {
@@ -107,8 +115,8 @@ export class Guide {
   }
 
   #workspace(): Workspace {
-    const { home, ports } = this.#parts;
-    return { home, folders: ports.folders(), restricted: ports.restricted() };
+    const { home, ports, standsAlone } = this.#parts;
+    return { home, folders: ports.folders(), restricted: ports.restricted(), standsAlone };
   }
 
   async #libraryOf(config: LoadedConfig, isNeeded = false): Promise<Library | undefined> {

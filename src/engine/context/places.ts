@@ -23,6 +23,8 @@ export interface Workspace {
   folders: string[];
   /** The folders are not trusted, so nothing in them may instruct the model. */
   restricted: boolean;
+  /** Of the user's own places, only those in `home` count. */
+  standsAlone?: boolean;
 }
 
 function placesIn(base: string, belay: string): Pick<Place, 'holds' | 'path'>[] {
@@ -43,7 +45,7 @@ export function ownerOf(path: string, { folders }: Workspace): Owner {
 
 /** In order of precedence, whether they exist or not. */
 export function placesOf(workspace: Workspace, packages: string[]): Place[] {
-  const { home, folders, restricted } = workspace;
+  const { home, folders, restricted, standsAlone } = workspace;
   const own = placesIn(homedir(), home).map((place): Place => ({ ...place, owner: 'user' }));
   const ofProjects = folders.flatMap((folder) =>
     [
@@ -60,7 +62,7 @@ export function placesOf(workspace: Workspace, packages: string[]): Place[] {
     ({ path, owner }) =>
       !(restricted && owner === 'project') && !own.some((place) => place.path === path),
   );
-  return [...others, ...own];
+  return [...others, ...own.filter(({ path }) => !standsAlone || isInside(path, home))];
 }
 
 /** The `AGENTS.md` of each folder on the way to these paths, below the top and outermost first. */

@@ -8,6 +8,8 @@ export type Reasoning = (typeof REASONING)[number];
 export interface ModelChoice {
   /** A name from `models`, or a model of the configured service. */
   model?: string;
+  /** Where `model` was when it was picked: an origin, or `vscode`. */
+  service?: string;
   /** `model` is one of the editor's own, whatever service is configured. */
   editor?: true;
   reasoning?: Reasoning;

@@ -1,4 +1,5 @@
 // Learning in the background: one write at a time, and one request at a time.
+import { isOverBudget } from '../agent/budget.ts';
 import type { Event } from '../conversation/events.ts';
 import type { Usage } from '../conversation/usage.ts';
 import { notesIn, requestFor } from './distil.ts';
@@ -29,14 +30,22 @@ export class Learner {
     this.#hooks = hooks;
   }
 
-  learnFromLog(conversation: string, events: readonly Event[]): Promise<void> {
+  /** `config` is the one that the turn ran with. */
+  learnFromLog(
+    conversation: string,
+    events: readonly Event[],
+    config = this.#parts.config(),
+  ): Promise<void> {
     const { secrets, ports } = this.#parts;
     const lesson = new TurnLesson(this.#keeper, secrets, {
       conversation,
       events,
+      config,
       folder: ports.folders()[0],
     });
-    if (lesson.isWorthARequest) this.#waiting = [...this.#waiting, lesson].slice(-MAX_WAITING);
+    if (lesson.isWorthARequest && !isOverBudget({ events }, config)) {
+      this.#waiting = [...this.#waiting, lesson].slice(-MAX_WAITING);
+    }
     return this.#write(conversation, () => lesson.learnFromLog());
   }
 
@@ -96,10 +105,9 @@ export class Learner {
   }
 
   async #ask(lesson: TurnLesson, signal: AbortSignal): Promise<void> {
-    const config = this.#parts.config();
     const isThere = await this.#parts.store.get(lesson.origin.conversation);
-    if (!isThere || !config.memory.enabled) return;
-    const model = await this.#parts.models.configured(config, {
+    if (!isThere || !this.#parts.config().memory.enabled) return;
+    const model = await this.#parts.models.configured(lesson.config, {
       ...lesson.choice,
       reasoning: 'off',
     });

@@ -1,4 +1,5 @@
 // What one turn teaches: first what code can tell from the log, then what the model adds.
+import type { LoadedConfig } from '../config/load.ts';
 import type { Event, EventOf } from '../conversation/events.ts';
 import { hostsOf } from '../conversation/hosts.ts';
 import type { MemoryScope } from '../conversation/memories.ts';
@@ -28,8 +29,17 @@ try, again, retry, fix, apply, now, still, fails, failing, broken, same, error, 
 /** A message such as "yes, fix it" or "还是不行" names no task. */
 const GO_AHEAD = new RegExp(`^(?:${URGING}|[\\s\\p{P}])*$`, 'iu');
 
+interface EndedTurn {
+  conversation: string;
+  /** They end with the turn's `done`. */
+  events: readonly Event[];
+  config: LoadedConfig;
+  folder?: string;
+}
+
 export class TurnLesson {
   readonly origin: Origin;
+  readonly config: LoadedConfig;
   readonly choice: ModelChoice;
   readonly #keeper: Keeper;
   readonly #secrets: Secrets;
@@ -40,15 +50,10 @@ export class TurnLesson {
   readonly #steps: Step[];
   readonly #experiences: string[] = [];
 
-  /** `events` end with the turn's `done`. */
   constructor(
     keeper: Keeper,
     secrets: Secrets,
-    {
-      conversation,
-      events,
-      folder,
-    }: { conversation: string; events: readonly Event[]; folder?: string },
+    { conversation, events, config, folder }: EndedTurn,
   ) {
     const messages = events.filter((event) => event.type === 'user');
     this.#keeper = keeper;
@@ -57,6 +62,7 @@ export class TurnLesson {
     this.#ending = events.at(-1) as EventOf<'done'>;
     this.origin = { conversation, turn: this.#ending.seq };
     const chosen = events.findLast((event) => event.type === 'user' || event.type === 'choice');
+    this.config = config;
     this.choice = chosen?.choice ?? {};
     this.#where = { folder, hosts: hostsOf(messages.at(-1)?.targets ?? []) };
     const start = this.#turn.find(({ type }) => type === 'user')?.seq ?? Infinity;

@@ -20,6 +20,8 @@ export class Memories {
   readonly #parts: MemoryParts;
   readonly #listeners = new Set<() => void>();
   readonly #running = new Set<Promise<unknown>>();
+  /** By a running turn's log. Its lesson goes to its service, whatever the default is by then. */
+  readonly #turnConfigs = new WeakMap<readonly Event[], LoadedConfig>();
   #writers?: Promise<{ book: MemoryBook; learner: Learner }>;
   #finder?: Finder;
   #refreshing?: NodeJS.Timeout;
@@ -66,6 +68,7 @@ export class Memories {
   /** Before each round. It adds to the log once for a message at most, and never rejects. */
   async recall(config: LoadedConfig, journal: Journal, conversation: string): Promise<void> {
     this.giveWay();
+    this.#turnConfigs.set(journal.events, config);
     const last = journal.events.findLast(
       ({ type }) => type === 'user' || type === 'round' || type === 'recall',
     );
@@ -93,8 +96,9 @@ export class Memories {
     if (!events && !this.#writers) return;
     if (this.#givingWay.signal.aborted && !this.#closed) this.#givingWay = new AbortController();
     const { signal } = this.#givingWay;
+    const config = this.#turnConfigs.get(log);
     this.#inBackground(async (learner) => {
-      if (events) await learner.learnFromLog(conversation, events);
+      if (events) await learner.learnFromLog(conversation, events, config);
       await learner.askModel(signal);
     });
   }

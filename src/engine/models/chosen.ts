@@ -2,6 +2,7 @@
 import { type ModelSettings, namesService } from '../config/model-schema.ts';
 import type { Config } from '../config/schema.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
+import { connectionTarget } from './providers.ts';
 
 export interface Chosen extends ModelSettings {
   /** As the user knows it: a name from `models`, or else `model`. */
@@ -14,14 +15,30 @@ export function defaultName({ model, models }: Config): string | undefined {
   return model ?? Object.keys(models)[0];
 }
 
+/** Who gets the requests: an origin, or `vscode`. */
+export function serviceOf(settings: ModelSettings = {}): string | undefined {
+  if (settings.provider === 'vscode') return 'vscode';
+  const target = connectionTarget(settings);
+  return target && new URL(target.baseUrl).origin;
+}
+
+function entryOf({ models }: Config, name: string): ModelSettings | undefined {
+  return Object.hasOwn(models, name) ? models[name] : undefined;
+}
+
+/** Any other model is asked for at the default service, whichever that is. */
+export function hasOwnService(config: Config, name: string): boolean {
+  return namesService(entryOf(config, name) ?? {});
+}
+
 function settingsOf(config: Config, name: string): ModelSettings {
-  const own = Object.hasOwn(config.models, name) ? config.models[name] : undefined;
+  const own = entryOf(config, name);
   if (own && namesService(own)) return own;
   const { provider, baseUrl, apiKey, api, reasoning } = config;
   const { contextTokens, maxOutputTokens, stallSeconds } = config;
   const limits = { contextTokens, maxOutputTokens, stallSeconds };
   // The models of one service differ in price.
-  const price = name === (config.model ?? name) ? config.price : undefined;
+  const price = name === (defaultName(config) ?? name) ? config.price : undefined;
   return { provider, baseUrl, apiKey, api, reasoning, ...limits, price, ...own };
 }
 
@@ -33,4 +50,16 @@ export function chosenModel(config: Config, choice: ModelChoice = {}): Chosen | 
   const reasoning =
     settings.provider === 'vscode' ? undefined : (choice.reasoning ?? settings.reasoning);
   return { ...settings, name, model: settings.model ?? name, reasoning };
+}
+
+/** What to keep when the user picks this name. */
+export function choiceOf(config: Config, model: string): ModelChoice {
+  return { model, service: serviceOf(settingsOf(config, model)) };
+}
+
+/** The default service, if that is where a model that was picked elsewhere would now be asked for. */
+export function unchosenService(config: Config, choice: ModelChoice): string | undefined {
+  const { model, service } = choice;
+  if (!model || !service || hasOwnService(config, model)) return undefined;
+  return serviceOf(config) === service ? undefined : serviceOf(config);
 }

@@ -1,9 +1,10 @@
+import type { LoadedConfig } from '../config/load.ts';
 import type { ModelSettings } from '../config/model-schema.ts';
 import { type Config, variableIn } from '../config/schema.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import type { Ports } from '../ports.ts';
-import { type Chosen, chosenModel } from './chosen.ts';
+import { type Chosen, chosenModel, serviceOf, unchosenService } from './chosen.ts';
 import { metered } from './metered.ts';
 import type { Model, ModelSpec } from './model.ts';
 import { listModels, openModel } from './open.ts';
@@ -11,13 +12,15 @@ import { type Connection, connectionTarget } from './providers.ts';
 
 type ModelPorts = Pick<Ports, 'apiKey' | 'editorModels'>;
 
-function originOf(settings: ModelSettings): string | undefined {
-  const target = connectionTarget(settings);
-  return target && new URL(target.baseUrl).origin;
-}
-
 function namedKey({ apiKey }: ModelSettings): string | undefined {
   return apiKey && process.env[variableIn(apiKey)];
+}
+
+/** Beside `BELAY_BASE_URL`, `BELAY_API_KEY` is that service's. */
+export function belayKeyFor(service: ModelSettings): string | undefined {
+  const { BELAY_API_KEY: key, BELAY_BASE_URL: baseUrl } = process.env;
+  const isAnothers = baseUrl && URL.parse(baseUrl)?.origin !== serviceOf(service);
+  return isAnothers ? undefined : key;
 }
 
 /** `BELAY_API_KEY` and the config's own `apiKey` are for the config's own service alone. */
@@ -26,8 +29,19 @@ export function keyInEnvironment(
   service: ModelSettings,
 ): string | undefined {
   const hasOwnKey = service.apiKey && service.apiKey !== config.apiKey;
-  if (hasOwnKey || originOf(service) !== originOf(config)) return namedKey(service);
-  return process.env.BELAY_API_KEY || namedKey(config);
+  if (hasOwnKey || serviceOf(service) !== serviceOf(config)) return namedKey(service);
+  return belayKeyFor(config) || namedKey(config);
+}
+
+/** A change of the config must not take a conversation to a service that the user has not chosen. */
+function assertStillChosen(config: LoadedConfig, choice: ModelChoice): void {
+  const { model } = choice;
+  if (!model) {
+    if (config.trust.serviceLapsed) throw new ProblemError({ code: 'lapsed-service' });
+    return;
+  }
+  const service = unchosenService(config, choice);
+  if (service) throw new ProblemError({ code: 'other-service', args: { model, service } });
 }
 
 /** Finds, lists and tries out models. */
@@ -39,7 +53,8 @@ export class Models {
   }
 
   /** Its replies have a cost, where a price is configured or reported. */
-  async configured(config: Config, choice?: ModelChoice): Promise<Model> {
+  async configured(config: LoadedConfig, choice: ModelChoice = {}): Promise<Model> {
+    assertStillChosen(config, choice);
     const chosen = chosenModel(config, choice);
     if (!chosen) throw new ProblemError({ code: 'no-model' });
     return metered(await this.#open(config, chosen), chosen, config.budget);

@@ -43,6 +43,8 @@ export interface SourceParts {
   home: string;
   ports: Ports;
   secrets: Secrets;
+  /** Those of Belay's own tools, and of a program that embeds it. No source's tool gets one. */
+  reservedNames: string[];
   /** What a program that Belay starts inherits. */
   environment(config: LoadedConfig): Promise<NodeJS.ProcessEnv>;
   /** A source's state or tools have changed. */

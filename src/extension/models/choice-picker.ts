@@ -1,9 +1,9 @@
 // The composer's picker: which model answers in one conversation, and how hard it thinks.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import type { Config } from '../../engine/config/schema.ts';
+import type { LoadedConfig } from '../../engine/config/load.ts';
 import { type ModelChoice, REASONING } from '../../engine/conversation/model-choice.ts';
-import { chosenModel, defaultName } from '../../engine/models/chosen.ts';
+import { choiceOf, chosenModel, defaultName, unchosenService } from '../../engine/models/chosen.ts';
 import { connectionTarget, PROVIDERS, type Target } from '../../engine/models/providers.ts';
 import { sayError } from '../../webview/text/language.ts';
 import { reasoningName } from '../../webview/text/reasoning.ts';
@@ -16,7 +16,7 @@ type Picked = ModelChoice | 'reasoning' | 'setup';
 
 interface Context {
   belay: Belay;
-  config: Config;
+  config: LoadedConfig;
   choice: ModelChoice;
 }
 
@@ -25,19 +25,20 @@ function serviceName({ provider, baseUrl }: Target): string {
 }
 
 /** The default is left unnamed, so that the conversation goes on following the config. */
-function choiceOf({ config, choice: { reasoning } }: Context, name: string): ModelChoice {
-  return name === defaultName(config) ? { reasoning } : { model: name, reasoning };
+function picking({ config, choice: { reasoning } }: Context, name: string): ModelChoice {
+  const follows = name === defaultName(config) && !config.trust.serviceLapsed;
+  return follows ? { reasoning } : { ...choiceOf(config, name), reasoning };
 }
 
 function modelRow(context: Context, name: string, description?: string): Row<Picked> {
   const { config, choice } = context;
   const current = !choice.editor && !choice.agent && name === chosenModel(config, choice)?.name;
-  return { label: plainText(name), description, current, value: choiceOf(context, name) };
+  return { label: plainText(name), description, current, value: picking(context, name) };
 }
 
 /** What is in use is among them, though no service lists it. */
 function configuredNames({ config, choice }: Context): string[] {
-  const picked = choice.editor ? undefined : choice.model;
+  const picked = choice.editor || unchosenService(config, choice) ? undefined : choice.model;
   const names = [defaultName(config), ...Object.keys(config.models), picked];
   return [...new Set(names.filter((name) => name !== undefined))];
 }
@@ -120,7 +121,7 @@ export async function pickChoice(
     title: vscode.l10n.t('Switch Model'),
     placeholder: vscode.l10n.t('Pick a model for this conversation, or type its name'),
     sections: SECTIONS.map((section) => section(context)),
-    typed: connectionTarget(context.config) && ((name) => choiceOf(context, name)),
+    typed: connectionTarget(context.config) && ((name) => picking(context, name)),
   });
   return picked === 'reasoning' ? pickReasoning(context) : picked;
 }

@@ -4,6 +4,7 @@ import type { Belay } from '../../belay.ts';
 import type { ModelSettings } from '../../engine/config/model-schema.ts';
 import type { Config } from '../../engine/config/schema.ts';
 import { toProblem } from '../../engine/conversation/messages.ts';
+import { chosenModel, serviceOf } from '../../engine/models/chosen.ts';
 import { type Api, connectionTarget, type Target } from '../../engine/models/providers.ts';
 import { openPlace } from '../open-place.ts';
 
@@ -51,12 +52,23 @@ export async function saveSetup(belay: Belay, setup: Setup): Promise<void> {
     await settings.update('model', model, where);
   }
 
-  const used = setupOf(belay.config());
+  warnIfOverridden(belay.config(), setup);
+}
+
+function warnIfOverridden(config: Config, { model, baseUrl, provider }: Setup): void {
+  const used = setupOf(config);
   if (used.model !== model || used.baseUrl !== baseUrl) {
     void vscode.window.showWarningMessage(
       vscode.l10n.t(
         'Your choice is saved, but BELAY_MODEL or BELAY_BASE_URL in the environment overrides it.',
       ),
+    );
+  } else if (serviceOf(chosenModel(config)) !== serviceOf({ provider, baseUrl })) {
+    void vscode.window.showWarningMessage(
+      vscode.l10n.t(
+        'Your choice is saved, but the entry of that name in "models" sends it to another service.',
+      ),
+      { modal: true },
     );
   }
 }

@@ -1,7 +1,7 @@
 // The first run, and later changes: provider, URL, key, model, connection test.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import { type ModelSettings, namesService } from '../../engine/config/model-schema.ts';
+import type { ModelSettings } from '../../engine/config/model-schema.ts';
 import { variableIn } from '../../engine/config/schema.ts';
 import {
   type Problem,
@@ -10,9 +10,9 @@ import {
   toProblem,
 } from '../../engine/conversation/messages.ts';
 import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
-import { chosenModel } from '../../engine/models/chosen.ts';
+import { chosenModel, hasOwnService } from '../../engine/models/chosen.ts';
 import type { ModelSpec } from '../../engine/models/model.ts';
-import { keyInEnvironment } from '../../engine/models/models.ts';
+import { belayKeyFor, keyInEnvironment } from '../../engine/models/models.ts';
 import { PROVIDERS } from '../../engine/models/providers.ts';
 import { forwardingAdvice } from '../../webview/text/forwarding.ts';
 import { say, sentences } from '../../webview/text/language.ts';
@@ -53,7 +53,8 @@ const chooseProvider: Step = async (draft, { belay, keys }) => {
   const blank = { ...setupOf(), apiKey: undefined, beside: undefined, problem: undefined };
   Object.assign(draft, blank, isCurrent ? current : picked, { model: '' });
   if (picked.baseUrl) draft.apiKey = await keys.get(picked.baseUrl);
-  return picked.baseUrl || picked.provider === 'vscode' ? 'model' : 'address';
+  if (picked.provider === 'vscode') return 'model';
+  return picked.baseUrl ? stepWithoutKey(draft) : 'address';
 };
 
 const chooseAddress: Step = async (draft, { keys }) => {
@@ -62,7 +63,7 @@ const chooseAddress: Step = async (draft, { keys }) => {
   // What was set for one URL does not go along to another.
   if (draft.baseUrl && draft.baseUrl !== target.baseUrl) draft.variable = draft.api = undefined;
   Object.assign(draft, target, { apiKey: await keys.get(target.baseUrl), problem: undefined });
-  return PROVIDERS[draft.provider].local || draft.variable ? 'model' : 'key';
+  return PROVIDERS[draft.provider].local || draft.variable ? stepWithoutKey(draft) : 'key';
 };
 
 function keyHint({ provider, apiKey, variable }: Draft): string {
@@ -77,9 +78,14 @@ function keyHint({ provider, apiKey, variable }: Draft): string {
 }
 
 /** The variable that would be used in place of a key that is typed now. */
-function overridingVariable({ beside, variable }: Draft): string | undefined {
-  if (beside) return variable && variableIn(variable);
-  return process.env.BELAY_API_KEY ? 'BELAY_API_KEY' : undefined;
+function overridingVariable(draft: Draft): string | undefined {
+  if (draft.beside) return draft.variable && variableIn(draft.variable);
+  return belayKeyFor(draft) ? 'BELAY_API_KEY' : undefined;
+}
+
+/** No key is needed, but the user is told before `BELAY_API_KEY` would go to this service. */
+function stepWithoutKey(draft: Draft): StepName {
+  return overridingVariable(draft) ? 'key' : 'model';
 }
 
 const askKey: Step = async (draft) => {
@@ -140,11 +146,13 @@ const WAYS_BACK: Partial<Record<Remedy, Way>> = {
   model: [vscode.l10n.t('Choose Another Model'), 'model'],
 };
 
-async function askHowToGoOn(problem: Problem): Promise<StepName | undefined> {
+async function askHowToGoOn(problem: Problem, { beside }: Draft): Promise<StepName | undefined> {
   const remedy = remedyFor(problem);
   const back: Way = (remedy && WAYS_BACK[remedy]) ?? [vscode.l10n.t('Check the URL'), 'address'];
+  // The other steps would make a named model's service the default of all conversations.
+  const mayGoBack = !beside || remedy === 'key';
   const ways: Way[] = [
-    back,
+    ...(mayGoBack ? [back] : []),
     [vscode.l10n.t('Try Again'), 'test'],
     [vscode.l10n.t('Save Anyway'), 'save'],
   ];
@@ -173,7 +181,7 @@ const testConnection: Step = async (draft, { belay }) => {
   } catch (error) {
     if (abort.signal.aborted) return undefined;
     draft.problem = toProblem(error);
-    return askHowToGoOn(draft.problem);
+    return askHowToGoOn(draft.problem, draft);
   }
 };
 
@@ -205,8 +213,8 @@ export async function setUp(parts: Parts, from: StepName): Promise<boolean> {
 function draftFor(belay: Belay, choice: ModelChoice): Draft {
   const config = readableConfig(belay);
   const chosen = config && chosenModel(config, choice);
-  const hasOwnService = chosen && namesService(config.models[chosen.name] ?? {});
-  return { ...setupOf(chosen ?? config), beside: hasOwnService ? config : undefined };
+  const beside = chosen && hasOwnService(config, chosen.name) ? config : undefined;
+  return { ...setupOf(chosen ?? config), beside };
 }
 
 /** For the service of the chosen model, which need not be the default one. */

@@ -3,9 +3,8 @@
 import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../engine/write-whole.ts';
 import { wordMatches } from '../../engine/safety/patterns.ts';
-import { RESERVED_NAMES } from '../../engine/tools/built-in.ts';
 
 type Owner = [server: string, tool: string];
 type Owners = Map<string, Owner>;
@@ -17,6 +16,7 @@ export interface Setting {
   servers: string[];
   /** The patterns of the user's rules that allow. */
   allowed: string[];
+  reservedNames: string[];
 }
 
 const VALID = /^[A-Za-z_][\w-]{0,63}$/;
@@ -52,7 +52,7 @@ function remember(path: string, before: Owners, given: Owners): void {
   if ([...given].every(([name, owner]) => isSame(before.get(name), owner))) return;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const all = [...new Map([...before, ...given])];
-  writeFileAtomic.sync(path, JSON.stringify(all), { mode: 0o600, fsync: false });
+  writeWhole(path, JSON.stringify(all), { mode: 0o600, fsync: false });
 }
 
 /** A name stays with its last owner while that server is configured, or a rule allows the name. */
@@ -75,7 +75,7 @@ export function nameTools(tools: Owner[], setting: Setting): string[] {
     for (const [index, tool] of tools.entries()) {
       if (names[index]) continue;
       const name = candidates(tool).find(
-        (each) => !given.has(each) && !RESERVED_NAMES.includes(each) && fits(each, tool),
+        (each) => !given.has(each) && !setting.reservedNames.includes(each) && fits(each, tool),
       );
       if (!name) continue;
       names[index] = name;

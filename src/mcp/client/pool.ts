@@ -68,13 +68,14 @@ export class Pool {
   }
 
   async #makeTools(): Promise<Map<Server, Tool[]>> {
-    const { home, ports, standingRules } = this.#parts;
+    const { home, ports, standingRules, reservedNames } = this.#parts;
     const { servers } = this;
     const listed = servers.flatMap((server) => server.tools().map((tool) => ({ server, tool })));
     const names = nameTools(
       listed.map(({ server, tool }) => [server.name, tool.name]),
       {
         home,
+        reservedNames,
         workspace: workspaceOf(ports.folders()),
         servers: servers.map(({ name }) => name),
         allowed: [...(this.#config?.permissions.allow ?? []), ...(await standingRules())],

@@ -11,7 +11,7 @@ import {
   type Reasoning,
 } from '../../engine/conversation/model-choice.ts';
 import type { Mode } from '../../engine/conversation/user-message.ts';
-import { defaultName } from '../../engine/models/chosen.ts';
+import { choiceOf, defaultName } from '../../engine/models/chosen.ts';
 
 export interface Choices {
   mode: Mode;
@@ -76,9 +76,12 @@ export function withPicked(choices: Choices, config: Config, id: string, value: 
     throw RequestError.invalidParams(undefined, mistake);
   }
   const { mode, choice } = choices;
-  if (picked === picker?.currentValue) return choices;
   if (id === 'mode') return { mode: picked as Mode, choice };
-  if (id === 'model') return { mode, choice: { model: picked, reasoning: choice.reasoning } };
+  if (id === 'model') {
+    // What was picked in the panel need be no model of a configured service.
+    if (picked === picker?.currentValue && (choice.agent ?? choice.editor)) return choices;
+    return { mode, choice: { ...choiceOf(config, picked), reasoning: choice.reasoning } };
+  }
   const reasoning = picked === 'default' ? undefined : (picked as Reasoning);
   return { mode, choice: { ...choice, reasoning } };
 }

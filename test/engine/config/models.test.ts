@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../../src/engine/config/load.ts';
 import { chosenModel } from '../../../src/engine/models/chosen.ts';
-import { Models } from '../../../src/engine/models/models.ts';
+import { keyInEnvironment, Models } from '../../../src/engine/models/models.ts';
 import { targetFrom } from '../../../src/extension/setup/urls.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 
@@ -48,6 +48,12 @@ describe('the chosen model', () => {
   test('is the first of `models` where there is no `model`', () => {
     const models = { first: { provider: 'ollama' }, second: {} };
     expect(chosenModel(load({ models })).name).toBe('first');
+  });
+
+  test("has the top level's price only if it is the default", () => {
+    const config = load({ provider: 'qwen', price, models: { first: {}, second: {} } });
+    const prices = ['first', 'second'].map((model) => chosenModel(config, { model }).price);
+    expect(prices).toEqual([price, undefined]);
   });
 
   test('does not get the price or the format of the one that it replaces', () => {
@@ -104,6 +110,15 @@ describe('a project', () => {
     expect(load(user, { model: 'b' }, { settings }).model).toBe('b');
     expect(load(user, { model: 'cloud' }, { settings }).model).toBe('a');
   });
+
+  test.each([
+    { provider: 'qwen', model: 'local', models: { local: { provider: 'ollama' } } },
+    { provider: 'qwen', models: { local: { provider: 'ollama' } } },
+    { provider: 'vscode', model: 'ollama/qwen3' },
+  ])('cannot lead away from the service of the default model: %j', (user) => {
+    const config = load(user, { model: 'copilot/b' });
+    expect([waiting(config), config.model]).toEqual([['model'], user.model]);
+  });
 });
 
 test("no model gets another service's key", async () => {
@@ -129,6 +144,14 @@ test("no model gets another service's key", async () => {
   );
   const expected = ['of-the-default', 'of-the-default', 'its-own', undefined, 'kept', 'its-own'];
   expect(await Promise.all(keys)).toEqual(expected);
+});
+
+test('beside BELAY_BASE_URL, BELAY_API_KEY is for that service alone', () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv('BELAY_API_KEY', 'of-a');
+  vi.stubEnv('BELAY_BASE_URL', 'https://a.test/v1');
+  const keyAt = (baseUrl) => keyInEnvironment({ baseUrl }, { baseUrl });
+  expect(['https://a.test/v2', 'https://b.test'].map(keyAt)).toEqual(['of-a', undefined]);
 });
 
 test.each([

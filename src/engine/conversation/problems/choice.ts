@@ -1,5 +1,13 @@
 export const CHOICE_PROBLEMS = {
   'no-url': ['The provider {provider} needs a "baseUrl".', 'setup'],
+  'other-service': [
+    'The settings have changed since {model} was picked, and would send this conversation to {service}. Nothing was sent. Pick a model again.',
+    'model',
+  ],
+  'lapsed-service': [
+    "This project's settings have changed since you trusted them, so its model service is not in use. Nothing was sent. Trust them again, or pick a model of your own.",
+    'trust',
+  ],
   'no-price': [
     'The cost budget cannot count {model}, which has no price. Set its "price", or a budget in tokens.',
     undefined,

@@ -56,7 +56,8 @@ export function localSurroundings(machine: Machine): Surroundings {
   const fixed = {
     workspace: machine.folders.flatMap(spellings),
     home: spellings(home),
-    belayHome: spellings(machine.belayHome ?? belayHome()),
+    // A program with a home of its own gets no further into the user's.
+    belayHome: [...new Set([machine.belayHome ?? belayHome(), belayHome()])].flatMap(spellings),
     writeAllow: machine.writeAllow && confinement(machine.writeAllow),
     isCleared,
   };
