@@ -14,8 +14,10 @@ export function kindOf({ name }: ToolCall): ToolKind {
   return (kind as ToolKind | undefined) ?? 'other';
 }
 
+/** Line breaks stay in view, or a second command would read as the arguments of the first. */
 export function asTitle(text: string): string {
-  return visible(clip(text.replace(/\s+/g, ' ').trim(), TITLE_CHARACTERS));
+  const lines = text.split('\n').map((line) => line.replace(/\s+/g, ' ').trim());
+  return visible(clip(lines.filter(Boolean).join(' ⏎ '), TITLE_CHARACTERS));
 }
 
 function inputOf(call: ToolCall): unknown {

@@ -67,6 +67,9 @@ export class EditorFiles implements Files {
     const onDisk = can.fs?.writeTextFile ? await diskFiles.read(path) : undefined;
     const shown = onDisk && (await this.#typing(path, onDisk.bytes));
     if (shown !== undefined) {
+      if (versionOf(shown) !== versionOf(before ?? '')) {
+        throw new Error(`The user is typing in ${path}. Nothing was written. Read it again.`);
+      }
       const content = shown.includes('\r') ? after : toLf(after);
       await client.request('fs/write_text_file', { sessionId: this.#sessionId, path, content });
       return [];

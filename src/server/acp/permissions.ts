@@ -96,11 +96,13 @@ export async function askPermission(
 ): Promise<Answer | undefined> {
   const { call: toolCallId, rating, proposal } = approval;
   const content = await contentOf(conversations, sessionId, approval);
+  // The break after its heading is none of the call's.
+  const summary = proposalText(proposal).replace(':\n', ': ');
 
   // Some editors show little but the title, so the risk leads it.
   async function choose(lead: string, offers: Offer[]): Promise<Answer | undefined> {
     settled.throwIfAborted();
-    const title = asTitle(`${lead} ${proposalText(proposal)}`);
+    const title = asTitle(`${lead} ${summary}`);
     const options = offers.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
     const toolCall = { toolCallId, title, content, status: 'pending' } as const;
     const request: RequestPermissionRequest = { sessionId, toolCall, options };

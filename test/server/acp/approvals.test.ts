@@ -126,3 +126,12 @@ test('without elicitation, a form is declined, and the user is told', async () =
   expect(editor.text()).toMatch(/Belay asks: Which\?[^]*shows no forms/);
   expect(toolMessages(model)[0]).toContain('Nobody is there');
 });
+
+test('a title does not pass the lines of a command off as one', async () => {
+  const { editor, session, model } = await startAcp();
+  model.script({ calls: [command('echo done # only\nnpm publish')] }, { text: 'Oh.' });
+  await session.prompt('Go');
+  for (const { title } of [editor.asked[0].toolCall, editor.all('tool_call')[0]]) {
+    expect(title).toMatch(/^[^⏎]* echo done # only ⏎ npm publish$/);
+  }
+});

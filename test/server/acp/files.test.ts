@@ -5,6 +5,9 @@ import { expect, test } from 'vitest';
 import { edit, read, toolMessages } from '../../rigs/engine.ts';
 import { startAcp } from './rig.ts';
 
+/** After those of `read_file`, of the proposal and of the approved edit. */
+const LOOK_OF_THE_WRITE = 4;
+
 /** The editor's text stays as it is, unless it is written to. So does a slow editor's. */
 async function editing(saved, shown, fs = { readTextFile: true, writeTextFile: true }) {
   const rig = await startAcp({
@@ -32,6 +35,16 @@ test('unsaved typing is read, and edited in the editor', async () => {
   expect(toolMessages(model)[0]).toContain('typed');
   expect(editor.buffers.get(path)).toBe('one\ntyped\n2\n');
   expect(onDisk().toString()).toBe('one\r\ntwo\r\n');
+});
+
+test('typing that an edit was not computed from is never written over', async () => {
+  const { editor, path, turn } = await editing('one\ntwo\n', 'one\ntwo\n');
+  // A key is pressed between the last look at the file and the write.
+  let looks = 0;
+  editor.buffers.get = () => (++looks < LOOK_OF_THE_WRITE ? 'one\ntwo\n' : 'one\ntyped\ntwo\n');
+  await turn(read('a.txt'), edit('a.txt', 'two', '2'));
+  expect([looks, editor.written]).toEqual([LOOK_OF_THE_WRITE, []]);
+  expect(editor.cards().at(-1).content[0].content.text).toContain(`is typing in ${path}`);
 });
 
 test('where the editor takes no writes, the typing is saved with the edit', async () => {
