@@ -1,5 +1,6 @@
 import type { LoadedConfig } from '../config/load.ts';
 import { SubAgentGate, whenOvertaken } from '../delegate/rights.ts';
+import { withinRole } from '../team/role.ts';
 import { Gate } from '../tools/gate.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { type Agent, machineOf } from './agent.ts';
@@ -32,7 +33,8 @@ export async function pipelineFor(
     objection: (call) => overtaken?.() ?? objection(call, progress),
     hasUnreadRules: async (path) =>
       progress.runner === 'loop' && agent.guide.hasUnreadRules(config, journal, path),
-    cached: (action, tool, call) => agent.cache.around(action, tool, keyOf(call), config),
+    cached: (action, tool, call) =>
+      withinRole(caller, tool, agent.cache.around(action, tool, keyOf(call), config)),
     context: {
       ...machine,
       // A dev server outlasts a rewind, so all versions must reach it.

@@ -1,13 +1,13 @@
 // What one user of a team may do. Without a role, as in an editor, nothing here limits anything.
 import { hostsIn, type Question, type RiskLevel } from '../conversation/events.ts';
 import type { Target } from '../conversation/hosts.ts';
-import { type Message, ProblemError } from '../conversation/messages.ts';
+import { describe, type Message, ProblemError } from '../conversation/messages.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import { hostMatches } from '../safety/hosts.ts';
 import { isAbove } from '../safety/levels.ts';
 import { isFileTool } from '../sources/files/file-tool.ts';
 import { type Selectable, selects } from '../tools/selectors.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Action, Tool } from '../tools/tool.ts';
 
 export interface Role {
   /** Selectors, such as `list_*`, `source:tracker` or `category:ssh`. */
@@ -45,13 +45,17 @@ export function hasSource(role: Role | undefined, source: string): boolean {
   return hasTool(role, { name: '', source });
 }
 
+export function hasMachine(role: Role | undefined): boolean {
+  return !role || role.machine;
+}
+
 export function hasHost(role: Role | undefined, host: string): boolean {
   return !role || role.hosts.some((pattern) => hostMatches(pattern, host));
 }
 
 /** JSON mode reads and edits a file of this machine. */
 export function hasJsonMode(role: Role | undefined): boolean {
-  return !role || (role.machine && hasTool(role, { name: 'edit_file', category: 'files' }));
+  return hasMachine(role) && hasTool(role, { name: 'edit_file', category: 'files' });
 }
 
 /** No role has an outside agent, since what that does by itself is beyond all checks. */
@@ -68,11 +72,15 @@ export function targetsFor(role: Role | undefined, targets: Target[]): Target[] 
     .filter(({ hosts }) => hosts.length > 0);
 }
 
+function isOfMachine({ name, source, category = '' }: Tool): boolean {
+  return source === undefined && OF_MACHINE.includes(category) && !ALWAYS.includes(name);
+}
+
 /** Belay's own tools as the role has them. Without the machine, file tools work on hosts alone. */
 export function ownToolsFor(role: Role | undefined, tools: Tool[], hasHosts: boolean): Tool[] {
-  if (!role || role.machine) return tools;
+  if (hasMachine(role)) return tools;
   return tools.flatMap((tool) => {
-    if (ALWAYS.includes(tool.name) || !OF_MACHINE.includes(tool.category ?? '')) return tool;
+    if (!isOfMachine(tool)) return tool;
     if (!hasHosts || !isFileTool(tool)) return [];
     return {
       ...tool,
@@ -92,4 +100,27 @@ export function beyondRole(
   if (host !== undefined) return { code: 'role-host', args: { host } };
   if (!isAbove(level, role.level)) return undefined;
   return { code: 'role-level', args: { level, highest: role.level } };
+}
+
+/**
+ * Tools are listed once a round, and the role can change with any input. So a call is held to the
+ * role of the moment, now and when it runs. Else one role's level would serve another's tools.
+ */
+export function withinRole(caller: Caller | undefined, tool: Tool, action: Action): Action {
+  if (!caller?.role) return action;
+  const usesMachine = isOfMachine(tool) && !hostsIn(action.proposal);
+  const assertHasTool = (): void => {
+    if (hasTool(caller.role, tool) && (!usesMachine || hasMachine(caller.role))) return;
+    throw new Error(`Not run: the user's role does not include ${tool.name} any more.`);
+  };
+  assertHasTool();
+  return {
+    ...action,
+    async run(run) {
+      assertHasTool();
+      const reason = beyondRole(caller.role, action);
+      if (reason) throw new Error(`Not run: ${describe(reason)}`);
+      return action.run(run);
+    },
+  };
 }
