@@ -29,6 +29,8 @@ function progressLine({ progress, total, message }: Progress): string {
 export class Calls {
   readonly #timeout: number;
   readonly #running = new Set<Call>();
+  /** By owner: until when the server may still be at a call that was stopped or timed out. */
+  readonly #givenUp = new Map<Run['owner'], number>();
   #openForms = 0;
 
   constructor(timeout: number) {
@@ -64,6 +66,7 @@ export class Calls {
       if (this.#running.size > 0) await call.form;
       return result;
     } catch (error) {
+      if (signal.aborted) this.#givenUp.set(run.owner, Date.now() + this.#timeout);
       throw silence.signal.aborted ? silence.signal.reason : error;
     } finally {
       clearTimeout(timer);
@@ -77,7 +80,7 @@ export class Calls {
     const call = calls.find(({ form }) => !form) ?? calls[0];
     if (!call || !('requestedSchema' in params)) return { action: 'cancel' };
     // Among the calls of several users, a guess could show one of them what is another's.
-    if (calls.some(({ run }) => run.owner !== call.run.owner)) return { action: 'cancel' };
+    if (this.#servedOwners().size > 1) return { action: 'cancel' };
 
     const { message, requestedSchema: schema } = params;
     const ask = (): ReturnType<Run['form']> =>
@@ -94,5 +97,11 @@ export class Calls {
     return content
       ? { action: 'accept', content: content as ElicitResult['content'] }
       : { action: 'decline' };
+  }
+
+  #servedOwners(): Set<Run['owner']> {
+    for (const [owner, until] of this.#givenUp)
+      if (until <= Date.now()) this.#givenUp.delete(owner);
+    return new Set([...this.#givenUp.keys(), ...[...this.#running].map(({ run }) => run.owner)]);
   }
 }

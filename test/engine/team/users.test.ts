@@ -110,6 +110,22 @@ test("an MCP server's form is shown only if it is clear whose it is", async () =
   await Promise.all(running);
 });
 
+test("the form of one user's stopped call is not shown to another", async () => {
+  const calls = new Calls(60_000);
+  const { promise, resolve } = Promise.withResolvers();
+  const stopped = { owner: 'ann', signal: AbortSignal.abort() };
+  await failure(calls.run('shop', stopped, async ({ signal }) => signal.throwIfAborted()));
+  const his = { owner: 'bob', signal: new AbortController().signal, form: async () => ({}) };
+  const running = calls.run('shop', his, () => promise);
+  const ask = () => calls.elicit({ message: "Refund Ann's order?", requestedSchema: {} });
+  expect(await ask()).toEqual({ action: 'cancel' });
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  expect((await ask()).action).toBe('accept');
+  resolve();
+  await running;
+});
+
 test('an empty conversation is listed, and takes the title of its first message', async () => {
   const { belay, model } = await startEngine();
   const { conversations } = (await belay.team()).as({ owner: 'ann' });
