@@ -1,3 +1,4 @@
+import type { LoadedConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { chosenModel, defaultName } from '../models/chosen.ts';
 import { lookUpWindow } from '../models/context-window.ts';
@@ -30,7 +31,7 @@ export function modelNames(config: Config): string[] {
 export async function checkModels(
   { t, signal, check, report, verdictOn }: Visit,
   { models }: Patient,
-  config: Config,
+  config: LoadedConfig,
 ): Promise<void> {
   async function examine(name: string): Promise<Verdict> {
     const model = await models.configured(config, { model: name });

@@ -2,7 +2,6 @@
 import type { LoadedConfig } from '../config/load.ts';
 import type { SourceKind } from '../conversation/events.ts';
 import { formSources } from '../sources/forms/form-tools.ts';
-import { RESERVED_NAMES } from './built-in.ts';
 import type { SourceParts, ToolSource, ToolSources } from './source.ts';
 
 export class Catalog {
@@ -50,7 +49,8 @@ export class Catalog {
     const listed = await Promise.all(
       kinds.map(async (kind) => (await kind)?.list(config, signal, startsServers) ?? []),
     );
-    return withDistinctNames([...listed.flat(), ...formSources(config.formTools)]);
+    const sources = [...listed.flat(), ...formSources(config.formTools)];
+    return withDistinctNames(sources, this.#parts.reservedNames);
   }
 
   async restart(kind: SourceKind, name: string): Promise<void> {
@@ -72,8 +72,8 @@ export class Catalog {
 }
 
 /** A name stays with the first source that has it. The others hear of that as a mistake. */
-function withDistinctNames(sources: ToolSource[]): ToolSource[] {
-  const owners = new Map(RESERVED_NAMES.map((name) => [name, 'Belay']));
+function withDistinctNames(sources: ToolSource[], reserved: string[]): ToolSource[] {
+  const owners = new Map(reserved.map((name) => [name, 'Belay']));
   return sources.map((source) => {
     const { file, line = 1, mistakes = [] } = source;
     const { taken = [], free = [] } = Object.groupBy(source.tools, ({ name }) =>
