@@ -149,15 +149,22 @@ export const serverSettingsSchema = z
     limits: limitsSchema.prefault({}),
     store: storeSchema.prefault({}),
   })
-  .superRefine(({ host, jwt, proxy, roles, defaultRole, folder }, context) => {
+  .superRefine(({ host, jwt, proxy, roles, defaultRole, folder, store }, context) => {
     const mistake = (key: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [key], message });
     if (jwt && proxy) mistake('proxy', 'expected either "jwt" or "proxy"');
     if (!jwt && !proxy && !isLoopback(host)) {
       mistake('host', 'other machines can reach it, so it needs "jwt" or "proxy"');
     }
-    if (!folder && [defaultRole, ...roles].some(({ machine }) => machine)) {
+    const hasMachine = [defaultRole, ...roles].some(({ machine }) => machine);
+    if (hasMachine && !folder) {
       mistake('folder', 'a role has "machine", and so needs a folder to work in');
+    }
+    if (hasMachine && proxy && !proxy.secret) {
+      mistake('proxy', 'a command of a role with "machine" could pose as it, so it needs "secret"');
+    }
+    if (!store.url && (store.prefix ?? store.schema) !== undefined) {
+      mistake('store', '"prefix" and "schema" are for a database server, and so need "url"');
     }
     if (new Set(['default', ...roles.map(({ name }) => name)]).size <= roles.length) {
       mistake('roles', 'expected names that differ from each other, and from "default"');

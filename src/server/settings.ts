@@ -3,8 +3,10 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { configMistake, type JsoncFile, mistakesIn } from '../engine/config/jsonc-file.ts';
 import { resolvePath } from '../engine/config/layers.ts';
+import { belayHome } from '../engine/config/load.ts';
 import { substitute } from '../engine/config/references.ts';
 import { isInside } from '../engine/safety/paths.ts';
+import { linkTrail } from '../engine/sources/files/real-path.ts';
 import { type ServerSettings, serverSettingsSchema } from './settings-schema.ts';
 
 const SHORTEST_SECRET = 32;
@@ -12,6 +14,11 @@ const SHORTEST_SECRET = 32;
 export interface Settings extends ServerSettings {
   /** The variables that the secrets came from. They are masked, and kept from commands. */
   secretVariables: string[];
+}
+
+/** By any of their names, so that no link hides it. */
+function holds(folder: string, path: string): boolean {
+  return linkTrail(folder).some((outer) => linkTrail(path).some((inner) => isInside(inner, outer)));
 }
 
 /** Checks what the file at `path` holds, and fills in its variables. */
@@ -48,10 +55,14 @@ export function settingsOf(path: string, { value, lineOf }: Partial<JsoncFile>):
       fail(key, `there is no folder ${folder}`);
     }
   }
-  const { folder, pages = path } = data;
+  const { folder, pages } = data;
+  const own = [path, belayHome()];
   // Else an edit of low risk could give out roles, or put a script on the page that has the tokens.
-  if (folder && [path, pages].some((each) => isInside(each, folder))) {
-    fail('folder', 'users can edit what is in it, so it must hold neither this file nor "pages"');
+  if (folder && [...own, pages].some((each) => each && holds(folder, each))) {
+    fail('folder', 'users can edit it, so it must not hold this file, BELAY_HOME or "pages"');
+  }
+  if (pages && [...own, folder].some((each) => each && holds(pages, each))) {
+    fail('pages', 'anybody can read it, so it must not hold this file, BELAY_HOME or "folder"');
   }
   return { ...data, secretVariables };
 }

@@ -10,7 +10,7 @@ const MARKUP = '<img src=x> <b>粗</b>';
 
 test('the example page chats, approves, fills a form, resumes and cancels', async () => {
   const { url, as, model, commands } = await startTeam({
-    server: { pages: resolve('examples/web') },
+    server: { pages: resolve('examples/web/pages') },
   });
   const browser = await playwright.launch({ executablePath: chromium() });
   onTestFinished(() => browser.close());

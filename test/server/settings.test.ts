@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseJsonc } from '../../src/engine/config/jsonc-file.ts';
@@ -53,10 +53,14 @@ test.each([
   [{ store: { url: 'postgres://belay:hunter2@db/belay' } }, 'in place of the password'],
   [{ store: { url: 'postgres://db/belay?password=hunter2' } }, 'in place of the password'],
   [{ store: { url: 'postgres://belay:${UNSET:-hunter2}@db/b' } }, 'in place of the password'],
+  [{ store: { schema: 'belay' } }, 'need "url"'],
   [{ roles: [{ name: 'a', machine: true }] }, 'needs a folder'],
   [{ roles: [{ name: 'a' }, { name: 'a' }] }, 'names that differ'],
-  [{ folder: '.' }, 'neither this file'],
-  [{ folder: 'examples', pages: 'examples/web' }, 'neither this file'],
+  [{ proxy: { addresses: ['::1'] }, defaultRole: { machine: true } }, 'so it needs "secret"'],
+  [{ folder: '.' }, 'users can edit it'],
+  [{ folder: 'examples', pages: 'examples/web' }, 'users can edit it'],
+  [{ pages: '.' }, 'anybody can read it'],
+  [{ pages: 'examples', folder: 'examples/web' }, 'anybody can read it'],
   [{ folder: 'missing' }, 'there is no folder'],
   [{ corsOrigins: ['*'] }, 'corsOrigins.0'],
 ])('%j is refused', (value, words) => {
@@ -65,6 +69,18 @@ test.each([
     settingsOf(join(process.cwd(), 'server.json'), parseJsonc(JSON.stringify(value, null, 2)));
   expect(read).toThrow(words);
   expect(read).not.toThrow('hunter2');
+});
+
+test('pages are never the store, also through a link, nor a hidden file', async () => {
+  const root = tempFolder({ 'home/belay.db': '', 'site/a.txt': 'open', 'site/.env': 'A=1' });
+  vi.stubEnv('BELAY_HOME', join(root, 'home'));
+  symlinkSync(join(root, 'home'), join(root, 'link'));
+  for (const pages of [root, join(root, 'home'), join(root, 'link')]) {
+    expect(() => settingsOf('server.json', { value: { pages } })).toThrow('anybody can read it');
+  }
+  const { url } = await startTeam({ server: { pages: join(root, 'site') } });
+  const statusOf = async (path) => (await fetch(new URL(path, url))).status;
+  expect(await Promise.all(['/a.txt', '/.env', '/%2Eenv'].map(statusOf))).toEqual([200, 404, 404]);
 });
 
 test("belay serve heeds its own file and no project's, and ends on SIGTERM", async () => {
