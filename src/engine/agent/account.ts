@@ -1,12 +1,13 @@
 // The engine has two halves: what is costly and exists once, and what each owner has of their own.
+import { ProblemError } from '../conversation/messages.ts';
 import type { Mention } from '../conversation/user-message.ts';
 import { Memories } from '../memory/memories.ts';
 import { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import { homeOf } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
-import { ProblemError } from '../conversation/messages.ts';
 import { logProblems } from '../team/operator-log.ts';
-import { assertMayChoose, type Caller, hasJsonMode, hasSource } from '../team/role.ts';
+import { assertMayChoose, type Caller, hasJsonMode, hasMachine, hasSource } from '../team/role.ts';
+import { switchedOffBy } from '../tools/selectors.ts';
 import type { Agent } from './agent.ts';
 import { Conversations, type ConversationsParts } from './conversations.ts';
 import { masker } from './masking.ts';
@@ -85,9 +86,20 @@ export class Account {
   }
 
   #agentFor(caller: Caller): Agent {
-    const isOpen = (server: string): boolean => hasSource(caller.role, server);
-    const expand: Agent['expand'] = (message, signal) =>
-      this.#shared.expand(message, signal, isOpen);
-    return { ...this.agent, caller, expand };
+    const { config, expand, guide } = this.#shared;
+    // What an operator switches off is closed to their users, though not to themselves.
+    const isOff = (source: string): boolean =>
+      switchedOffBy({ name: '', source, category: 'mcp' }, config()) !== undefined;
+    const isOpen = (server: string): boolean =>
+      !caller.role || (hasSource(caller.role, server) && !isOff(server));
+    return {
+      ...this.agent,
+      caller,
+      expand: (message, signal) => expand(message, signal, isOpen),
+      // The role can change within a turn.
+      get guide() {
+        return hasMachine(caller.role) ? guide : guide.withoutFolders();
+      },
+    };
   }
 }

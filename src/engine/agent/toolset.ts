@@ -2,7 +2,7 @@
 import type { LoadedConfig } from '../config/load.ts';
 import type { Target } from '../conversation/hosts.ts';
 import { ProblemError } from '../conversation/messages.ts';
-import { hasSource, hasTool, ownToolsFor, targetsFor } from '../team/role.ts';
+import { hasMachine, hasSource, hasTool, ownToolsFor, targetsFor } from '../team/role.ts';
 import { declarationsOf, ROOMY_WINDOW } from '../tools/declarations.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { switchedOffBy } from '../tools/selectors.ts';
@@ -65,7 +65,7 @@ async function ensurePrefix(
 ): Promise<boolean> {
   const { prefix } = journal.request;
   const { targets } = journal.progress;
-  const { folders } = context;
+  const folders = hasMachine(caller?.role) ? context.folders : [];
   const window = (context.window ?? Infinity) < ROOMY_WINDOW ? context.window : undefined;
   const fits = (prefix?.window ?? Infinity) <= (window ?? Infinity);
   const before = JSON.stringify([prefix?.folders, prefix?.targets]);
