@@ -54,7 +54,7 @@ export async function checkModels(
     const answers =
       calls.length > 0
         ? t('It answers, and calls tools.')
-        : t('It answers, at too great a length to test its tool calls.');
+        : t('It answers, but its answer was too long to test tool calls.');
     const context = limit ? t('Context: {0} tokens.', limit) : t('Its context size is unknown.');
     return { status: 'ok', text: `${answers} ${context}` };
   }

@@ -33,7 +33,7 @@ async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<
   ).catch((error: unknown) => ({ integrity: errorText(error), format: 0 }));
   if (format > FORMAT) return verdictOn({ code: 'store-newer', args: { path } });
   if (integrity === 'ok')
-    return { status: 'ok', text: t('{0} is whole, in format {1}.', path, format) };
+    return { status: 'ok', text: t('{0} is intact, in format {1}.', path, format) };
   const { text } = verdictOn({ code: 'store-failed', args: { path } });
   const advice = t(
     'If it is damaged, close Belay and restore a backup, or move belay.db and the files named after it away to start anew.',
@@ -57,7 +57,10 @@ async function space({ t }: Visit, home: string): Promise<Verdict | undefined> {
 async function permissions({ t }: Visit, home: string, path: string): Promise<Verdict | undefined> {
   const folder = nearest(home);
   if (!(await stat(folder)).isDirectory()) {
-    return { status: 'failed', text: t('{0} is no folder. Move it, or set BELAY_HOME.', folder) };
+    return {
+      status: 'failed',
+      text: t('{0} is not a folder. Move it, or set BELAY_HOME.', folder),
+    };
   }
   for (const place of [folder, path].filter(existsSync)) {
     try {
@@ -71,7 +74,7 @@ async function permissions({ t }: Visit, home: string, path: string): Promise<Ve
   if (process.platform === 'win32') return undefined;
   for (const file of [path, join(home, 'secrets.json')].filter(existsSync)) {
     if (((await stat(file)).mode & OTHERS_MAY_ACCESS) === 0) continue;
-    const text = t('Other users may read {0}. Close it with "chmod 600".', file);
+    const text = t('Other users can read {0}. Make it private with "chmod 600".', file);
     return { status: 'warning', text };
   }
   return undefined;

@@ -24,7 +24,7 @@ export async function edit(book: MemoryBook, { id, text }: Memory): Promise<void
     title: vscode.l10n.t('Edit Memory'),
     value: text,
     valueSelection: [text.length, text.length],
-    prompt: vscode.l10n.t('The model is told this as a note.'),
+    prompt: vscode.l10n.t('The model is given this text as a note.'),
     ignoreFocusOut: true,
     validateInput: (value) =>
       value.trim() && value.length <= MAX_TEXT

@@ -102,7 +102,9 @@ export class Drafts implements vscode.Disposable {
     const draft = (await (await belay.memories.book()).drafts()).find((each) => each.id === id);
     if (draft) return draft;
     if (!isId) await discardProposal(proposals, target);
-    void vscode.window.showInformationMessage(vscode.l10n.t('That draft is no longer open.'));
+    void vscode.window.showInformationMessage(
+      vscode.l10n.t('That draft has already been accepted, rejected or forgotten.'),
+    );
     return undefined;
   }
 

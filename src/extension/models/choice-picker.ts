@@ -108,7 +108,7 @@ function pickReasoning({ config, choice }: Context): Promise<ModelChoice | undef
     current: reasoning === choice.reasoning,
     value: { ...choice, reasoning },
   }));
-  return pickFromSections({ title: vscode.l10n.t('Reasoning'), sections: [{ rows }] });
+  return pickFromSections({ title: vscode.l10n.t('Reasoning Effort'), sections: [{ rows }] });
 }
 
 /** `setup` if the user wants to set up another service. */

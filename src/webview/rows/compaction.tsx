@@ -13,7 +13,7 @@ function titleOf({ before, after, replaced, summary }: Compaction): string {
     return t('Shortened, as the model gave no summary: {0} → {1} tokens', ...counts);
   if (summary) return t('Summed up: {0} → {1} tokens', ...counts);
   return replaced
-    ? t('Set output aside: {0} → {1} tokens', ...counts)
+    ? t('Moved output out of the context: {0} → {1} tokens', ...counts)
     : t('Nothing to compact yet.');
 }
 

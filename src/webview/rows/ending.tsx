@@ -17,7 +17,7 @@ const cutShort = (): Record<Exclude<Ending['reason'], 'finished' | 'failed'>, st
   stopped: t('Stopped.'),
   interrupted: t('Interrupted before it finished.'),
   'round-limit': t('Paused at the limit of rounds for one turn.'),
-  budget: t('This conversation has used its budget. Go on with one more?'),
+  budget: t('This conversation has used its budget. Continue with the same amount again?'),
   'token-limit': t('The answer reached the output limit of the model.'),
   declined: t('A step needed approval, and there was nobody to ask.'),
 });

@@ -4,5 +4,5 @@ export const API_REASONS = {
   'api-changes': 'May change something in {source}.',
   'api-deletes': 'Deletes something in {source}.',
   'api-elsewhere': 'Contacts {host}, which the spec of {source} names and your settings do not.',
-  'agent-acts': 'Goes to the agent {source} at {host}. What that does is outside Belay’s checks.',
+  'agent-acts': 'Goes to the agent {source} at {host}. What it does is outside Belay’s checks.',
 } as const;
