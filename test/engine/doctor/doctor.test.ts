@@ -142,7 +142,7 @@ test('a store is checked for its format, its pages and who may read it', async (
   const { home, db, examine } = await setUp();
   await (await Store.open(home)).close();
   const store = async () => (await examine()).store;
-  expect(await store()).toMatchObject(finding('ok', `whole, in format ${FORMAT}`));
+  expect(await store()).toMatchObject(finding('ok', `intact, in format ${FORMAT}`));
 
   chmodSync(db, 0o644);
   expect(await store()).toContainEqual(expect.objectContaining(finding('warning', /chmod/)[0]));
