@@ -22,10 +22,10 @@ export const mcpPorts: Pick<Ports, 'vault' | 'browser' | 'askValue'> = {
   vault: {
     get: async (key) => readVault()[key],
     async set(key, value) {
-      const { default: writeFileAtomic } = await import('write-file-atomic');
+      const { writeWhole } = await import('../engine/write-whole.ts');
       mkdirSync(dirname(vaultPath()), { recursive: true, mode: 0o700 });
       const text = JSON.stringify({ ...readVault(), [key]: value }, null, 2);
-      writeFileAtomic.sync(vaultPath(), text, { mode: 0o600 });
+      writeWhole(vaultPath(), text, { mode: 0o600 });
     },
   },
 

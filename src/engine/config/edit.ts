@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../write-whole.ts';
 import { readJsoncFile } from './jsonc-file.ts';
 import { layerOf } from './layers.ts';
 import type { ServerEntry } from './server-schema.ts';
@@ -24,7 +24,7 @@ export function setInFile(path: string, key: JSONPath, value: unknown): void {
   });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const mark = whole.slice(0, whole.length - text.length);
-  writeFileAtomic.sync(path, mark + applyEdits(text, edits), isNew ? { mode: 0o600 } : {});
+  writeWhole(path, mark + applyEdits(text, edits), isNew ? { mode: 0o600 } : {});
 }
 
 /** Puts a server in the user's config, in place of any of its name, and returns the file's path. */

@@ -22,11 +22,11 @@ function recall(path: string, digest: string): Spec | undefined {
 }
 
 async function keep(path: string, spec: Spec): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const { writeWhole } = await import('../../../write-whole.ts');
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // Unlike JSON, this stores once what many aliases share.
   const bytes = serialize({ madeBy: import.meta.url, spec } satisfies Kept);
-  writeFileAtomic.sync(path, bytes, { mode: 0o600, fsync: false });
+  writeWhole(path, bytes, { mode: 0o600, fsync: false });
 }
 
 /** `location` is the path or URL that the bytes came from. */

@@ -63,7 +63,7 @@ export function hostFieldMistake(
 
 /** Puts the host at the top of the file, because the first value of each setting wins. */
 export async function addHost(host: NewHost): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const { writeWhole } = await import('../../../write-whole.ts');
   for (const field of Object.keys(fields(untranslated)) as (keyof NewHost)[]) {
     const value = host[field] ?? '';
     const needed = value !== '' || field === 'alias' || field === 'hostName';
@@ -83,7 +83,7 @@ export async function addHost(host: NewHost): Promise<void> {
   const added = Buffer.from(lines.join(ending) + ending);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const bytes = Buffer.concat([old.subarray(0, start), added, old.subarray(start)]);
-  writeFileAtomic.sync(path, bytes, exists ? {} : { mode: 0o600 });
+  writeWhole(path, bytes, exists ? {} : { mode: 0o600 });
 }
 
 function blockOf({ alias, hostName, user, port, identityFile }: NewHost): string[] {
