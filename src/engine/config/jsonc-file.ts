@@ -51,6 +51,15 @@ export function readText(path: string, maxMb: number): string | undefined {
 }
 
 export function parseJsonc(text: string): JsoncFile {
+  try {
+    return parse(text);
+  } catch (error) {
+    // The parser has run out of stack.
+    throw error instanceof RangeError ? new Error('it is nested too deeply') : error;
+  }
+}
+
+function parse(text: string): JsoncFile {
   const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

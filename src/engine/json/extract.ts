@@ -46,11 +46,14 @@ function candidateOf(written: string, { key }: Wanted): Candidate {
 /** Outermost ones only, so that a part of a broken value is never taken for the whole. */
 function* bracketed(text: string): Generator<string> {
   const [openings, tokens] = [new RegExp(OPENING), new RegExp(TOKEN)];
+  // No comment opens after the last one has closed, and each try would search to the end.
+  const closed = text.lastIndexOf('*/') + 1;
+  const scanned = text.slice(0, closed) + text.slice(closed).replaceAll('/*', '/ ');
   for (let open = openings.exec(text); open; open = openings.exec(text)) {
     tokens.lastIndex = open.index;
     let depth = 0;
     do {
-      const token = tokens.exec(text)?.[0];
+      const token = tokens.exec(scanned)?.[0];
       if (token === undefined) break;
       if (token === '{' || token === '[') depth++;
       if (token === '}' || token === ']') depth--;

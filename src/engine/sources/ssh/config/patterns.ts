@@ -4,11 +4,17 @@ export function matchesPatterns(name: string, patterns: string[]): boolean {
   return fitting.length > 0 && !fitting.some((pattern) => pattern.startsWith('!'));
 }
 
+/** Only the last `*` is ever tried anew. A regular expression would try them all, without end. */
 function fits(name: string, pattern: string): boolean {
   if (!/[*?]/.test(pattern)) return name === pattern;
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replace(/\*+/g, '.*')
-    .replaceAll('?', '.');
-  return new RegExp(`^${source}$`).test(name);
+  let [inName, inPattern] = [0, 0];
+  let star: { end: number; next: number } | undefined;
+  while (inName < name.length) {
+    const wanted = pattern[inPattern++];
+    if (wanted === '*') star = { end: inName, next: inPattern };
+    else if (wanted === '?' || wanted === name[inName]) inName++;
+    else if (star) [inName, inPattern] = [++star.end, star.next];
+    else return false;
+  }
+  return /^\**$/.test(pattern.slice(inPattern));
 }

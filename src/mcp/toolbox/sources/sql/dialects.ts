@@ -5,6 +5,8 @@ export interface Dialect {
   /** Strings and quoted names, in which a colon is text. */
   quoted: RegExp[];
   comments: RegExp[];
+  /** What opens one of those, and could send a search to the end of the text again and again. */
+  opening: RegExp;
   /** Markers that nothing would fill, or the wrong value. */
   ownMarkers: RegExp;
   /** How the `number`th bound value is written. */
@@ -32,6 +34,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
   sqlite: {
     quoted: [STRING, NAME, BACKTICKS, /\[[^\]]*\]/],
     comments: [LINE_COMMENT, BLOCK_COMMENT],
+    opening: /\[|\/\*/,
     ownMarkers: /\?|(?<!\w)[$@]\w+/,
     marker: (type) => (type === 'datetime' ? 'datetime(?)' : '?'),
     testedMarker: () => '?',
@@ -46,6 +49,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
     ],
     // Its comments nest.
     comments: [LINE_COMMENT, /\/\*(?:\/\*(?:(?!\*\/)[^])*\*\/|(?!\/\*|\*\/)[^])*\*\//],
+    opening: /\/\*|(?<!\w)\$\w*\$|\b[eE]'/,
     ownMarkers: /(?<!\w)\$\d+/,
     marker: (type, value, number) => `$${number}${postgresCast(type, value)}`,
     testedMarker: (number) => `$${number}::text`,
@@ -55,6 +59,7 @@ export const DIALECTS: Record<'sqlite' | 'postgres' | 'mysql', Dialect> = {
     quoted: [/'(?:[^'\\]|\\[^])*'/, /"(?:[^"\\]|\\[^])*"/, BACKTICKS],
     // What stands in /*! */ is run.
     comments: [/(?:--(?=\s|$)|#).*/, /\/\*(?!M?!)[^]*?\*\//],
+    opening: /['"]|\/\*(?!M?!)/,
     ownMarkers: /\?/,
     marker: (type) =>
       type === 'datetime'

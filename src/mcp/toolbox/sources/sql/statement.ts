@@ -9,6 +9,7 @@ import type { Dialect } from './dialects.ts';
 const PLACEHOLDER = new RegExp(String.raw`(?<![:\w]):(${NAME})`, 'gu');
 /** What comes before the colon in `LIKE %:name%` or `LIKE lower(%:name%)`. */
 const SEARCH_OPENING = /\bI?LIKE\s+(\w+\(\s*)?(%?)$/i;
+const SEARCH_OPENING_LENGTH = 1000;
 
 interface Slot {
   name: string;
@@ -26,15 +27,20 @@ export interface Statement {
   slots: Slot[];
 }
 
-function blankOut(sql: string, { quoted, comments }: Dialect): string {
+/** From what is never closed to the end, all counts as code, so that nothing hides from the checks. */
+function blankOut(sql: string, { quoted, comments, opening }: Dialect): string {
   const either = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
-  const pattern = new RegExp(`(${either(quoted)})|${either(comments)}`, 'g');
-  return sql.replace(pattern, (all, isQuoted) => (isQuoted ? "'" : ' ').repeat(all.length));
+  const kinds = `(?<quoted>${either(quoted)})|${either(comments)}|(?<open>(?:${opening.source})[^]*)`;
+  return sql.replace(new RegExp(kinds, 'g'), (all, ...rest) => {
+    const kind = rest.at(-1) as { quoted?: string; open?: string };
+    return kind.open ?? (kind.quoted ? "'" : ' ').repeat(all.length);
+  });
 }
 
 function slotAt(code: string, { 1: name = '', index, 0: whole }: RegExpExecArray): Slot {
   const [start, end] = [index, index + whole.length];
-  const [opening, call = '', before = ''] = SEARCH_OPENING.exec(code.slice(0, start)) ?? [];
+  const lead = code.slice(Math.max(0, start - SEARCH_OPENING_LENGTH), start);
+  const [opening, call = '', before = ''] = SEARCH_OPENING.exec(lead) ?? [];
   const [closing, after = ''] = (call ? /^(%?)\s*\)/ : /^(%?)/).exec(code.slice(end)) ?? [];
   if (opening === undefined || closing === undefined || !(before || after)) {
     return { name, start, end, tested: /^\s+IS\s+(NOT\s+)?NULL/i.test(code.slice(end)) };
@@ -51,7 +57,7 @@ function slotAt(code: string, { 1: name = '', index, 0: whole }: RegExpExecArray
 export function parseStatement(sql: string, dialect: Dialect): Statement {
   const whole = blankOut(sql, dialect);
   // Without its final semicolon and comments, the statement can be wrapped or added to.
-  const code = whole.trimEnd().replace(/;+$/, '');
+  const code = whole.trimEnd().replace(/(?<!;);+$/, '');
   const slots = [...code.matchAll(PLACEHOLDER)].map((match) => slotAt(code, match));
   return { text: sql.slice(0, code.length), code, slots };
 }
