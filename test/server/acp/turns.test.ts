@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { command, edit, lastMessage, never, read, toolMessages } from '../../rigs/engine.ts';
 import { tempFolder } from '../../rigs/folders.ts';
-import { MODEL } from '../../rigs/scripted-model.ts';
+import { MODEL, startScriptedModel } from '../../rigs/scripted-model.ts';
 import { startAcp } from './rig.ts';
 
 const PNG =
@@ -243,4 +243,15 @@ test('when the editor goes away, the turn is stopped and nothing is written', as
   expect(later.cards().map(({ status }) => status)).toEqual(['completed', 'failed']);
   expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('old');
   expect(model.requests).toHaveLength(1);
+});
+
+test('a picked model does not follow the default to another service', async () => {
+  const settings = { models: { fast: {} } };
+  const { session } = await startAcp({ settings });
+  await session.request('session/set_config_option', { configId: 'model', value: 'fast' });
+  const other = await startScriptedModel();
+  onTestFinished(() => other.close());
+  settings.baseUrl = other.url;
+  await expect(session.prompt('Hi')).rejects.toThrow('Pick a model again');
+  expect(other.requests).toEqual([]);
 });
