@@ -75,7 +75,7 @@ export interface Belay {
   readonly mcp: Mcp;
   readonly guide: Guide;
   readonly inventory: Inventory;
-  readonly memories: Pick<Memories, 'book' | 'prepare' | 'onChange' | 'idle' | 'usage'>;
+  readonly memories: Pick<Memories, 'book' | 'prepare' | 'onChange' | 'idle'>;
   readonly models: Models;
   readonly secrets: Secrets;
   /** The host's log, with secrets masked on the way. */

@@ -1,7 +1,6 @@
 // Learning in the background: one write at a time, and one request at a time.
 import { isOverBudget } from '../agent/budget.ts';
 import type { Event } from '../conversation/events.ts';
-import type { Usage } from '../conversation/usage.ts';
 import { notesIn, requestFor } from './distil.ts';
 import type { Keeper } from './keeper.ts';
 import { TurnLesson } from './lesson.ts';
@@ -11,23 +10,18 @@ const MAX_MS = 30_000;
 /** Of the lessons whose request has given way to a message, only the newest are taken up again. */
 const MAX_WAITING = 2;
 
-export interface LearnerHooks {
-  changed(): void;
-  used(usage?: Usage): void;
-}
-
 export class Learner {
   readonly #parts: MemoryParts;
   readonly #keeper: Keeper;
-  readonly #hooks: LearnerHooks;
+  readonly #changed: () => void;
   #waiting: TurnLesson[] = [];
   #writing: Promise<unknown> = Promise.resolve();
   #asking: Promise<unknown> = Promise.resolve();
 
-  constructor(parts: MemoryParts, keeper: Keeper, hooks: LearnerHooks) {
+  constructor(parts: MemoryParts, keeper: Keeper, changed: () => void) {
     this.#parts = parts;
     this.#keeper = keeper;
-    this.#hooks = hooks;
+    this.#changed = changed;
   }
 
   /** `config` is the one that the turn ran with. */
@@ -116,8 +110,7 @@ export class Learner {
     let reply = '';
     const onDelta = (type: string, text: string): void =>
       void (reply += type === 'text' ? text : '');
-    const { usage, truncated } = await model.complete({ ...requestFor(record), signal, onDelta });
-    this.#hooks.used(usage);
+    const { truncated } = await model.complete({ ...requestFor(record), signal, onDelta });
     const notes = notesIn(truncated ? reply.replace(/.*$/, '') : reply, record);
     if (notes.length === 0 || !this.#waiting.includes(lesson)) return;
     await this.#write(lesson.origin.conversation, () => lesson.learnFromNotes(notes));
@@ -128,7 +121,7 @@ export class Learner {
     const written = this.#writing.then(async () => {
       if (!(await this.#parts.store.get(conversation))) return;
       await work();
-      this.#hooks.changed();
+      this.#changed();
     });
     this.#writing = Promise.allSettled([written]);
     return written;

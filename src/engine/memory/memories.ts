@@ -4,7 +4,6 @@ import type { Event } from '../conversation/events.ts';
 import { hostsOf } from '../conversation/hosts.ts';
 import type { MemoryScope } from '../conversation/memories.ts';
 import { errorText } from '../conversation/messages.ts';
-import { addUsage, NO_USAGE, type Usage } from '../conversation/usage.ts';
 import type { Journal } from '../store/journal.ts';
 import type { StoredMemory } from '../store/memory-rows.ts';
 import type { Finder } from './finder.ts';
@@ -25,7 +24,6 @@ export class Memories {
   #writers?: Promise<{ book: MemoryBook; learner: Learner }>;
   #finder?: Finder;
   #refreshing?: NodeJS.Timeout;
-  #usage = NO_USAGE;
   #givingWay = new AbortController();
   #prepared = false;
   #closed = false;
@@ -42,11 +40,6 @@ export class Memories {
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
-  }
-
-  /** What the requests for learning have used since this process started. */
-  usage(): Usage {
-    return this.#usage;
   }
 
   /** Ends the request for learning, since a local server may take only one at a time. */
@@ -161,10 +154,7 @@ export class Memories {
 
   #load(): Promise<{ book: MemoryBook; learner: Learner }> {
     return (this.#writers ??= import('./writers.ts').then(({ openWriters }) =>
-      openWriters(this.#parts, {
-        changed: () => this.#changed(),
-        used: (usage) => (this.#usage = addUsage(this.#usage, usage)),
-      }),
+      openWriters(this.#parts, () => this.#changed()),
     ));
   }
 }

@@ -14,9 +14,9 @@ const recordOf = async (book) =>
 
 describe('experience', () => {
   test('holds the steps that worked, with their kind and source, and is recalled later', async () => {
-    const { work, book, failing, recalled, model, folder, belay } = await learningEngine();
+    const { work, book, failing, recalled, model, folder } = await learningEngine();
     failing.add('ncdu');
-    model.teach({ text: 'HINT: Old images took the space.', usage: { prompt_tokens: 200 } });
+    model.teach({ text: 'HINT: Old images took the space.' });
     const { chat } = await work(TASK, [command('ls'), command('ncdu'), ...CLEAN]);
     expect(await book.list()).toMatchObject([
       {
@@ -27,7 +27,6 @@ describe('experience', () => {
         source: { by: 'model', conversation: { id: chat.id, title: TASK } },
       },
     ]);
-    expect(belay.memories.usage()).toMatchObject({ input: 200, output: 10 });
     expect(model.lessons).toHaveLength(1);
     expect(model.lessons[0].tools).toBeUndefined();
     expect(await recalled('硬盘没空间了')).toHaveLength(1);
