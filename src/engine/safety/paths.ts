@@ -26,6 +26,8 @@ const MAX_PATH = 4096;
 const MAX_DEPTH = 128;
 /** These lead somewhere else for each process, and at each moment. */
 const SHIFTING = /^\/(proc\/[^/]+(\/task\/[^/]+)?\/(cwd(\/|$)|fd\/[^/]+\/.)|dev\/fd\/[^/]+\/.)/;
+/** A file that another process has open, such as Belay's store. Which one `$PPID` is, nobody knows. */
+const HELD_OPEN = /^\/proc\/\d+(\/task\/[^/]+)?\/(fd|map_files)\/./;
 /** Bash's own sockets, and shares on Windows. */
 const NETWORK = /^\/(dev\/(tcp|udp))?\/./;
 const SETTINGS_IN_HOME = /^(\.|(appdata|library)\/)/i;
@@ -57,7 +59,7 @@ export function rated(level: Rating['level'], code: Message['code'], path: strin
 
 export function rateRead(names: Names, zones: Zones): Rating {
   const real = names.at(-1) ?? '';
-  const shifting = names.find((name) => SHIFTING.test(name));
+  const shifting = names.find((name) => SHIFTING.test(name) || HELD_OPEN.test(name));
   if (shifting) return unknownPath(shifting);
   const credential = credentialAmong(names, zones);
   if (credential) return rated('high', 'reads-credentials', credential);
