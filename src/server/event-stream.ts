@@ -1,8 +1,7 @@
 // A conversation's frames as server-sent events.
-import type { Conversations } from '../engine/agent/conversations.ts';
 import type { Event } from '../engine/conversation/events.ts';
+import type { Viewer } from './service.ts';
 import { framesOf } from './view/frames.ts';
-import type { HidePlaces } from './view/places.ts';
 
 /** Past this, a slow reader's events are left in the store until it has caught up. */
 const BUFFER_BYTES = 256 * 1024;
@@ -15,15 +14,12 @@ const HEADERS = {
   'X-Accel-Buffering': 'no',
 };
 
-export interface StreamParts {
-  conversations: Conversations;
+export interface StreamParts extends Viewer {
   id: string;
   /** The id of a frame, or the `seq` of an event. */
   after: string;
   /** It starts with the next message of the user, and ends with that turn. */
   oneTurn?: boolean;
-  hide: HidePlaces;
-  heartbeatMs: number;
   /** Ends it. */
   signal: AbortSignal;
 }

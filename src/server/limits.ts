@@ -54,7 +54,8 @@ export class Limits {
     const { user, conversations } = caller;
     const limit = this.#limits.turns;
     const begun = Promise.resolve(this.#beginning.get(user)).then(async () => {
-      if ((await conversations.openTurns()) >= limit && !(await conversations.head(id)).inTurn) {
+      const open = await conversations.openTurns();
+      if (open.length >= limit && !open.includes(id)) {
         throw tooMany('too-many-turns', `${limit} of your turns run or wait. Cancel one, or wait.`);
       }
       await begin();

@@ -1,6 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { Belay } from '../belay.ts';
+import type { Conversations } from '../engine/agent/conversations.ts';
 import type { Limits } from './limits.ts';
 import type { Settings } from './settings.ts';
 import type { Caller, SignIn } from './sign-in/sign-in.ts';
@@ -20,6 +21,17 @@ export interface Service {
 export interface Env {
   Bindings: HttpBindings;
   Variables: { caller: Caller };
+}
+
+/** What it takes to show one caller their conversations. */
+export interface Viewer {
+  conversations: Conversations;
+  hide: HidePlaces;
+  heartbeatMs: number;
+}
+
+export function viewerOf({ hide, settings }: Service, { conversations }: Caller): Viewer {
+  return { conversations, hide, heartbeatMs: settings.limits.heartbeatSeconds * 1000 };
 }
 
 /** Where clients reach the routes, with the prefix. */

@@ -125,6 +125,7 @@ test('a turn outlives its stream, and can be cancelled and continued', async () 
   await chat.post('continue');
   expect((await second.next('done')).reason).toBe('finished');
   expect(second.text()).toBe('Ended.');
+  expect((await chat.post('continue')).code).toBe('nothing-to-continue');
 });
 
 test("a broken reply is voided, and a failure's details go to the log alone", async () => {
@@ -231,6 +232,9 @@ test('turns, streams and requests are limited for each user', async () => {
   const chats = await Promise.all([1, 2, 3, 4].map(() => ann.chat()));
   const sent = await Promise.all(chats.map((chat) => chat.post('messages', { text: 'go' })));
   expect(sent.map(({ status }) => status).sort()).toEqual([202, 202, 429, 429]);
+  const { conversations } = (await ann.call('GET', '/conversations')).body;
+  const isRunning = (chat) => conversations.find(({ id }) => id === chat.id).running;
+  expect(chats.map(isRunning)).toEqual(sent.map(({ status }) => status === 202));
   const running = chats[sent.findIndex(({ status }) => status === 202)];
   expect((await running.post('messages', { text: 'And this.' })).status).toBe(202);
 

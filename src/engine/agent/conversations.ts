@@ -188,10 +188,11 @@ export class Conversations {
   }
 
   /** Where the stored log ends. Rejects if there is no such conversation. */
-  async head(id: string): Promise<{ seq: number; inTurn: boolean }> {
+  async head(id: string): Promise<{ seq: number; inTurn: boolean; isFinished: boolean }> {
     const last = await this.#store.lastEvent(id);
     if (!last) await this.#assertExists(id);
-    return { seq: last?.seq ?? 0, inTurn: last !== undefined && isInTurn(last) };
+    const isFinished = !last || (last.type === 'done' && last.reason === 'finished');
+    return { seq: last?.seq ?? 0, inTurn: last !== undefined && isInTurn(last), isFinished };
   }
 
   /** The approvals and forms that have no answer yet. */
@@ -200,9 +201,9 @@ export class Conversations {
     return (await this.#store.waitingAt(id, (await this.head(id)).seq)).list();
   }
 
-  /** How many of this owner's turns run or wait, on all instances. */
-  openTurns(): Promise<number> {
-    return this.#store.listing.countOpen();
+  /** The ids of those in which a turn runs or waits, on any instance. */
+  openTurns(): Promise<string[]> {
+    return this.#store.listing.idsInTurn();
   }
 
   earlier(id: string, before: number): Promise<Page> {

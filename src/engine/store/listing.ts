@@ -85,8 +85,8 @@ export class Listing {
     return this.#run(this.#in(undefined).where('lineage', '=', entry.lineage));
   }
 
-  async countOpen(): Promise<number> {
-    return (await this.#run(this.#in(undefined).where('in_turn', '=', 1))).length;
+  async idsInTurn(): Promise<string[]> {
+    return (await this.#run(this.#in(undefined).where('in_turn', '=', 1))).map(({ id }) => id);
   }
 
   async hasTitle(workspace: string, title: string): Promise<boolean> {

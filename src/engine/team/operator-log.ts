@@ -6,7 +6,7 @@ import type { Log } from '../ports.ts';
 export function logProblems(id: string, events: readonly Event[], log: Log): void {
   const start = events.findLastIndex(({ type, seq }) => type === 'done' && seq < events.length) + 1;
   for (const event of events.slice(start)) {
-    if ('problem' in event)
-      log.warn(`Conversation ${id}: ${new ProblemError(event.problem).message}`);
+    if (!('problem' in event)) continue;
+    log.warn(`Conversation ${id}: ${new ProblemError(event.problem).message}`);
   }
 }

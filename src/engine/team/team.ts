@@ -6,7 +6,6 @@ import type { SendOptions } from '../agent/session.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { MemoryBook } from '../memory/types.ts';
 import { workspaceOf } from '../ports.ts';
-import type { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import type { StandingRule } from '../store/standing-rules.ts';
 import type { Store } from '../store/store.ts';
 import { Accounts } from './accounts.ts';
@@ -34,7 +33,6 @@ export interface User {
 export interface UserView {
   readonly conversations: Conversations;
   readonly hosts: Pick<RoleHosts, 'choices' | 'pick'>;
-  readonly background: Pick<BackgroundCommands, 'list' | 'onChange'>;
   /** Without drafts of skills, since a skill is for everyone. */
   memories(): Promise<Omit<MemoryBook, 'drafts' | 'settleDraft'>>;
   standingRules(): Promise<StandingRule[]>;
@@ -81,7 +79,7 @@ export class Team {
       models: given.models ?? DEFAULT_ROLE.models,
     };
     const account = this.#accounts.of(checked(owner));
-    const { background, memories, ports, rules } = account.agent;
+    const { memories, ports, rules } = account.agent;
     const hosts = new RoleHosts(this.#shared.hosts, role);
     async function admit({ json, targets = [] }: SendOptions): Promise<void> {
       if (json && !hasJsonMode(role)) throw new ProblemError({ code: 'role-lacks-machine' });
@@ -90,7 +88,6 @@ export class Team {
     return {
       conversations: account.conversations({ role, token }, admit),
       hosts,
-      background,
       memories: () => memories.book(),
       standingRules: () => rules.list(workspaceOf(ports.folders())),
       revokeRule: (id) => rules.revoke(id),

@@ -1,40 +1,43 @@
 // What happens to a turn from now on.
 import { EventEmitter, on } from 'node:events';
-import type { Conversations } from '../../engine/agent/conversations.ts';
 import { realCall } from '../../engine/conversation/calls.ts';
 import type { Event } from '../../engine/conversation/events.ts';
-import type { Viewer } from './questions.ts';
+import type { Viewer } from '../service.ts';
 import type { Turn } from './turns.ts';
 import { artifactUpdate, statusUpdate } from './wire.ts';
 
-/** It ends when the signal aborts. */
+/** It ends when the signal aborts, or the conversation is deleted. */
 async function* eventsAfter(
-  conversations: Conversations,
+  { conversations, heartbeatMs }: Viewer,
   { conversation, seq }: Turn,
   signal: AbortSignal,
 ): AsyncGenerator<Event> {
   if (signal.aborted) return;
   const feed = new EventEmitter();
   const events = on(feed, 'event', { close: ['end'] });
-  signal.addEventListener('abort', () => feed.emit('end'));
+  const end = (): void => void feed.emit('end');
+  signal.addEventListener('abort', end);
   const listener = (event: Event): void => void feed.emit('event', event);
   const leave = await conversations.stream(conversation, seq, listener, { takesUp: true });
+  const endIfGone = (): unknown => conversations.head(conversation).catch(end);
+  const watch = setInterval(endIfGone, heartbeatMs);
   try {
     for await (const [event] of events) yield event;
   } finally {
+    clearInterval(watch);
     leave();
   }
 }
 
 /** Brings `turn` up to date until `isEnough`, or until the signal aborts. */
 export async function awaitTurn(
-  conversations: Conversations,
+  viewer: Viewer,
   turn: Turn,
   signal: AbortSignal,
   isEnough = (): boolean => !turn.isWorking,
 ): Promise<void> {
   if (isEnough()) return;
-  for await (const event of eventsAfter(conversations, turn, signal)) {
+  for await (const event of eventsAfter(viewer, turn, signal)) {
     turn.apply(event);
     if (isEnough()) return;
   }
@@ -60,7 +63,7 @@ export async function* updatesOf(
   signal: AbortSignal,
 ): AsyncGenerator<object> {
   const names = new Map<string, string>();
-  for await (const event of eventsAfter(viewer.conversations, turn, signal)) {
+  for await (const event of eventsAfter(viewer, turn, signal)) {
     const update = textUpdate(turn, event);
     turn.apply(event);
     if (update) yield update;

@@ -1,6 +1,6 @@
 import { type ListTasksRequest, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
-import type { Viewer } from './questions.ts';
+import type { Viewer } from '../service.ts';
 import type { Tasks } from './tasks.ts';
 import { OUTLINE, type Turn } from './turns.ts';
 import { taskOf } from './wire.ts';

@@ -15,7 +15,7 @@ import {
 } from '@a2a-js/sdk/errors';
 import { awaitTurn, updatesOf } from './follow.ts';
 import { listTasks } from './list.ts';
-import type { Viewer } from './questions.ts';
+import type { Viewer } from '../service.ts';
 import type { Sent, Tasks } from './tasks.ts';
 import { statusUpdate, taskOf } from './wire.ts';
 
@@ -64,7 +64,7 @@ export const METHODS = new Map<string, Method>(
       const { returnImmediately, historyLength } = request.configuration ?? {};
       const signal = returnImmediately ? undefined : hold();
       const { turn, remark } = await tasks.send(messageIn(request));
-      if (signal) await awaitTurn(viewer.conversations, turn, signal);
+      if (signal) await awaitTurn(viewer, turn, signal);
       return { task: await taskOf(viewer, turn, { historyLength, remark }) };
     },
     async SendStreamingMessage({ params, viewer, tasks, hold }) {
@@ -76,7 +76,9 @@ export const METHODS = new Map<string, Method>(
     async SubscribeToTask({ params, viewer, tasks, hold }) {
       const { id } = parsed(SubscribeToTaskRequest, params);
       const signal = hold();
-      return streamOf(viewer, { turn: await tasks.resume(id) }, signal);
+      const turn = await tasks.get(id);
+      if (turn.ending) throw new UnsupportedOperationError('The task has ended. Use GetTask.');
+      return streamOf(viewer, { turn }, signal);
     },
     async GetTask({ params, viewer, tasks }) {
       const { id, historyLength } = parsed(GetTaskRequest, params);

@@ -2,7 +2,6 @@
 import { hash } from 'node:crypto';
 import type { Part } from '@a2a-js/sdk';
 import * as z from 'zod';
-import type { Conversations } from '../../engine/agent/conversations.ts';
 import { wholePatch } from '../../engine/agent/whole-change.ts';
 import { isObject } from '../../engine/config/is-object.ts';
 import type { EventOf } from '../../engine/conversation/events.ts';
@@ -11,15 +10,10 @@ import type { Form } from '../../engine/conversation/forms.ts';
 import { proposalText, ratingText } from '../../engine/conversation/proposal-text.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { needsConfirming } from '../../engine/tools/approvals.ts';
+import type { Viewer } from '../service.ts';
 import { framesOf } from '../view/frames.ts';
-import type { HidePlaces } from '../view/places.ts';
 
 type Approval = EventOf<'approval'>;
-
-export interface Viewer {
-  conversations: Conversations;
-  hide: HidePlaces;
-}
 
 /** With its number, an answer that is sent twice cannot approve what is asked next. */
 const WORDS = /^(yes|no|confirm)\s+(\d{1,9})(?:\s+([\da-f]{6}))?$/i;

@@ -11,7 +11,7 @@ import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { toHttpError } from '../errors.ts';
-import type { Env, Service } from '../service.ts';
+import { type Env, type Service, viewerOf } from '../service.ts';
 import { METHODS } from './methods.ts';
 import { Tasks } from './tasks.ts';
 
@@ -85,7 +85,7 @@ export async function respond(service: Service, context: Context<Env>): Promise<
     if (!method) return refuse(A2A_ERROR_CODE.METHOD_NOT_FOUND, 'There is no such method.');
     const result = await method({
       params: request.params,
-      viewer: { conversations: caller.conversations, hide: service.hide },
+      viewer: viewerOf(service, caller),
       tasks: new Tasks(service, caller),
       hold: () => service.limits.holdStream(caller, context.env.outgoing),
     });

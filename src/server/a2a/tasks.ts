@@ -11,13 +11,13 @@ import type { Conversations } from '../../engine/agent/conversations.ts';
 import { needsConfirming } from '../../engine/tools/approvals.ts';
 import { answer } from '../answers.ts';
 import { HttpError } from '../errors.ts';
-import type { Service } from '../service.ts';
+import { ID } from '../routes/route.ts';
+import { type Service, viewerOf } from '../service.ts';
 import type { Caller } from '../sign-in/sign-in.ts';
 import { awaitTurn } from './follow.ts';
 import { codeOf, replyIn } from './questions.ts';
 import { type Turn, turnsIn, WHOLE } from './turns.ts';
 
-const ID = /^[\w-]{1,100}$/;
 /** How long the instance that runs a turn may take to act on an answer or a cancel. */
 const TAKES_EFFECT_MS = 5000;
 
@@ -64,14 +64,6 @@ export class Tasks {
 
   async turnsOf(conversation: string, types = WHOLE): Promise<Turn[]> {
     return turnsIn(conversation, await this.#conversations.events(conversation, types));
-  }
-
-  /** For a client that comes back: the instance that ran the turn may be gone. */
-  async resume(id: string): Promise<Turn> {
-    const turn = await this.get(id);
-    if (turn.ending) throw new UnsupportedOperationError('The task has ended. Use GetTask.');
-    this.#conversations.resume(turn.conversation).catch(this.#service.belay.log.error);
-    return turn;
   }
 
   async send(message: Message): Promise<Sent> {
@@ -150,6 +142,7 @@ export class Tasks {
   }
 
   #until(turn: Turn, isEnough: () => boolean): Promise<void> {
-    return awaitTurn(this.#conversations, turn, AbortSignal.timeout(TAKES_EFFECT_MS), isEnough);
+    const viewer = viewerOf(this.#service, this.#caller);
+    return awaitTurn(viewer, turn, AbortSignal.timeout(TAKES_EFFECT_MS), isEnough);
   }
 }

@@ -2,7 +2,8 @@
 import { hash } from 'node:crypto';
 import type { Ending } from '../../engine/conversation/events.ts';
 import { publicProblem } from '../errors.ts';
-import { questionParts, type Viewer } from './questions.ts';
+import type { Viewer } from '../service.ts';
+import { questionParts } from './questions.ts';
 import type { Turn } from './turns.ts';
 
 const CUT_SHORT: Partial<Record<Ending['reason'], string>> = {

@@ -7,10 +7,18 @@ import { framesOf } from '../view/frames.ts';
 import { frameSchema } from '../view/schemas.ts';
 import { defineRoute } from './route.ts';
 
-const summarySchema = z.object({ id: z.string(), title: z.string(), updatedAt: z.int() });
+const summarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  updatedAt: z.int(),
+  running: z.boolean().describe('A turn runs or waits.'),
+});
 
-function summaryOf({ id, title, updatedAt }: ConversationSummary): ConversationSummary {
-  return { id, title, updatedAt };
+function summaryOf(
+  { id, title, updatedAt }: ConversationSummary,
+  running: boolean,
+): z.output<typeof summarySchema> {
+  return { id, title, updatedAt, running };
 }
 
 const create = defineRoute({
@@ -45,8 +53,9 @@ const list = defineRoute({
     const after = id === undefined ? undefined : { id, title: '', updatedAt: Number(time) };
     const found = await caller.conversations.list({ all: true, after, limit: limit + 1 });
     const last = found.length > limit ? found[limit - 1] : undefined;
+    const open = await caller.conversations.openTurns();
     return {
-      conversations: found.slice(0, limit).map(summaryOf),
+      conversations: found.slice(0, limit).map((each) => summaryOf(each, open.includes(each.id))),
       next: last && `${last.updatedAt}.${last.id}`,
     };
   },
@@ -61,7 +70,6 @@ const read = defineRoute({
     before: z.coerce.number().int().min(1).optional().describe('The `earlier` of a later page.'),
   }),
   reply: summarySchema.extend({
-    running: z.boolean().describe('A turn runs or waits.'),
     events: z.array(frameSchema),
     lastEventId: z.string().describe('Where a stream goes on from this page.'),
     earlier: z.int().optional(),
@@ -71,8 +79,7 @@ const read = defineRoute({
     const before = Math.min(query.before ?? Infinity, seq + 1);
     const { events, hasEarlier } = await conversations.earlier(conversation.id, before);
     return {
-      ...summaryOf(conversation),
-      running: inTurn,
+      ...summaryOf(conversation, inTurn),
       events: events.flatMap((event) => framesOf(event, service.hide)),
       lastEventId: String(before - 1),
       earlier: hasEarlier ? events[0]?.seq : undefined,

@@ -10,7 +10,7 @@ import type { Env, Service } from '../service.ts';
 import type { Caller } from '../sign-in/sign-in.ts';
 
 export const PARAMETER = /\{(\w+)\}/g;
-const ID = /^[\w-]{1,100}$/;
+export const ID = /^[\w-]{1,100}$/;
 const MAX_MISTAKES = 10;
 
 export interface Call<Query = unknown, Body = unknown> {

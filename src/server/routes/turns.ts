@@ -3,6 +3,7 @@ import { MODES } from '../../engine/conversation/user-message.ts';
 import { answer, answerSchema } from '../answers.ts';
 import { HttpError } from '../errors.ts';
 import { EventStream, type StreamParts } from '../event-stream.ts';
+import { viewerOf } from '../service.ts';
 import { type Call, defineRoute } from './route.ts';
 
 const label = z.string().min(1).max(1000);
@@ -37,10 +38,8 @@ const messageSchema = z.strictObject({
 /** The stream is counted at once, so that one too many is refused before anything is done. */
 function holdStream({ service, context, caller, conversation }: Call): Omit<StreamParts, 'after'> {
   return {
-    conversations: caller.conversations,
+    ...viewerOf(service, caller),
     id: conversation.id,
-    hide: service.hide,
-    heartbeatMs: service.settings.limits.heartbeatSeconds * 1000,
     signal: service.limits.holdStream(caller, context.env.outgoing),
   };
 }
@@ -117,8 +116,8 @@ const goOn = defineRoute({
   status: 202,
   async handle({ service, caller, conversation: { id } }) {
     const { conversations } = caller;
-    if ((await conversations.head(id)).seq === 0) {
-      throw new HttpError(409, 'nothing-to-continue', 'Send a message first.');
+    if ((await conversations.head(id)).isFinished) {
+      throw new HttpError(409, 'nothing-to-continue', 'No turn was cut short. Send a message.');
     }
     await service.limits.beginTurn(caller, id, () => conversations.continue(id));
   },

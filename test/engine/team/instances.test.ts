@@ -167,7 +167,7 @@ test.each([
   await belay.close();
   expect(await (await chatOf(b, left.id)).next('done')).toMatchObject({ problem: { code } });
   expect(await running.turn()).toMatchObject({ problem: { code } });
-  await expect.poll(() => b.conversations.openTurns()).toBe(reply.calls ? 0 : 1);
+  await expect.poll(() => b.conversations.openTurns()).toHaveLength(reply.calls ? 0 : 1);
   expect(commands).toEqual([]);
 });
 

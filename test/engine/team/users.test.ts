@@ -59,10 +59,10 @@ test("another user's conversation is like one that is not there", async () => {
 
   expect(await ann.conversations.get(chat.id)).toMatchObject({ title: 'my plans' });
   expect(await ann.conversations.attachment(chat.id, version)).toBe('one');
-  expect(await ann.conversations.openTurns()).toBe(1);
+  expect(await ann.conversations.openTurns()).toHaveLength(1);
   await chat.approve(approval);
   expect(await chat.next('done')).toMatchObject({ reason: 'finished' });
-  expect(await ann.conversations.openTurns()).toBe(0);
+  expect(await ann.conversations.openTurns()).toEqual([]);
 });
 
 test("no name is the editor's own user, and no id is a folder above", async () => {

@@ -203,6 +203,18 @@ test('another instance can get, follow, answer and cancel a task', async () => {
   expect(team.commands).toEqual(['mkdir out']);
 });
 
+test('a stream ends when another instance deletes its conversation', async () => {
+  const team = await startTeam({ server: { limits: { heartbeatSeconds: 0.05 } } });
+  const there = await a2a(await team.another(), 'ann');
+  team.model.script({ wait: never });
+  const task = await (await a2a(team, 'ann')).begin('Wait');
+  const stream = there.client.resubscribeTask({ id: task.id });
+  await stream.next();
+  await (await team.as('ann')).call('DELETE', `/conversations/${task.contextId}`);
+  await all(stream);
+  await expect(there.get(task)).rejects.toThrow('not found');
+});
+
 test("another user's task looks like one that never was", async () => {
   const team = await startTeam();
   const [ann, bob] = [await a2a(team, 'ann', 'developer'), await a2a(team, 'bob', 'admin')];
