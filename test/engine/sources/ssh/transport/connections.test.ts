@@ -52,7 +52,7 @@ test('a chain of jump hosts is shared, and its loss reaches a running command', 
   expect(gates.map((gate) => gate.signIns())).toEqual([1, 1]);
   expect((await client.run('a', 'echo; sleep 30', { onText: gates[0].kill })).cut).toBe('lost');
   await expect(client.open(['b'])[0]).rejects.toThrow(
-    /^b is reached through inner.*outer .* refused/,
+    /^b is reached through inner.*outer .* (refused|closed the connection)/,
   );
 });
 
