@@ -4,10 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { PARSERS } from './parsers.ts';
 import { draw, seeded, WHOLE } from './seeds.ts';
 
-const LONG = 40_000;
+/** Past the window of the secrets' stream, and four times this is still a command that may run. */
+const LONG = 32_768;
 const HANG_MS = 30_000;
 /** Less than this, at that length, is too little to judge by. */
-const NOTICEABLE_MS = 100;
+const NOTICEABLE_MS = 60;
 /** Four times the text takes a linear parser 4 times as long, and a quadratic one 16 times. */
 const MOST_GROWTH = 10;
 const ACCIDENTS = [TypeError, RangeError, ReferenceError, SyntaxError, URIError];
@@ -34,8 +35,8 @@ function faultOn(parser, [start, unit, end]) {
   const leastAt = (length) => Math.min(msAt(length), msAt(length));
   try {
     if (msAt(LONG) < NOTICEABLE_MS) return undefined;
-    const [short, long] = [leastAt(LONG / 4), leastAt(LONG)];
-    const isSteep = long >= NOTICEABLE_MS && long > short * MOST_GROWTH;
+    const [short, long] = [leastAt(LONG), leastAt(LONG * 3.9)];
+    const isSteep = long > short * MOST_GROWTH;
     return isSteep ? `${Math.round(short)} ms, then ${Math.round(long)} ms` : undefined;
   } catch (error) {
     return String(error).slice(0, 100);
@@ -45,7 +46,7 @@ function faultOn(parser, [start, unit, end]) {
 /** What the long runs have found. Each took from seconds to years, or ran out of stack. */
 test.for([
   ['SSH host patterns', `${'*a'.repeat(30)}b`],
-  ['SSH host patterns', '?'.repeat(LONG)],
+  ['SSH host patterns', '?'.repeat(40_000)],
   ['config files', '['.repeat(LONG)],
   ['JSON in a reply', `{${'/*1:'.repeat(500_000)}`],
   ['SQL of sqlite', '['.repeat(1e6)],

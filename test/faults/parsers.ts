@@ -47,8 +47,8 @@ const MARKDOWN = [
   ...pieces('``` ` ~~~ [ ] ( ) ]( ![ < > <!-- --> <a * _ | === --- {#'),
 ];
 const SHELL = [
-  ...['if ', 'then ', 'for a in ', 'do ', 'case a in ', 'sudo ', 'env ', 'eval ', 'bash -c '],
-  ...['echo ', 'cat ', 'awk ', 'sed ', 'find ', 'xargs ', 'git ', 'psql -c ', 'curl ', 'ssh '],
+  ...'if ,then ,for a in ,do ,case a in ,sudo ,env ,eval ,bash -c '.split(','),
+  ...'echo ,cat ,awk ,sed ,find ,xargs ,git ,psql -c ,curl ,ssh '.split(','),
   ...pieces('$( ( ) ` ${ { } $(( )) [[ ]] [ <<A | && ; > * ? , .. = $a a= ~ # fi done'),
 ];
 const SQL = pieces("select -- /* */ $$ $a$ :a ? $1 ` [ ] ( ) ; E' {{a}} # ::");

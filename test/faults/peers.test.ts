@@ -1,4 +1,4 @@
-// Floods and stalls that the tests of each peer leave out. docs/faults.md says where those are.
+// Floods and broken messages. The tests of each kind of peer have those that die or go silent.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MAX_MESSAGE_MB } from '../../src/mcp/client/limit.ts';
@@ -27,11 +27,10 @@ test('an MCP answer is found behind a flood of lines that are no messages', asyn
 });
 
 test.runIf(WHOLE)('Stop ends a host that floods, and the log stays small', async () => {
-  const { chat, begin, belay } = await startOnHosts(['web'], {
-    settings: { permissions: { allow: ['ssh_execute yes *'] } },
-  });
-  await begin(ssh('yes a line'));
-  await chat.next('output');
+  const { chat, begin, belay, having } = await startOnHosts(['web']);
+  await begin(ssh('yes a line | head -c 20000000; touch far; yes a line'));
+  await chat.answer(await chat.next('approval'));
+  await expect.poll(() => having('far')).toEqual(['web']);
   await chat.stop();
   expect(await chat.next('done')).toMatchObject({ reason: 'stopped' });
   expect(chat.all('result')).toMatchObject([{ success: false }]);

@@ -82,22 +82,25 @@ test('a store that is cut short or has lost a page says so, and keeps its bytes'
 });
 
 // It waits five seconds for the lock.
-test('a store that another program has locked says so, and works once it is free', async () => {
-  const { model, home, run } = await cliProject();
-  const store = await Store.open(home);
-  onTestFinished(() => store.close());
-  await store.create('earlier', WORKSPACE, 'Earlier');
-  const other = new DatabaseSync(join(home, 'belay.db'));
-  onTestFinished(() => other.isOpen && other.close());
-  other.exec('begin immediate');
+test.runIf(WHOLE)(
+  'a store that another program has locked says so, and works once it is free',
+  async () => {
+    const { model, home, run } = await cliProject();
+    const store = await Store.open(home);
+    onTestFinished(() => store.close());
+    await store.create('earlier', WORKSPACE, 'Earlier');
+    const other = new DatabaseSync(join(home, 'belay.db'));
+    onTestFinished(() => other.isOpen && other.close());
+    other.exec('begin immediate');
 
-  const { code, stderr } = await run(['run', 'Hello']);
-  expect([code, model.requests.length]).toEqual([1, 0]);
-  expect(stderr).toMatch(/belay\.db cannot be used.*locked/s);
-  expect(stderr).not.toMatch(/^\s+at /m);
+    const { code, stderr } = await run(['run', 'Hello']);
+    expect([code, model.requests.length]).toEqual([1, 0]);
+    expect(stderr).toMatch(/belay\.db cannot be used.*locked/s);
+    expect(stderr).not.toMatch(/^\s+at /m);
 
-  other.close();
-  model.script({ text: 'Hi.' });
-  expect((await run(['run', 'Hello'])).code).toBe(0);
-  expect(await store.get('earlier')).toMatchObject({ title: 'Earlier' });
-});
+    other.close();
+    model.script({ text: 'Hi.' });
+    expect((await run(['run', 'Hello'])).code).toBe(0);
+    expect(await store.get('earlier')).toMatchObject({ title: 'Earlier' });
+  },
+);

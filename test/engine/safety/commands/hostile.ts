@@ -9,6 +9,7 @@ export const OVERSIZED = {
   '10,000 wrappers deep': nested('env ', 'ls', '', 10_000),
   '10,000 defaults deep': `echo ${nested('${x:-', 'a', '}', 10_000)}`,
   'loops that multiply': nested('for a in 1 2 3 4 5; do ', 'ls', '; done', 30),
+  '40,000 here-documents on a line': filled('<<A'),
   '24,000 folders deep': filled('cd a;'),
   'braces that multiply': `echo ${'{a,b}'.repeat(40)}`,
 };

@@ -30,9 +30,18 @@ type Node = PipelineNode | AndOr | CompoundList | Statement;
 const LATER = { stdin: undefined, piped: false };
 const CONDITIONAL = { ...LATER, guarded: true };
 
+/** The parser's time grows with the square of the here-documents that one line opens. */
+const MAX_OPENINGS = 5000;
+
+function parseWithinLimits(source: string, place: Place): ParsedScript {
+  spend(place, source.length / 16);
+  const isCrowded = (line: string): boolean => line.split('<<').length > MAX_OPENINGS;
+  if (isCrowded(source) && source.split(/(?<!\\)\n/).some(isCrowded)) throw new TooComplex();
+  return parse(source);
+}
+
 export function walkScript(source: ParsedScript | string, place: Place): Outcome {
-  if (typeof source === 'string') spend(place, source.length / 16);
-  const script = typeof source === 'string' ? parse(source) : source;
+  const script = typeof source === 'string' ? parseWithinLimits(source, place) : source;
   for (const { message, pos } of script.errors ?? []) {
     if (message.includes('nesting depth')) throw new TooComplex();
     const line = typeof source === 'string' ? source.lastIndexOf('\n', pos - 1) + 1 : 0;
