@@ -63,7 +63,7 @@ export async function attempt(task, { home, workspace, hostFolder, settings, lea
   const belay = await createBelay({
     home,
     folders: () => [workspace],
-    settings: () => ({ ...settings, maxRounds: 6 }),
+    settings: () => ({ maxRounds: 12, ...settings }),
     ripgrep: async () => rgPath,
     log: { info() {}, warn: console.error, error: console.error },
   });

@@ -10,12 +10,13 @@ import { startOllama } from '../../test/rigs/ollama.ts';
 import { launchHosts } from '../../test/rigs/sshd.ts';
 
 const LOGS = join('test-results', 'eval');
+/** A small model that has lost its way stays lost, and on a CPU that takes hours. */
+const SMALL_MODEL_LIMITS = { maxRounds: 4, maxOutputTokens: 160, contextTokens: 8192 };
 
 /** Of the user's config, only what names the model. */
 async function modelToScore() {
   const config = loadConfig({ home: belayHome(), folders: [], log: console });
-  // A small model that has lost its way would write until its context is full.
-  if (!config.model) return { ...(await startOllama()), maxOutputTokens: 200 };
+  if (!config.model) return { ...(await startOllama()), ...SMALL_MODEL_LIMITS };
   return Object.fromEntries(Object.keys(modelSettings).map((key) => [key, config[key]]));
 }
 

@@ -71,7 +71,7 @@ async function importWeights(ollama, env) {
   mkdirSync(folder, { recursive: true });
   for (const file of FILES) await download(file, folder);
   writeFileSync(join(folder, 'Modelfile'), 'FROM .');
-  run(ollama, ['create', 'weights', '--quantize', 'q8_0'], { cwd: folder, env });
+  run(ollama, ['create', 'weights', '--quantize', 'q4_K_M'], { cwd: folder, env });
   rmSync(folder, { recursive: true });
 }
 
@@ -90,6 +90,7 @@ export async function startOllama() {
   const env = { ...process.env, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
   // With a second slot, a learning request does not push the start of the prompt out of the cache.
   env.OLLAMA_NUM_PARALLEL = '2';
+  env.OLLAMA_CONTEXT_LENGTH = '8192';
   mkdirSync(home, { recursive: true });
   const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });
   server.unref();
