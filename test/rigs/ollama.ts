@@ -24,6 +24,8 @@ const FILES = [
   'model.safetensors',
 ];
 const MODEL = 'smollm2-1.7b';
+/** Always the likeliest token, whatever temperature a request gets, and no penalty for copying a name. */
+const PARAMETERS = ['stop <|im_end|>', 'top_k 1', 'repeat_penalty 1'];
 const home = join(root, '.tools', 'ollama-home');
 
 // The weights come without a template for tools. This is the format that the model was tuned on.
@@ -98,7 +100,7 @@ export async function startOllama() {
 
   const baseUrl = `http://${host}/v1`;
   if (!(await modelsAt(baseUrl)).includes('weights:latest')) await importWeights(ollama, env);
-  const parameters = 'PARAMETER stop <|im_end|>\nPARAMETER temperature 0';
+  const parameters = PARAMETERS.map((each) => `PARAMETER ${each}`).join('\n');
   writeFileSync(join(home, 'Modelfile'), `FROM weights\nTEMPLATE """${TEMPLATE}"""\n${parameters}`);
   run(ollama, ['create', MODEL], { cwd: home, env });
   return { provider: 'ollama', baseUrl, model: MODEL };
