@@ -265,5 +265,5 @@ test('the audit trail is filtered, and exported as it is filtered', async () => 
   await vscode.quickInput.getByRole('button', { name: 'OK' }).click();
   await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8')).toContain('/dev/sdz');
   const [, ...rows] = readFileSync(file, 'utf8').trim().split('\r\n');
-  expect(rows).toEqual([expect.stringMatching(/审计",.*"belay","","refused"$/)]);
+  expect(rows).toEqual([expect.stringMatching(/审计",.*"belay","","refused",""$/)]);
 });

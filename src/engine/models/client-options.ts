@@ -1,6 +1,6 @@
 // What every maker's client is told, so that it does as Belay says and not as the environment does.
 import { fault } from './faults.ts';
-import { httpFetch, type Patience } from './http-fetch.ts';
+import { modelFetch, type Patience } from './http-fetch.ts';
 import { type Api, apiOf, type Connection, PROVIDERS } from './providers.ts';
 
 /** The longest delay that a timer takes. `httpFetch` decides when to give up. */
@@ -64,7 +64,7 @@ export function clientOptions(
       ...withoutCustomHeaders(`${maker}_CUSTOM_HEADERS`),
       ...keyHeaders(connection),
     },
-    fetch: httpFetch(patience),
+    fetch: modelFetch(patience),
     timeout: NEVER_MS,
     maxRetries: 0,
     logLevel: 'off',

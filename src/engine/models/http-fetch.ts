@@ -8,6 +8,8 @@ export interface Patience {
   beginMs: number;
   /** Between bytes after that. */
   silenceMs: number;
+  /** For a reader with no limit of its own: the size of one line, or of an error's body. */
+  maxHeldMb?: number;
 }
 
 export class StallError extends Error {
@@ -21,18 +23,19 @@ export class StallError extends Error {
 
 /** A reader that has seen the last event leaves before the response ends, by this long at most. */
 const LINGER_MS = 1000;
-/** A line of a stream is held in memory whole, and so is the body of an error. */
-const MAX_HELD_MB = 16;
+/** Models' SDKs hold a line of a stream in memory whole, and so the body of an error. */
+const MODEL_HELD_MB = 16;
 const BODILESS = [204, 205, 304];
 
 async function* bodyOf(response: http.IncomingMessage, patience: Patience): AsyncGenerator<Buffer> {
+  const { maxHeldMb = Infinity } = patience;
   let held = 0;
   try {
     for await (const chunk of response.iterator({ destroyOnReturn: false })) {
       held = response.statusCode === 200 && chunk.includes(0x0a) ? 0 : held + chunk.length;
-      if (held > MAX_HELD_MB * 2 ** 20) {
+      if (held > maxHeldMb * 2 ** 20) {
         response.destroy();
-        throw new Error(`It sent more than ${MAX_HELD_MB} MB in one piece.`);
+        throw new Error(`It sent more than ${maxHeldMb} MB in one piece.`);
       }
       if (!response.complete) response.socket.setTimeout(patience.silenceMs);
       // Lets the socket go back to the pool before the next request looks for one.
@@ -81,6 +84,10 @@ function send(url: string, init: RequestInit, timeout: number): Promise<http.Inc
     request.on('response', (received) => resolve((response = received.on('error', reject))));
     request.end(body ?? undefined);
   });
+}
+
+export function modelFetch(patience: Patience): typeof fetch {
+  return httpFetch({ ...patience, maxHeldMb: MODEL_HELD_MB });
 }
 
 /** It follows no redirect, so a key goes to one origin only. */
