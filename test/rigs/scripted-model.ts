@@ -11,6 +11,7 @@ export const MODEL = 'scripted-model';
  * A reply is one of these, or a function from the request's body to one:
  *   { text, reasoning, calls: [[name, args]], finish, usage, chunkMs, hold, cut }
  *   { deltas: [...] }            deltas exactly as given, then as above
+ *   { live }                     deltas from an async iterable, each as it comes
  *   { status, body, headers }    a plain response
  *   { raw }                      this text as the event stream
  * `hold` is awaited after the text. `cut` then drops the connection. `wait` is awaited first.
@@ -111,6 +112,7 @@ async function stream(response, reply, request, round) {
   };
 
   response.write(': keep-alive\n\n');
+  if (reply.live) for await (const delta of reply.live) sendDelta(delta);
   for (const delta of [
     ...(reply.deltas ?? []),
     ...pieces(reply.reasoning).map((piece) => ({ reasoning_content: piece })),
