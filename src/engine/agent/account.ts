@@ -4,7 +4,7 @@ import type { Mention } from '../conversation/user-message.ts';
 import { Memories } from '../memory/memories.ts';
 import { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import { homeOf } from '../store/attachments.ts';
-import type { Store } from '../store/store.ts';
+import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { logProblems } from '../team/operator-log.ts';
 import { assertMayChoose, type Caller, hasJsonMode, hasMachine, hasSource } from '../team/role.ts';
 import { switchedOffBy } from '../tools/selectors.ts';
@@ -34,15 +34,18 @@ export class Account {
 
   constructor(shared: Shared, store: Store) {
     const { sessions } = shared;
+    const secrets = store.owner === LOCAL_OWNER ? shared.secrets : shared.secrets.of(store.owner);
+    const turnsEnded = (): Promise<void> => sessions.turnsEnded();
     this.#shared = shared;
     this.store = store;
     this.agent = {
       ...shared,
-      background: new BackgroundCommands(shared.secrets),
+      background: new BackgroundCommands(secrets),
       cache: shared.cache.of(store.owner),
       expand: (message, signal) => shared.expand(message, signal, () => true),
-      memories: new Memories({ ...shared, store, turnsEnded: () => sessions.turnsEnded() }),
+      memories: new Memories({ ...shared, secrets, store, turnsEnded }),
       rules: store.rules,
+      secrets,
     };
   }
 

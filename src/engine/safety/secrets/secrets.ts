@@ -16,11 +16,17 @@ const STAND_IN =
 /** Finds secrets in text, and puts a mask such as `[secret:1a2b3c4d]` in the place of each. */
 export class Secrets implements Masker {
   readonly #salt: string;
-  readonly #held = new Set<string>();
+  readonly #held: Set<string>;
 
   /** The salt is private and stable: a mask outlives a restart, and gives no weak password away. */
-  constructor(salt: string) {
+  constructor(salt: string, held = new Set<string>()) {
     this.#salt = salt;
+    this.#held = held;
+  }
+
+  /** The same secrets under other masks, so that no user can test guesses against another's. */
+  of(owner: string): Secrets {
+    return new Secrets(hash('sha256', JSON.stringify([this.#salt, owner])), this.#held);
   }
 
   /** From now on the value is masked wherever it appears, also as JSON or a URL would spell it. */
