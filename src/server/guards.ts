@@ -6,6 +6,9 @@ import { cors } from 'hono/cors';
 import { HttpError } from './errors.ts';
 import type { Env, Service } from './service.ts';
 
+/** A token that is missing or has expired is no guess, and its page must learn to get another. */
+const WRONG_CREDENTIALS = ['bad-token', 'not-the-proxy'];
+
 /** Signs the caller in, counts the request, and bounds its body. */
 export function signedIn({ signIn, limits, settings }: Service): MiddlewareHandler<Env> {
   const maxSize = settings.limits.bodyBytes;
@@ -16,7 +19,13 @@ export function signedIn({ signIn, limits, settings }: Service): MiddlewareHandl
     },
   });
   return async (context, next) => {
-    const caller = await signIn.callerOf(context.env.incoming);
+    const { incoming } = context.env;
+    const address = incoming.socket.remoteAddress ?? '';
+    const caller = await signIn.callerOf(incoming).catch((error: unknown) => {
+      const isWrong = error instanceof HttpError && WRONG_CREDENTIALS.includes(error.code);
+      if (isWrong) limits.countFailedSignIn(address);
+      throw error;
+    });
     limits.countRequest(caller);
     context.set('caller', caller);
     if (!context.req.header('Content-Length') && context.req.raw.body) {

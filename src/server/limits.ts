@@ -1,5 +1,6 @@
-// What one user may take of an instance.
+// What one user, or one address that cannot sign in, may take of an instance.
 import type { ServerResponse } from 'node:http';
+import type { Log } from '../engine/ports.ts';
 import { HttpError } from './errors.ts';
 import type { Settings } from './settings.ts';
 import type { Caller } from './sign-in/sign-in.ts';
@@ -20,15 +21,31 @@ function tooMany(code: string, message: string, waitMs = 1000): HttpError {
 
 export class Limits {
   readonly #limits: Settings['limits'];
+  readonly #log: Log;
   /** By user, in this minute. */
   readonly #used = new Map<string, Use>();
+  /** By address, in this minute. */
+  readonly #failedSignIns = new Map<string, number>();
   #minuteEndsAt = 0;
   readonly #streams = new Map<string, Set<AbortController>>();
   /** A user's turns are begun one at a time, so that each is counted before the next. */
   readonly #beginning = new Map<string, Promise<unknown>>();
 
-  constructor(limits: Settings['limits']) {
+  constructor(limits: Settings['limits'], log: Log) {
     this.#limits = limits;
+    this.#log = log;
+  }
+
+  /** Only failures are refused, since all users behind a proxy have its address. */
+  countFailedSignIn(address: string): void {
+    this.#renewMinute();
+    const limit = this.#limits.requestsPerMinute;
+    const count = (this.#failedSignIns.get(address) ?? 0) + 1;
+    this.#failedSignIns.set(address, count);
+    if (count <= limit) return;
+    const message = `Over ${limit} sign-ins from ${address} have failed within a minute.`;
+    if (count === limit + 1) this.#log.warn(message);
+    throw this.#notThisMinute('Too many sign-ins have failed.');
   }
 
   countRequest(caller: Caller): void {
@@ -50,7 +67,7 @@ export class Limits {
   }
 
   /** Runs `begin`, which sends to or continues `id`, unless that would be one turn too many. */
-  beginTurn(caller: Caller, id: string, begin: () => Promise<void>): Promise<void> {
+  beginTurn<Result>(caller: Caller, id: string, begin: () => Promise<Result>): Promise<Result> {
     const { user, conversations } = caller;
     const limit = this.#limits.turns;
     const begun = Promise.resolve(this.#beginning.get(user)).then(async () => {
@@ -58,7 +75,7 @@ export class Limits {
       if (open.length >= limit && !open.includes(id)) {
         throw tooMany('too-many-turns', `${limit} of your turns run or wait. Cancel one, or wait.`);
       }
-      await begin();
+      return begin();
     });
     const settled = Promise.allSettled([begun]).then(() => {
       if (this.#beginning.get(user) === settled) this.#beginning.delete(user);
@@ -97,11 +114,15 @@ export class Limits {
     for (const open of this.#streams.values()) for (const stream of open) stream.abort();
   }
 
+  #renewMinute(): void {
+    if (Date.now() < this.#minuteEndsAt) return;
+    this.#used.clear();
+    this.#failedSignIns.clear();
+    this.#minuteEndsAt = Date.now() + MINUTE_MS;
+  }
+
   #useOf({ user }: Caller): Use {
-    if (Date.now() >= this.#minuteEndsAt) {
-      this.#used.clear();
-      this.#minuteEndsAt = Date.now() + MINUTE_MS;
-    }
+    this.#renewMinute();
     const use = this.#used.get(user) ?? { requests: 0, blockedMs: 0 };
     this.#used.set(user, use);
     return use;

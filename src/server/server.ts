@@ -13,7 +13,7 @@ import type { Settings } from './settings.ts';
 import { SignIn } from './sign-in/sign-in.ts';
 import { placeHider } from './view/places.ts';
 
-/** Above the 60 s of common load balancers, which would else send on a connection that is closing. */
+/** Above the 60 s of common load balancers, so that they never send on a closing connection. */
 const KEEP_ALIVE_MS = 65_000;
 const SHUTDOWN_POLL_MS = 50;
 /** For the last replies to be sent. */
@@ -57,17 +57,18 @@ async function shutDown(http: Server, { settings, team, limits }: Service): Prom
 }
 
 export async function startServer(belay: Belay, settings: Settings): Promise<TeamServer> {
-  const { host, port, prefix, limits } = settings;
+  const { host, port, prefix } = settings;
   // A mistake in the config is for the operator to see, not for the first user.
   belay.config();
   const team = await belay.team({
-    silentMs: limits.silentSeconds * 1000,
-    waitingMs: limits.waitingSeconds * 1000,
+    silentMs: settings.limits.silentSeconds * 1000,
+    waitingMs: settings.limits.waitingSeconds * 1000,
   });
   const signIn = new SignIn(settings, team, belay.log);
   if (signIn.token) belay.secrets.hold(signIn.token);
   const hide = placeHider(belay.home, settings.folder);
-  const service: Service = { settings, belay, team, signIn, limits: new Limits(limits), hide };
+  const limits = new Limits(settings.limits, belay.log);
+  const service: Service = { settings, belay, team, signIn, limits, hide };
   // The engine's own requests need the real `Request` and `Response`.
   const listener = getRequestListener(createApp(service).fetch, { overrideGlobalObjects: false });
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);

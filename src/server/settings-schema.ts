@@ -90,7 +90,9 @@ const roleSchema = z.strictObject({
 
 const limitsSchema = z.strictObject({
   bodyBytes: z.int().min(1000).max(100e6).default(2e6).describe("The size of a request's body."),
-  requestsPerMinute: count.default(600).describe('For each user, on each instance.'),
+  requestsPerMinute: count
+    .default(600)
+    .describe('For each user on each instance, and for failed sign-ins from one address.'),
   turns: count.default(5).describe('Turns that run or wait, for each user.'),
   streams: count.default(20).describe('Open streams, for each user on each instance.'),
   silentSeconds: seconds.default(300).describe('Silence after which a turn is closed.'),

@@ -228,6 +228,24 @@ test('a user header counts only from the named proxy', async () => {
   expect((await me((await startTeam()).url)).code).toBe('no-token');
 });
 
+test('failed sign-ins are limited, and lock out nobody else at that address', async () => {
+  const { url, as, logged } = await startTeam({ server: { limits: { requestsPerMinute: 2 } } });
+  const me = (token) => clientOf(url, token).call('GET', '/me');
+  const replies = [await me('a'), await me('b'), await me('c'), await me('d')];
+  expect(replies.map(({ status }) => status)).toEqual([401, 401, 429, 429]);
+  expect(Number(replies[2].headers.get('retry-after'))).toBeGreaterThan(0);
+  expect(logged).toEqual([expect.stringContaining('127.0.0.1')]);
+
+  expect((await (await as('ann')).call('GET', '/me')).status).toBe(200);
+  // By these, a page knows that it must get a token.
+  expect((await me()).code).toBe('no-token');
+  expect((await me(await tokenOf('ann', { exp: 1_000_000 }))).code).toBe('token-expired');
+
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  expect((await me('e')).status).toBe(401);
+});
+
 test('with nothing configured, it takes only the token that it has made', async () => {
   const { url, token } = await startTeam({ server: { jwt: undefined } });
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/api$/);

@@ -54,6 +54,21 @@ test("requests do not wait for a dead holder's lease, and count in their order",
   expect([commands, stream.all('user').length]).toEqual([['touch a'], 1]);
 });
 
+test('a message that both instances are sent with one Idempotency-Key is stored once', async () => {
+  const { here, there, model } = await startTwo();
+  model.script({ text: 'Working.', hold: never });
+  const post = (chat, text) => chat.post('messages', { text }, { 'idempotency-key': text });
+  // The first begins the turn, and the second joins it.
+  for (const text of ['go', 'and this']) {
+    const replies = await Promise.all([here, there, here, there].map((chat) => post(chat, text)));
+    expect(replies.map(({ status }) => status)).toEqual([202, 202, 202, 202]);
+  }
+  const stream = await there.follow();
+  for (const chat of [here, there]) await chat.post('cancel');
+  await stream.next('done');
+  expect(stream.all('user').map(({ text }) => text)).toEqual(['go', 'and this']);
+});
+
 test('a stream that is open takes up what a dead instance has left, once its lease ends', async () => {
   const { here, there, model, prefix, belay, close } = await startTwo();
   model.script({ text: 'Cut', hold: never }, { text: 'Whole.' });

@@ -93,7 +93,7 @@ export function clientOf(url, token, always = {}) {
       id,
       path,
       read: (query = '') => call('GET', path + query),
-      post: (action, body) => call('POST', `${path}/${action}`, body),
+      post: (action, body, headers) => call('POST', `${path}/${action}`, body, headers),
       send: (text, more) => stream('POST', `${path}/messages`, { text, ...more }),
       follow: (after) =>
         stream('GET', `${path}/events`, undefined, after && { 'last-event-id': after }),

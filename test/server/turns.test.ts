@@ -375,6 +375,44 @@ test("the server's secrets are masked and kept from commands", async () => {
   expect(JSON.stringify([environments, stream.raw, model.requests])).not.toContain(SECRET);
 });
 
+test("a user's masks are their own, and the same on every instance", async () => {
+  const text = 'password=hunter2-x9';
+  const { as, another, model } = await startTeam({ files: { 'a.txt': text } });
+  async function masksOf(client) {
+    model.script({ calls: [read('a.txt')] }, { text: 'Done.' });
+    const stream = await (await client.chat()).send(text);
+    await stream.ended;
+    return stream.raw.match(/\[secret:\w+\]/g);
+  }
+  const [typed, inFile] = await masksOf(await as('ann', 'admin'));
+  expect(inFile).toBe(typed);
+  expect(await masksOf(await (await another()).as('ann', 'admin'))).toEqual([typed, typed]);
+  expect(await masksOf(await as('bob', 'admin'))).not.toContain(typed);
+});
+
+test('a message that is sent again with its Idempotency-Key is stored once', async () => {
+  const { ann, chat, model } = await startChat();
+  model.script({ text: 'One.' }, { text: 'Two.' }, { text: 'Three.' });
+  const post = (by, key, text = 'go') =>
+    by('POST', `${chat.path}/messages`, { text }, { 'idempotency-key': key });
+  const first = await post(ann.stream, 'a');
+  await first.ended;
+  await (
+    await post(ann.stream, 'b')
+  ).ended;
+  const again = await post(ann.stream, 'a');
+  await again.ended;
+  expect([again.text(), outline(again)]).toEqual(['One.', outline(first)]);
+  expect(await post(ann.call, 'a')).toMatchObject({ status: 202, body: { lastEventId: '0' } });
+
+  // A key that is used for other words loses nothing.
+  await (
+    await post(ann.stream, 'a', 'stop')
+  ).ended;
+  const said = (await chat.read()).body.events.filter(({ event }) => event === 'user');
+  expect(said.map(({ data }) => data.text)).toEqual(['go', 'go', 'stop']);
+});
+
 test('only whole paths are hidden', () => {
   const hide = placeHider('/srv/a+b/.belay', '/srv/a+b');
   expect(hide('/srv/a+b/.belay/x /srv/a+b/y /srv/a+b. /srv/a+bc /mnt/srv/a+b')).toBe(

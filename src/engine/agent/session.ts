@@ -79,6 +79,10 @@ function contentOf({ text, attached, targets, mode, choice, json, compact }: Use
   return JSON.stringify([text, attached, targets, mode, choice, json, compact]);
 }
 
+export function messageWithKey(events: readonly Event[], key: string): Event | undefined {
+  return events.find((event) => event.type === 'user' && event.idempotencyKey === key);
+}
+
 /** Holds a conversation's lease for the length of one turn, and is its only writer meanwhile. */
 export class Session {
   readonly journal: Journal;
@@ -250,6 +254,7 @@ export class Session {
       json,
       byHand,
       compact,
+      idempotencyKey,
       choice = progress.choice,
       targets = progress.targets,
       mode = progress.mode,
@@ -263,7 +268,9 @@ export class Session {
       ...(json && { json }),
       ...(byHand && { byHand }),
       ...(compact && { compact }),
+      ...(idempotencyKey && { idempotencyKey }),
     };
+    if (idempotencyKey && messageWithKey(this.journal.events, idempotencyKey)) return;
     if (this.#isDoubleSend(body, message)) return;
     if (this.#isAbandoned()) this.#end({ reason: 'interrupted' });
     this.journal.append({ type: 'user', ...body });

@@ -57,4 +57,6 @@ export interface UserMessage {
   byHand?: string;
   /** The user asks for a summary to go on from. `text` is `/compact` and what to keep. */
   compact?: true;
+  /** From a client that may send the message again. A conversation takes each key once. */
+  idempotencyKey?: string;
 }

@@ -94,14 +94,13 @@ export class Tasks {
   }
 
   async #begin(conversation: string, text: string): Promise<Turn> {
-    let before = 0;
-    await this.#service.limits.beginTurn(this.#caller, conversation, async () => {
+    const before = await this.#service.limits.beginTurn(this.#caller, conversation, async () => {
       const { seq, inTurn } = await this.#conversations.head(conversation);
       if (inTurn) {
         throw new UnsupportedOperationError('A task of this context is open. Answer or cancel it.');
       }
-      before = seq;
       await this.#conversations.send(conversation, text, { deliberate: true });
+      return seq;
     });
     const turn = (await this.turnsOf(conversation)).find(({ seq }) => seq > before);
     if (turn) return turn;

@@ -1,4 +1,6 @@
+import { hash } from 'node:crypto';
 import * as z from 'zod';
+import { messageWithKey } from '../../engine/agent/session.ts';
 import { MODES } from '../../engine/conversation/user-message.ts';
 import { answer, answerSchema } from '../answers.ts';
 import { HttpError } from '../errors.ts';
@@ -44,29 +46,50 @@ function holdStream({ service, context, caller, conversation }: Call): Omit<Stre
   };
 }
 
+/** The body is part of it, so that a key that is used again for other words loses no message. */
+function idempotencyKeyOf({ context, body }: Call): string | undefined {
+  const given = context.req.header('Idempotency-Key');
+  return given ? hash('sha256', JSON.stringify([given, body]), 'base64url') : undefined;
+}
+
+/** Sends the message, unless it is stored already. Resolves to a `seq` that it comes after. */
+async function sendOnce(call: Call<unknown, z.output<typeof messageSchema>>): Promise<number> {
+  const { service, caller, conversation } = call;
+  const { text, attached, hosts, mode, model } = call.body;
+  const { conversations } = caller;
+  const idempotencyKey = idempotencyKeyOf(call);
+  const targets = hosts && (await caller.hosts.pick(hosts));
+  const choice = model === undefined ? undefined : { model: model || undefined };
+  return service.limits.beginTurn(caller, conversation.id, async () => {
+    const { seq } = await conversations.head(conversation.id);
+    if (idempotencyKey) {
+      const messages = await conversations.events(conversation.id, ['user']);
+      const stored = messageWithKey(messages, idempotencyKey);
+      if (stored) return stored.seq - 1;
+    }
+    // A first copy that is still on its way lands after `seq`, and the session then drops this one.
+    const options = { attached, targets, mode, choice, idempotencyKey, deliberate: true };
+    await conversations.send(conversation.id, text, options);
+    return seq;
+  });
+}
+
 const send = defineRoute({
   name: 'sendMessage',
   summary:
-    'Start a turn, or join the running one. With `Accept: text/event-stream`, receive its events up to `done`.',
+    'Start a turn, or join the running one. ' +
+    'With `Accept: text/event-stream`, receive its events up to `done`.',
   method: 'post',
   path: '/conversations/{conversation}/messages',
+  headers: { 'Idempotency-Key': 'A request with the key and body of an earlier one adds nothing.' },
   body: messageSchema,
   status: 202,
   reply: z.object({ lastEventId: z.string().describe('The message comes after it.') }),
   streams: 'text/event-stream',
   async handle(call) {
-    const { service, context, caller, conversation } = call;
-    const { text, attached, hosts, mode, model } = call.body;
-    const { conversations } = caller;
-    const stream = context.req.header('Accept')?.includes('text/event-stream') && holdStream(call);
-    const targets = hosts && (await caller.hosts.pick(hosts));
-    const choice = model === undefined ? undefined : { model: model || undefined };
-    let after = '';
-    await service.limits.beginTurn(caller, conversation.id, async () => {
-      after = String((await conversations.head(conversation.id)).seq);
-      const options = { attached, targets, mode, choice, deliberate: true };
-      await conversations.send(conversation.id, text, options);
-    });
+    const wantsStream = call.context.req.header('Accept')?.includes('text/event-stream');
+    const stream = wantsStream && holdStream(call);
+    const after = String(await sendOnce(call));
     if (!stream) return { lastEventId: after };
     return new EventStream({ ...stream, after, oneTurn: true }).open();
   },
