@@ -7,8 +7,19 @@ export type Intent = keyof typeof INTENTS;
 
 const MAX_QUERY = 2000;
 /** What stands before the verb of a request. */
-const LEAD_IN =
-  /^(?:\W*(?:please|how (?:do|can|should) (?:i|we|you)|how to|(?:can|could|would|will) (?:you|i|we)|(?:i|we)(?:'d| would)? (?:want|need|like|have) to|help me(?: to)?|let'?s|let me|is there a way to|a tool (?:to|that|for))\b)+/i;
+const LEAD_INS = [
+  'please',
+  'how (?:do|can|should) (?:i|we|you)',
+  'how to',
+  '(?:can|could|would|will) (?:you|i|we)',
+  "(?:i|we)(?:'d| would)? (?:want|need|like|have) to",
+  'help me(?: to)?',
+  "let'?s",
+  'let me',
+  'is there a way to',
+  'a tool (?:to|that|for)',
+];
+const LEAD_IN = new RegExp(String.raw`^(?:\W*(?:${LEAD_INS.join('|')})\b)+`, 'i');
 
 /** A word, or a Chinese character, and what it is compared by. */
 interface Token {
