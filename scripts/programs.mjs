@@ -1,6 +1,6 @@
 // Finds, installs and runs the outside programs that the scripts and the test rigs need.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -49,6 +49,22 @@ export function condaProgram(name, spec, otherwise) {
     writeFileSync(stamp, '');
   }
   return onWindows ? join(prefix, `${name}.exe`) : join(prefix, 'bin', name);
+}
+
+/** The node_modules of .tools/FOLDER, where a package is installed on first use, without scripts. */
+export function npmTool(folder, name, version) {
+  const prefix = join(root, '.tools', folder);
+  const modules = join(prefix, 'node_modules');
+  // npm writes this last, so an install that was cut short is made again.
+  const record = join(modules, '.package-lock.json');
+  const { packages } = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : {};
+  if (packages?.[`node_modules/${name}`]?.version !== version) {
+    console.error(`Installing ${name} ${version} in .tools/${folder}`);
+    mkdirSync(prefix, { recursive: true });
+    const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--save-exact'];
+    run('npm', ['install', '--prefix=.', ...options, `${name}@${version}`], { cwd: prefix });
+  }
+  return modules;
 }
 
 export function codeServer() {

@@ -1,19 +1,13 @@
 // Real opencode on the scripted model, in a home of its own and with nothing fetched.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { root, run } from '../../scripts/programs.mjs';
+import { npmTool } from '../../scripts/programs.mjs';
 import { writeFiles } from './folders.ts';
 import { MODEL } from './scripted-model.ts';
 
 /** The path of its program in .tools/, installed on first use. */
 function opencode() {
-  const folder = join(root, '.tools', 'opencode');
   const build = `opencode-${process.platform}-${process.arch}`;
-  const program = join(folder, 'node_modules', build, 'bin', 'opencode');
-  if (!existsSync(program)) {
-    run('npm', ['install', '--prefix', folder, '--ignore-scripts', `${build}@1.19.5`]);
-  }
-  return program;
+  return join(npmTool('opencode', build, '1.19.5'), build, 'bin', 'opencode');
 }
 
 /** An entry for the setting `agents`, which amends the preset. */
