@@ -7,6 +7,9 @@ import { faultIn } from './request-rules.ts';
 
 export const MODEL = 'scripted-model';
 
+/** It costs nothing, so that no event comes into a test's log at a time of its own. */
+const NOTHING_LEARNED = { text: 'NONE', usage: { prompt_tokens: 0, completion_tokens: 0 } };
+
 /**
  * A reply is one of these, or a function from the request's body to one:
  *   { text, reasoning, calls: [[name, args]], finish, usage, chunkMs, hold, cut }
@@ -51,7 +54,7 @@ export async function startScriptedModel(rules = {}) {
     // A connection test takes nothing from the script.
     const isTest = body.messages[0].content === 'This is a connection test.';
     const script = isLesson ? teachings : replies;
-    const next = isTest ? { text: 'OK' } : (script.shift() ?? (isLesson && { text: 'NONE' }));
+    const next = isTest ? { text: 'OK' } : (script.shift() ?? (isLesson && NOTHING_LEARNED));
     const reply = typeof next === 'function' ? await next(body) : next;
     if (!reply) return respond(response, failure(400, 'The script has no reply left.'));
     await reply.wait;

@@ -1,7 +1,7 @@
 // What each side is told of the other: an agent's prompt, and the note for Belay's model after it.
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { auditOf } from '../conversation/audit.ts';
-import type { Event } from '../conversation/events.ts';
+import { type Event, isInTurn } from '../conversation/events.ts';
 import { contextOf, noteOf } from '../conversation/exchanges.ts';
 import { hostsOf } from '../conversation/hosts.ts';
 import { MODE_NOTES } from '../conversation/request.ts';
@@ -91,7 +91,7 @@ function blocksOf(event: Event): ContentBlock[] {
 /** Where the messages begin that are to be answered now. One that failed and was left is not. */
 function unansweredFrom(events: Event[], lastHeard: number): number {
   const turnStart = events.findLastIndex(
-    ({ type }, at) => type === 'user' && ['done', 'undone'].includes(events[at - 1]?.type ?? ''),
+    ({ type }, at) => type === 'user' && at > 0 && !isInTurn(events[at - 1]!),
   );
   return Math.max(lastHeard, turnStart);
 }

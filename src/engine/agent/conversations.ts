@@ -191,7 +191,8 @@ export class Conversations {
   async head(id: string): Promise<{ seq: number; inTurn: boolean; isFinished: boolean }> {
     const last = await this.#store.lastEvent(id);
     if (!last) await this.#assertExists(id);
-    const isFinished = !last || (last.type === 'done' && last.reason === 'finished');
+    const end = last?.type === 'learned' ? await this.#store.lastEvent(id, 'done') : last;
+    const isFinished = !end || (end.type === 'done' && end.reason === 'finished');
     return { seq: last?.seq ?? 0, inTurn: last !== undefined && isInTurn(last), isFinished };
   }
 

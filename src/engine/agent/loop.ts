@@ -21,6 +21,7 @@ export async function runLoop(agent: Agent, turn: Turn, mustEnd = () => false): 
   const { journal, signal } = turn;
   const { progress } = journal;
   const config = agent.config();
+  agent.memories.learnWith(config, journal);
   warnOfUntrusted(journal, config);
   // First, since a sub-agent's rights are those of this moment.
   const pipeline = await pipelineFor(agent, turn, config);

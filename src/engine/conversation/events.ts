@@ -251,7 +251,10 @@ export type EventBody =
   | Aside;
 
 /** What happens between turns. */
-export type Aside = { type: 'undone' } & Undone;
+export type Aside =
+  | ({ type: 'undone' } & Undone)
+  /** What the request for learning from an earlier turn has used. */
+  | { type: 'learned'; usage: Usage; total: Usage };
 
 /**
  * `seq` counts from 1 without gaps. Deltas that are stored joined share one `seq`, so only a live
@@ -301,7 +304,7 @@ export function targetOf(proposal: Proposal): string {
 
 /** Whether a turn is under way when this is the last event. */
 export function isInTurn({ type }: EventBody): boolean {
-  return type !== 'done' && type !== 'undone';
+  return type !== 'done' && type !== 'undone' && type !== 'learned';
 }
 
 export function isDelta<Body extends EventBody>(event: Body): event is Body & Delta {

@@ -137,6 +137,7 @@ export class Progress {
       case 'reply':
         return this.#onReply(event);
       case 'spent':
+      case 'learned':
         this.usage = event.total;
         return;
       case 'start':

@@ -159,6 +159,7 @@ export class Transcript {
         this.rows.push({ kind: 'compaction', key, compaction: event });
         break;
       case 'spent':
+      case 'learned':
         this.usage = event.total;
         break;
       case 'continue':

@@ -6,7 +6,7 @@ import type { Keeper } from './keeper.ts';
 import type { MemoryParts } from './parts.ts';
 import { draftOf } from './procedures.ts';
 import { MAX_TEXT, withoutSecrets } from './text.ts';
-import type { Memory, MemoryBook, SkillDraft, Thumb } from './types.ts';
+import type { BookFilter, Memory, MemoryBook, SkillDraft, Thumb } from './types.ts';
 
 export interface BookHooks {
   changed(): void;
@@ -44,9 +44,7 @@ export class Book implements MemoryBook {
     this.#hooks = hooks;
   }
 
-  async list({ all, conversation, ids }: Parameters<MemoryBook['list']>[0] = {}): Promise<
-    Memory[]
-  > {
+  async list({ all, conversation, ids }: BookFilter = {}): Promise<Memory[]> {
     const { rows } = this.#keeper;
     const taught = conversation && (await this.#taughtBy(await this.#versionsOf(conversation)));
     if (ids?.length === 0) return [];

@@ -47,11 +47,14 @@ moved, changed, switched, 是, 使用, 用, 改为, 改成, 换成, 位于`);
 /** What parts a subject from what is said of it. */
 const LINK = new RegExp(`${VERBS}|[=：]|: |(?<!现)在`, 'i');
 const SMALL = new Set(
-  'the a an our we i my this is are be do does don doesn t to on in at of for with has have it use uses run runs listen listens live lives always please 的 了 是 在 用 使 为 我 们 都 要 请 上 里'.split(
-    ' ',
-  ),
+  `the a an our we i my this is are be do does don doesn t to on in at of for with has have it
+  use uses run runs listen listens live lives always please
+  的 了 是 在 用 使 为 我 们 都 要 请 上 里`.split(/\s+/),
 );
+/** A word with a digit or a slash, or a name with dots. */
 const VALUE = /[\w.:/@~-]*[\d/][\w.:/@~-]*|\w+(?:\.\w+)+/g;
+/** As in "is Alice" and "是张三". */
+const PROPER_NAME = /(?<=^(?:is|是) *)[A-Z][\w-]*\W*$|(?<=^是)\p{Script=Han}{2,3}。?$/u;
 
 interface Claim {
   /** What it speaks of. Empty if that is "we", or cannot be told. */
@@ -80,32 +83,34 @@ function sortOf(value: string): string {
   return value.includes('/') ? 'path' : 'name';
 }
 
-function claimOf(fact: string): Claim {
-  const text = fact.replace(FORMER, '');
-  const plain = (part: string): string => part.replace(CHANGE, ' ').replace(NEGATION, ' ');
-  const link = LINK.exec(text);
-  // With no verb that we know, it is about its first two words.
-  const at = link?.index ?? /^[\w.-]+ [\w.-]+ /.exec(text)?.[0].length ?? 0;
-  const values = new Map<string, Set<string>>();
+/** Takes the values out of what is said of a subject. `rest` is what remains. */
+function valuesIn(predicate: string): { values: Claim['values']; rest: string } {
+  const values: Claim['values'] = new Map();
   function take(sort: string, value: string): string {
     values.set(sort, (values.get(sort) ?? new Set()).add(value.toLowerCase().replace(/\.$/, '')));
     return ' ';
   }
-  const takeRival = (word: string): string => {
-    const line = RIVALS.findIndex((rivals) =>
-      rivals.includes(word.toLowerCase().replace(/days$/, 'day')),
-    );
+  function takeRival(word: string): string {
+    const singular = word.toLowerCase().replace(/days$/, 'day');
+    const line = RIVALS.findIndex((rivals) => rivals.includes(singular));
     return line < 0 ? word : take(String(line), word);
-  };
-  const rest = plain(text.slice(at))
+  }
+  const rest = predicate
     .replace(VALUE, (value) => take(sortOf(value), value))
     .split(CHINESE_RIVALS)
     .map((piece, index) => (index % 2 ? takeRival(piece) : piece.replace(/[a-z]+/gi, takeRival)))
     .join(' ')
-    .replace(/(?<=^(?:is|是) *)[A-Z][\w-]*\W*$|(?<=^是)\p{Script=Han}{2,3}。?$/u, (name) =>
-      take('name', name),
-    );
-  const subject = new Set(termsOf(plain(text.slice(0, at))));
+    .replace(PROPER_NAME, (name) => take('name', name));
+  return { values, rest };
+}
+
+function claimOf(fact: string): Claim {
+  const text = fact.replace(FORMER, '');
+  const plain = (part: string): string => part.replace(CHANGE, ' ').replace(NEGATION, ' ');
+  // With no verb that we know, it is about its first two words.
+  const subjectEnd = LINK.exec(text)?.index ?? /^[\w.-]+ [\w.-]+ /.exec(text)?.[0].length ?? 0;
+  const subject = new Set(termsOf(plain(text.slice(0, subjectEnd))));
+  const { values, rest } = valuesIn(plain(text.slice(subjectEnd)));
   return {
     subject,
     terms: new Set([...subject, ...termsOf(rest)]),

@@ -79,12 +79,17 @@ function isHarmless({ kind, text }: Note, { words, steps }: TurnRecord): boolean
   return reachesOf(text).every((each) => vouched.includes(each));
 }
 
+/** A small model adds bullets, numbers and bold to its lines. */
+const LABELLED = /^[\s*#>\d.-]*(HINT|FACT|USER)\W*?[:：][\s*]*(.+)/i;
+const REPLACES = /[(（] *replaces\D*(\d*) *[)）]\.?/i;
+const SAYS_NOTHING = /^\W*(?:none|nothing|n\/a|no |无|没有)/i;
+
 function noteIn(line: string, record: TurnRecord): Note | undefined {
-  const [, label, rest] = /^[\s*#>\d.-]*(HINT|FACT|USER)\W*?[:：][\s*]*(.+)/i.exec(line) ?? [];
+  const [, label, rest] = LABELLED.exec(line) ?? [];
   if (!label || !rest) return undefined;
-  const [mark = '', number] = /[(（] *replaces\D*(\d*) *[)）]\.?/i.exec(rest) ?? [];
+  const [mark = '', number] = REPLACES.exec(rest) ?? [];
   const text = oneLine(rest.replace(mark, ''));
-  const isEmpty = bare(text).length < 6 || /^\W*(?:none|nothing|n\/a|no |无|没有)/i.test(text);
+  const isEmpty = bare(text).length < 6 || SAYS_NOTHING.test(text);
   if (isEmpty || text.length > MAX_NOTE || bare(SYSTEM).includes(bare(text))) return undefined;
   const outdates = record.known[Number(number) - 1]?.id;
   const said = sentenceOf(text, record.words);

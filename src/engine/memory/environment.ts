@@ -35,28 +35,33 @@ const INITS = [
 const SYSTEM_PACKAGES = /^(apt|dnf|yum|apk|pacman|zypper|brew)(?:-get|-cache)? (?!-+v)/i;
 const PACKAGES =
   /^(npm|pnpm|yarn|bun|pip|uv|poetry|cargo|composer|bundle)3? (?:install|i|ci|add|sync|update)\b/;
-const SERVICE =
-  /^(?:systemctl (?:--?[\w-]+ )*(?:status|start|restart|reload|is-active)|(?:rc-)?service) (\w[\w@-]{0,39})/;
-const RUNNING = /^ *(\w[\w@-]{0,39})\.service +loaded +active +running/gm;
-const RUNNERS = String.raw`(?:(?:npm|pnpm|yarn|bun)(?: run)?|make|just|cargo|go|dotnet|deno|(?:\./)?(?:mvn|gradle)w?(?: clean)?)`;
-const TOOLS = '(?:npx |pnpm exec |uv run |poetry run |python3? -m )?';
+const UNIT = String.raw`(\w[\w@-]{0,39})`;
+const USES_UNIT = oneOf('status, start, restart, reload, is-active');
+const SERVICE = new RegExp(
+  String.raw`^(?:systemctl (?:--?[\w-]+ )*${USES_UNIT}|(?:rc-)?service) ${UNIT}`,
+);
+const RUNNING = new RegExp(String.raw`^ *${UNIT}\.service +loaded +active +running`, 'gm');
+
+const PACKAGE_SCRIPT = '(?:npm|pnpm|yarn|bun)(?: run)?';
+const JAVA_BUILD = String.raw`(?:\./)?(?:mvn|gradle)w?(?: clean)?`;
+const RUNNER = `(?:${PACKAGE_SCRIPT}|${JAVA_BUILD}|make|just|cargo|go|dotnet|deno)`;
+const LAUNCHER = '(?:npx |pnpm exec |uv run |poetry run |python3? -m )?';
+const TEST_SCRIPT = String.raw`(?:sh |bash |node |\./)[\w/]*test\w*\.\w+$`;
+
+/** Such as `npm run test:unit` for the target "test", or `npx jest` for the tool "jest". */
+function commandOf(targets: string, tools: string, ...others: string[]): RegExp {
+  const forms = [
+    String.raw`${RUNNER} (?:${targets})\b[\w:-]*`,
+    `${LAUNCHER}(?:${tools})`,
+    ...others,
+  ];
+  return new RegExp(`^(?:${forms.join('|')})`);
+}
+
 const COMMANDS = [
-  [
-    'test',
-    new RegExp(
-      `^(?:${RUNNERS} test\\b[\\w:-]*|${TOOLS}(?:pytest|vitest(?: run)?|jest|unittest)|node --test|(?:sh |bash |node |\\./)[\\w/]*test\\w*\\.\\w+$)`,
-    ),
-  ],
-  [
-    'build',
-    new RegExp(`^(?:${RUNNERS} (?:build|compile|package)\\b[\\w:-]*|make$|${TOOLS}tsc\\b)`),
-  ],
-  [
-    'lint',
-    new RegExp(
-      `^(?:${RUNNERS} (?:lint|clippy|vet)\\b[\\w:-]*|${TOOLS}(?:eslint|oxlint|ruff check))`,
-    ),
-  ],
+  ['test', commandOf('test', 'pytest|vitest(?: run)?|jest|unittest', 'node --test', TEST_SCRIPT)],
+  ['build', commandOf('build|compile|package', String.raw`tsc\b`, 'make$')],
+  ['lint', commandOf('lint|clippy|vet', 'eslint|oxlint|ruff check')],
 ] as const;
 
 function* sightingsIn(line: string, output: string): Generator<[Aspect, string | undefined]> {

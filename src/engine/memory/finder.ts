@@ -11,9 +11,12 @@ const MAX_QUERY = 600;
 const CANDIDATES = 300;
 const FOUND = 4;
 const WEIGHTS = { text: 1, topic: 0.5 };
-/** A memory has few words, so one that is only like a word of the message is often a chance. */
+/** A memory has few words, so a match by synonym alone is often by chance, and counts for little. */
 const TUNING = { unseen: 100, synonym: 0.6, rephrasing: 0.25 };
-/** The least evidence, in words that one memory alone has. A long message shares more by chance. */
+/**
+ * The score that a memory needs, where 1 is that of a word which no other memory has. A long message
+ * shares more words by chance, so it needs more.
+ */
 const EVIDENCE = { least: 0.73, base: 0.45, perByte: 0.003 };
 /** Beside one that fits far better, a memory most likely shares words by chance. */
 const LEAST_OF_BEST = 0.4;

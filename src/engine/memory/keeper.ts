@@ -4,8 +4,9 @@ import { scopeKey } from '../store/memories.ts';
 import type { Lesson } from '../store/memory-lessons.ts';
 import type { MemoryRows, StoredMemory } from '../store/memory-rows.ts';
 import { isProven } from './procedures.ts';
+import type { Thumb } from './types.ts';
 
-export const MAX_IN_SCOPE = 10_000;
+const MAX_IN_SCOPE = 10_000;
 
 /** A turn, by its conversation and the `seq` of its ending. */
 export type Origin = Pick<Lesson, 'conversation' | 'turn'>;
@@ -15,6 +16,12 @@ export type NewMemory = Pick<StoredMemory, 'id' | 'kind' | 'scope' | 'text' | 'a
 /** Two windows that learn the same thing write the same row. */
 export function idOf(kind: MemoryKind, scope: MemoryScope | undefined, about: string): string {
   return hash('sha256', [kind, scope && scopeKey(scope), about].join('\0')).slice(0, 12);
+}
+
+/** A thumb overrules what the log says of its turn, unless the turn was undone. */
+function isSuccess({ outcome, thumb }: Lesson & { thumb: Thumb | null }): boolean {
+  if (outcome === 'undone') return false;
+  return thumb ? thumb === 'up' : outcome !== 'failed';
 }
 
 /** Keeps memories, their success rates and the drafts made from them in step. */
@@ -42,14 +49,11 @@ export class Keeper {
     await this.recount(lesson.memory);
   }
 
-  /** A thumb overrules what the log says of its turn, unless the turn was undone. */
   async recount(id: string): Promise<void> {
     const memory = await this.rows.get(id);
     if (memory?.kind !== 'experience' && memory?.kind !== 'fact') return;
     const lessons = await this.rows.lessons.about(id);
-    const worked = lessons.filter(({ outcome, thumb }) =>
-      thumb ? thumb === 'up' && outcome !== 'undone' : outcome === 'worked' || outcome === 'stated',
-    ).length;
+    const worked = lessons.filter(isSuccess).length;
     if (memory.kind === 'fact') {
       // What the model has concluded falls with the turns that it was drawn from.
       const failed = Number(memory.author === 'model' && worked === 0);

@@ -4,12 +4,13 @@ import type { Event, ToolCall } from '../conversation/events.ts';
 
 export const COMMAND_TOOLS = ['run_command', 'ssh_execute'];
 /** With the word for each in a list of steps. */
-export const FILE_TOOLS: Record<string, string> = {
-  edit_file: 'edit',
-  write_file: 'edit',
-  move_file: 'move',
-  delete_file: 'delete',
-};
+export const FILE_TOOLS = new Map([
+  ['edit_file', 'edit'],
+  ['write_file', 'edit'],
+  ['move_file', 'move'],
+  ['delete_file', 'delete'],
+]);
+/** A cheap first look, before the code that reads statements is loaded. */
 export const MAY_STATE = /remember|in mind|forget|记住|记下|记一下|记得|記住|别忘|不要忘/i;
 
 /** For a log that ends with a `done`. */
@@ -24,7 +25,7 @@ export function workingCalls(events: readonly Event[]): ToolCall[] {
   return lastTurn(events)
     .flatMap((event) => (event.type === 'reply' && !event.own ? event.calls.map(realCall) : []))
     .filter(
-      ({ name }) => COMMAND_TOOLS.includes(name) || name in FILE_TOOLS || !own.includes(name),
+      ({ name }) => COMMAND_TOOLS.includes(name) || FILE_TOOLS.has(name) || !own.includes(name),
     );
 }
 

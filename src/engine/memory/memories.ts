@@ -12,14 +12,14 @@ import type { Learner } from './learner.ts';
 import type { MemoryParts } from './parts.ts';
 import type { MemoryBook } from './types.ts';
 
-/** Long enough for `belay run` to have ended. */
+/** The index is renewed this long after a change. `belay run` has ended by then, and skips it. */
 const REFRESH_MS = 200;
 
 export class Memories {
   readonly #parts: MemoryParts;
   readonly #listeners = new Set<() => void>();
   readonly #running = new Set<Promise<unknown>>();
-  /** By a running turn's log. Its lesson goes to its service, whatever the default is by then. */
+  /** By a running turn's log. */
   readonly #turnConfigs = new WeakMap<readonly Event[], LoadedConfig>();
   #writers?: Promise<{ book: MemoryBook; learner: Learner }>;
   #finder?: Finder;
@@ -42,9 +42,14 @@ export class Memories {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Ends the request for learning, since a local server may take only one at a time. */
+  /** A turn begins. It ends the request for learning, as a local server may take one at a time. */
   giveWay(): void {
     this.#givingWay.abort();
+  }
+
+  /** A turn's lesson goes to the service that it ran on, whatever the default is by its end. */
+  learnWith(config: LoadedConfig, { events }: Journal): void {
+    this.#turnConfigs.set(events, config);
   }
 
   /** While the user types, so that the first message does not wait for the index. */
@@ -60,8 +65,6 @@ export class Memories {
 
   /** Before each round. It adds to the log once for a message at most, and never rejects. */
   async recall(config: LoadedConfig, journal: Journal, conversation: string): Promise<void> {
-    this.giveWay();
-    this.#turnConfigs.set(journal.events, config);
     const last = journal.events.findLast(
       ({ type }) => type === 'user' || type === 'round' || type === 'recall',
     );

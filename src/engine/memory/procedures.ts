@@ -1,21 +1,44 @@
 // An approach that keeps working becomes the draft of a skill.
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import type { StoredMemory } from '../store/memory-rows.ts';
+import { partsOf } from './steps.ts';
 import { clip } from './text.ts';
 import type { SkillDraft } from './types.ts';
 
 const TIMES = 3;
 const MAX_NAME = 48;
+const MAX_NAME_PARTS = 4;
+/** They say nothing of a step. What they are given to run does. */
+const RUNNERS = new Set(
+  `sh bash zsh pwsh node deno bun tsx ts-node python python3 ruby perl php java
+  npm npx pnpm yarn uv uvx poetry bundle make just run exec`.split(/\s+/),
+);
 
-/** A single command is no procedure, and neither is "edit, then test". */
-export function isProven({ worked, failed, detail }: StoredMemory): boolean {
-  const commands = detail.steps?.filter((step) => step.startsWith('`')) ?? [];
-  return worked >= TIMES && worked > 2 * failed && commands.length > 1;
+function commandsOf({ detail: { steps = [] } }: StoredMemory): string[] {
+  return steps.filter((step) => step.startsWith('`')).map((step) => step.slice(1, -1));
 }
 
-function nameOf({ topic, detail }: StoredMemory): string {
-  const programs = (detail.approach ?? []).map((step) => step.toLowerCase().match(/[a-z\d]+/)?.[0]);
-  const name = [...new Set([topic, ...programs.filter(Boolean)])].slice(0, 4).join('-');
+/** A single command is no procedure, and neither is "edit, then test". */
+export function isProven(experience: StoredMemory): boolean {
+  const { worked, failed } = experience;
+  return worked >= TIMES && worked > 2 * failed && commandsOf(experience).length > 1;
+}
+
+/** Such as "docker" for `docker image prune`, and "migrate" for `node scripts/migrate.js`. */
+function labelOf(command: string): string {
+  const telling = command
+    .toLowerCase()
+    .split(/\s+/)
+    .map((word) => parse(word).name)
+    .find((word) => !word.startsWith('-') && !RUNNERS.has(word));
+  return telling?.match(/[a-z\d]+/g)?.join('-') ?? '';
+}
+
+function nameOf(procedure: StoredMemory): string {
+  const labels = commandsOf(procedure).flatMap(partsOf).map(labelOf).filter(Boolean);
+  // "code" is the topic of all that fits no other.
+  const topic = procedure.topic === 'code' && labels.length > 0 ? [] : [procedure.topic];
+  const name = [...new Set([...topic, ...labels])].slice(0, MAX_NAME_PARTS).join('-');
   return name.slice(0, MAX_NAME).replace(/-$/, '');
 }
 

@@ -5,7 +5,6 @@ import type { MemoryScope } from '../conversation/memories.ts';
 import { COMMAND_TOOLS, FILE_TOOLS, lastTurn, workingCalls } from './last-turn.ts';
 
 export interface Step {
-  call: string;
   scope: MemoryScope;
   /** As a list of steps shows it. */
   text: string;
@@ -30,9 +29,8 @@ const CHECKS =
 /** Whether a step with this mark could be part of any task. */
 export function isEveryday(mark: string): boolean {
   const [first = ''] = mark.split(' ');
-  return (
-    Object.values(FILE_TOOLS).includes(first) || NO_SUBCOMMAND.test(first) || CHECKS.test(mark)
-  );
+  const changesFile = [...FILE_TOOLS.values()].includes(first);
+  return changesFile || NO_SUBCOMMAND.test(first) || CHECKS.test(mark);
 }
 
 /** The first program of each pipeline, with its arguments. Good enough to label, never to rate. */
@@ -71,12 +69,13 @@ function describe(
   const paths = target
     .split(' → ')
     .map((path) => (!hosts && folder && isAbsolute(path) ? relative(folder, path) : path));
-  const text = name in FILE_TOOLS ? `${FILE_TOOLS[name]} ${paths.join(' ')}` : name;
+  const verb = FILE_TOOLS.get(name);
+  const text = verb ? `${verb} ${paths.join(' ')}` : name;
   return { text, marks: [text] };
 }
 
 /** Undefined where nothing can be told, as for a host that was not reached. */
-function fareOf(
+function outcomeOf(
   own: Event[],
   host?: string,
 ): { outcome: Step['outcome']; output: string } | undefined {
@@ -108,11 +107,11 @@ export function stepsOf(events: readonly Event[], folder: string | undefined): S
     const scopes: MemoryScope[] = [...hosts].map((host) => ({ kind: 'host', host }));
     if (scopes.length === 0 && folder) scopes.push({ kind: 'workspace', folder });
     return scopes.flatMap((scope): Step[] => {
-      const fare = fareOf(own, scope.kind === 'host' ? scope.host : undefined);
-      if (!fare) return [];
-      const command = line === undefined ? undefined : { line, output: fare.output };
+      const ended = outcomeOf(own, scope.kind === 'host' ? scope.host : undefined);
+      if (!ended) return [];
+      const command = line === undefined ? undefined : { line, output: ended.output };
       const looks = rated.rating.level === 'safe';
-      return [{ ...description, call: call.id, scope, outcome: fare.outcome, looks, command }];
+      return [{ ...description, scope, outcome: ended.outcome, looks, command }];
     });
   });
 }

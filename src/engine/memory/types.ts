@@ -25,10 +25,18 @@ export interface SkillDraft {
 
 export type Thumb = 'up' | 'down';
 
+export interface BookFilter {
+  /** With those of other workspaces. */
+  all?: boolean;
+  /** Only what this conversation has taught, in any of its versions and in any workspace. */
+  conversation?: string;
+  ids?: string[];
+}
+
 /** What a host can do with one owner's memories. */
 export interface MemoryBook {
-  /** Newest first. Without `all`, those of other workspaces are left out. */
-  list(filter?: { all?: boolean; conversation?: string; ids?: string[] }): Promise<Memory[]>;
+  /** Newest first. */
+  list(filter?: BookFilter): Promise<Memory[]>;
   /** Secrets in `text` are masked. False if there is no such memory. */
   edit(id: string, text: string): Promise<boolean>;
   /** Returns how many there were. */

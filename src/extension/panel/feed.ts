@@ -5,7 +5,7 @@ const FRAME_MS = 16;
 
 /** One conversation's live events, handed on in at most one batch a frame. */
 export class Feed {
-  /** The newest event so far. */
+  /** The newest event so far, apart from what learning adds in the background. */
   last: Event | undefined;
   readonly #deliver: (events: Event[]) => void;
   #batch: Event[] = [];
@@ -25,12 +25,12 @@ export class Feed {
       return undefined;
     }
     this.#unfollow = unfollow;
-    this.last = page.events.at(-1);
+    this.last = page.events.findLast(({ type }) => type !== 'learned');
     return page;
   }
 
   #add(event: Event): void {
-    this.last = event;
+    if (event.type !== 'learned') this.last = event;
     this.#batch.push(event);
     this.#pause ??= setTimeout(() => this.#flush(), 0);
   }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Transcript } from '../../../src/engine/conversation/transcript.ts';
 import { command, edit, lastMessage, never, read } from '../../rigs/engine.ts';
 import { failure } from '../../rigs/scripted-model.ts';
 import { learningEngine } from './rig.ts';
@@ -135,6 +136,16 @@ describe('a procedure', () => {
     expect(await recalled(TASK)).toEqual([CLEANED]);
   });
 
+  test.for([
+    [['node scripts/migrate.mjs --all', 'sh -e ./deploy_site.sh'], 'migrate-deploy-site'],
+    [['npm run build:docs', 'python3 -m http.server'], 'build-docs-http'],
+    [['node -e "1"', 'sh 部署.sh'], 'code'],
+  ])('of %j is named after what is run', async ([commands, name]) => {
+    const { work, book } = await learningEngine();
+    for (let times = 0; times < 3; times++) await work('Ship it', commands.map(command));
+    expect(await book.drafts()).toMatchObject([{ name }]);
+  });
+
   test('is withdrawn by a thumb, and stays away once declined', async () => {
     const { work, book } = await learningEngine();
     await work(TASK, CLEAN);
@@ -174,7 +185,7 @@ describe('the request', () => {
     model.teach(reply);
     const { chat } = await work(TASK, CLEAN);
     expect(model.lessons).toHaveLength(1);
-    expect(chat.events.at(-1)).toMatchObject({ type: 'done', reason: 'finished' });
+    expect(chat.all('done')).toMatchObject([{ reason: 'finished' }]);
     expect(await book.list()).toMatchObject([{ text: CLEANED }]);
     expect(logged).toEqual([]);
   });
@@ -188,6 +199,40 @@ describe('the request', () => {
     await (await open()).turn('Hello');
     await belay.memories.idle();
     expect(await texts('fact')).toEqual(['Images are stored on /data.']);
+  });
+
+  test('counts in the cost and the budget of its conversation', async () => {
+    const settings = { price: { input: 1, output: 0 }, budget: { tokens: 1_000_000 } };
+    const { work, model, conversations } = await learningEngine({ settings });
+    model.teach({ text: 'NONE', usage: { prompt_tokens: 1_000_000, completion_tokens: 0 } });
+    const { chat } = await work(TASK, CLEAN);
+    const { cost } = chat.all('reply').at(-1).total;
+    const transcript = new Transcript(await conversations.earlier(chat.id, 1000));
+    expect(transcript.usage.cost).toBeCloseTo(cost + 1, 6);
+    expect(transcript.activity).toBe('idle');
+    expect(await conversations.head(chat.id)).toMatchObject({ inTurn: false, isFinished: true });
+    expect((await chat.turn('Go on')).reason).toBe('budget');
+  });
+
+  test('is counted after the turn that another window runs meanwhile', async () => {
+    const { turn, work, belay, model, conversations, another } = await learningEngine();
+    const [lesson, reply] = [Promise.withResolvers(), Promise.withResolvers()];
+    model.teach({ wait: lesson.promise, text: 'NONE', usage: { prompt_tokens: 5000 } });
+    const { chat } = await turn(TASK, CLEAN);
+    await expect.poll(() => model.lessons).toHaveLength(1);
+    model.script({ wait: reply.promise, text: 'Hi.' });
+    const other = await another();
+    const there = await other.open(chat.id);
+    await there.send('Hello');
+    lesson.resolve();
+    await belay.memories.idle();
+    expect(await conversations.events(chat.id, ['learned'])).toEqual([]);
+
+    reply.resolve();
+    await expect.poll(() => conversations.head(chat.id)).toMatchObject({ inTurn: false });
+    await work('Something else');
+    const [last, learned] = (await conversations.events(chat.id, ['reply', 'learned'])).slice(-2);
+    expect(learned.total.input).toBe(last.total.input + 5000);
   });
 
   test('ends after 30 s', async () => {
