@@ -112,7 +112,9 @@ export class Session {
       onError: (error) => this.#abort.abort(error),
     });
     this.#approvals = new Approvals(this.journal);
-    this.#tidied = removeLeftovers(this.journal).catch((error: Error) => parts.log.error(error));
+    this.#tidied = removeLeftovers(this.journal, parts.attachments).catch((error: Error) =>
+      parts.log.error(error),
+    );
     // Each call that runs in parallel listens.
     setMaxListeners(0, this.#abort.signal);
   }

@@ -20,11 +20,14 @@ export function homeOf(home: string, owner: string): string {
 /** A conversation's large texts, kept beside the store: file versions and long output. */
 export class Attachments {
   readonly outputs: Outputs;
+  /** The path of a list of the files that an undo is writing. It is there only while one runs. */
+  readonly undoList: string;
   readonly #folder: string;
 
   constructor(home: string, conversation: string) {
     this.#folder = folderOf(join(home, 'attachments'), conversation);
     this.outputs = new Outputs(join(home, 'attachments'), conversation);
+    this.undoList = join(this.#folder, 'undoing');
   }
 
   /** Returns a name that depends on the content alone. Text is kept as UTF-8. */

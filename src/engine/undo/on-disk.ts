@@ -1,7 +1,9 @@
 // Undo of one file on this machine. Either all of it happens, or nothing.
-import { open, readFile, readlink, rm, symlink } from 'node:fs/promises';
+import { chmod, readFile, readlink, symlink, writeFile } from 'node:fs/promises';
 import type { FileName } from '../conversation/changes.ts';
 import type { Files } from '../ports.ts';
+import { diskFiles } from '../sources/files/disk.ts';
+import { withDraft } from '../sources/files/drafts.ts';
 import { identityOf, isTaken, statItself, typeOf } from '../sources/files/places.ts';
 import type { Attachments } from '../store/attachments.ts';
 import type { Folders } from './folders.ts';
@@ -128,15 +130,10 @@ async function holds(path: string, { type }: Step, bytes: Buffer): Promise<boole
 }
 
 /** Fails if a file has appeared there, and leaves no part of one behind. */
-async function create(path: string, bytes: Buffer, mode: number): Promise<void> {
-  const file = await open(path, 'wx', 0o600);
-  try {
-    await file.writeFile(bytes);
-    await file.chmod(mode);
-  } catch (error) {
-    await rm(path);
-    throw error;
-  } finally {
-    await file.close();
-  }
+function create(path: string, bytes: Buffer, mode: number): Promise<void> {
+  return withDraft(path, async (draft) => {
+    await writeFile(draft, bytes, { flag: 'wx', mode: 0o600 });
+    await chmod(draft, mode);
+    await diskFiles.move(draft, path);
+  });
 }

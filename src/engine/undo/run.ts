@@ -1,9 +1,10 @@
 // Undoes the files of a span, each once its old place is free.
-import { randomUUID } from 'node:crypto';
-import { dirname, join, sep } from 'node:path';
+import { hash } from 'node:crypto';
+import { basename, dirname, join, sep } from 'node:path';
 import { sumUp } from '../conversation/changed-files.ts';
+import type { FileName } from '../conversation/changes.ts';
 import type { Files, Log } from '../ports.ts';
-import { isInGit } from '../sources/files/places.ts';
+import { isInGit, statItself } from '../sources/files/places.ts';
 import type { Hosts } from '../sources/ssh/hosts.ts';
 import type { Attachments } from '../store/attachments.ts';
 import { Folders } from './folders.ts';
@@ -45,11 +46,25 @@ export class UndoRun {
   async run(): Promise<Outcomes> {
     const { jobs } = this.#selection;
     for (const job of jobs) await this.#attempt(job, async () => verdictOfLog(job));
+    await this.#takeUpRing(this.#open(jobs));
     await this.#inOrder(jobs.filter(({ steps }) => steps[0]?.type !== 'folder'));
     // What is left has something in its way, or is an empty folder.
     for (const job of this.#open(jobs)) await this.#undo(job);
     this.#takeBackFolders();
     return this.#outcomes;
+  }
+
+  /** An earlier undo was killed while a file stood aside, and some of its ring may be back. */
+  async #takeUpRing(jobs: Job[]): Promise<void> {
+    const moved = jobs.filter((job) => job.at && homeOf(job));
+    for (const job of moved) {
+      await this.#attempt(job, async () => {
+        const aside = asideOf(job.at!);
+        if (!statItself(aside.path)) return;
+        job.at = aside;
+        await this.#undoAtHome(this.#open(moved).filter(isAtHome));
+      });
+    }
   }
 
   async #inOrder(jobs: Job[]): Promise<void> {
@@ -85,7 +100,7 @@ export class UndoRun {
     const [first, ...others] = ring;
     const { files } = this.#disk;
     const at = first.at!;
-    const aside = { ...at, path: join(dirname(at.path), `.belay-${randomUUID()}`) };
+    const aside = asideOf(at);
     await this.#attempt(first, async () => {
       await files.move(at.path, aside.path);
       await this.#undoThoseFree(others.toReversed());
@@ -135,6 +150,12 @@ export class UndoRun {
       }
     }
   }
+}
+
+/** The same for every undo, so that the next one finds what a kill has left there. */
+function asideOf(file: FileName): FileName {
+  const name = `.belay-aside-${hash('sha256', basename(file.path)).slice(0, 12)}`;
+  return { ...file, path: join(dirname(file.path), name) };
 }
 
 /** What can be said without a look at the file. */

@@ -4,9 +4,11 @@ import { differs, sumUp } from '../conversation/changed-files.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { betweenTurns } from './between-turns.ts';
+import { withFilesListed } from './drafts.ts';
 import { LEDGER_EVENTS } from './ledger.ts';
+import { homeOf } from './on-disk.ts';
 import { isSuccess, UndoRun } from './run.ts';
-import { select } from './selection.ts';
+import { type Job, select } from './selection.ts';
 import type { FileOutcome, UndoPreview, UndoReport, UndoSpan } from './types.ts';
 import { undoneBy } from './undone.ts';
 
@@ -26,6 +28,11 @@ export async function previewUndo(
   return { files: files.map(sumUp), lasting };
 }
 
+function localPaths(jobs: Job[]): string[] {
+  const local = jobs.filter(({ steps }) => !steps[0]?.host);
+  return local.flatMap((job) => [job.at, homeOf(job)].flatMap((file) => file?.path ?? []));
+}
+
 export function undo(
   { home, hosts, ports, secrets, store, closing }: UndoParts,
   id: string,
@@ -35,14 +42,16 @@ export function undo(
   return betweenTurns(store, id, async (note, lost) => {
     const selection = select(await store.eventsOfTypes(id, LEDGER_EVENTS), span);
     const { jobs, finished, lasting } = selection;
-    const outcomes = await new UndoRun(selection, {
+    const attachments = new Attachments(home, id);
+    const run = new UndoRun(selection, {
       hosts,
       files: ports.files,
       log: ports.log,
       workspace: ports.folders(),
-      attachments: new Attachments(home, id),
+      attachments,
       signal: AbortSignal.any([closing, lost, ...(stop ? [stop] : [])]),
-    }).run();
+    });
+    const outcomes = await withFilesListed(attachments, localPaths(jobs), () => run.run());
     const undone = undoneBy(outcomes, lasting.length > 0);
     if (undone) await note({ type: 'undone', ...undone, note: secrets.mask(undone.note) });
 
