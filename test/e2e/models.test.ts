@@ -48,6 +48,8 @@ test('the first run offers what it finds, and saves a key only by its name', asy
   await row(new URL(model.url).host).waitFor();
   await row("VS Code's models").waitFor();
   await vscode.screenshot('models-first-run');
+  // A window with an extension under development shows any that has failed to start.
+  expect(await vscode.notifications.allInnerTexts()).toEqual([]);
   expect(await vscode.quickInput.innerText()).not.toContain(KEY);
   await row('AZURE_OPENAI_API_KEY').click();
   await vscode.enter('Resource', second.url);
