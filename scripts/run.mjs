@@ -15,8 +15,8 @@ function installPackages() {
   const lockfile = readFileSync(join(root, 'package-lock.json'));
   const hash = createHash('sha256').update(lockfile).digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
-  // With NODE_ENV=production, npm would leave out all the tools.
-  run('npm', ['ci', '--ignore-scripts', '--include=dev']);
+  // npm inherits NODE_ENV=production, and the --global of an install that has led here.
+  run('npm', ['ci', '--ignore-scripts', '--include=dev', '--global=false']);
   writeFileSync(stamp, hash);
 }
 
