@@ -13,7 +13,7 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{e2e,host,model}/**'],
+          exclude: ['test/{e2e,host,install,model}/**'],
           // Much of the time goes to waiting for servers, and two cores would get only one worker.
           maxWorkers: Math.max(3, availableParallelism() - 1),
           testTimeout: 60_000,
@@ -30,6 +30,18 @@ export default defineConfig({
           testTimeout: 120_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 30_000 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'install',
+          include: ['test/install/*.test.ts'],
+          setupFiles: ['test/install/outside.ts'],
+          // Packing builds dist/ anew.
+          fileParallelism: false,
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
         },
       },
       {

@@ -44,6 +44,7 @@ jobs:
         with:
           init-shell: none
       - run: npm test
+      - run: npm run test:install
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

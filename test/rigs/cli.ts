@@ -36,7 +36,8 @@ function watch(child) {
   };
 }
 
-export async function cliProject(files) {
+/** `command` starts the command line. */
+export async function cliProject(files, command = [process.execPath, CLI]) {
   const model = await startScriptedModel();
   onTestFinished(() => model.close());
   const folder = tempFolder(files);
@@ -45,14 +46,15 @@ export async function cliProject(files) {
 
   function start(args, { input = '', ...options } = {}) {
     const settings = { cwd: options.cwd ?? folder, env: { ...env, ...options.env } };
-    const child = spawn(process.execPath, [CLI, ...args], settings);
+    const [program, ...words] = [...command, ...args];
+    const child = spawn(program, words, settings);
     if (input !== null) child.stdin.on('error', () => {}).end(input);
     return watch(child);
   }
 
   /** On a pseudo-terminal, through util-linux's `script`. `before` starts the shell line. */
   function startOnTerminal(args, before = '') {
-    const line = before + [process.execPath, CLI, ...args].map(quote).join(' ');
+    const line = before + [...command, ...args].map(quote).join(' ');
     return watch(spawn('script', ['-qec', line, '/dev/null'], { cwd: folder, env }));
   }
 

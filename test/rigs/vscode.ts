@@ -10,6 +10,7 @@ import axe from 'axe-core';
 import { chromium as playwright } from 'playwright-core';
 import { chromium, root } from '../../scripts/programs.mjs';
 import { writeFiles } from './folders.ts';
+import { MODEL } from './scripted-model.ts';
 import { installLanguage, translator } from './vscode-language.ts';
 import { BROWSER_CACHE, installExtension, startServer, usualPort } from './vscode-server.ts';
 
@@ -43,6 +44,7 @@ const THEMES = {
  * Options, all optional:
  * - `files`: the workspace, as `{ path: content }`
  * - `model`: a scripted model to use, in place of the first-run set-up
+ * - `config`: more for Belay's config.json, beside that model
  * - `settings`: VS Code's user settings
  * - `builtIn`: of VS Code's own extensions, only themes, common grammars and these are there
  * - `language`: 'zh-cn' starts VS Code in Chinese. The helpers still take English, as `t` does
@@ -87,9 +89,14 @@ class VsCode {
     const { files = {}, model, settings, vsix = join(root, 'belay.vsix') } = this.#options;
     mkdirSync(this.workspace);
     writeFiles(this.workspace, files);
-    const config = model && { provider: 'compatible', baseUrl: model.url, model: 'scripted-model' };
+    const config = {
+      provider: 'compatible',
+      baseUrl: model?.url,
+      model: MODEL,
+      ...this.#options.config,
+    };
     mkdirSync(this.home);
-    if (config) writeFiles(this.belayHome, { 'config.json': JSON.stringify(config) });
+    if (model) writeFiles(this.belayHome, { 'config.json': JSON.stringify(config) });
     this.setSettings({ ...QUIET_SETTINGS, ...settings });
     if (vsix) await installExtension(this.folder, vsix);
     if (this.#options.language) installLanguage(this.folder, this.#options.language);
@@ -251,14 +258,12 @@ class VsCode {
     for (let attempt = 1; attempt <= 10; attempt++) {
       if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
       await this.#quickOpen(`>${title}`);
-      const offered = this.#item(title).waitFor({ timeout: 3000 });
-      if (
-        await offered.then(
-          () => true,
-          () => false,
-        )
-      )
+      try {
+        await this.#item(title).waitFor({ timeout: 3000 });
         break;
+      } catch {
+        // If it is never offered, `pick` says so.
+      }
     }
     await this.pick(title);
   }
