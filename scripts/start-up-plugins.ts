@@ -1,8 +1,8 @@
 // What the bundler does for start-up time.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 
-const USED_APIS = /resources[\\/](chat|models|index|shared)\b/;
+const STAND_INS = resolve('scripts/fetch-stand-ins.ts');
 /** Where the engine is loaded anyway by the time that something is loaded on use. */
 const BESIDE_ENGINE = /src[\\/](belay\.ts|(engine|extension|mcp[\\/]client)[\\/])/;
 
@@ -18,14 +18,56 @@ export const versionOnly = {
   },
 };
 
-/** OpenAI's client builds an object for each of its APIs. Those that Belay never calls are emptied. */
-export const withoutUnusedApis = {
-  name: 'without-unused-apis',
+/** Belay posts bytes through OpenAI's client, and so needs little of what that loads. */
+export const lightOpenAi = {
+  name: 'light-openai',
   setup({ onLoad }) {
+    // The client builds an object for each of its APIs.
     onLoad({ filter: /node_modules[\\/]openai[\\/]resources[\\/]/ }, ({ path }) => {
       const names = readFileSync(path, 'utf8').match(/(?<=^export (class|let|var|const) )\w+/gm);
-      if (USED_APIS.test(path) || !names) return undefined;
-      return { contents: names.map((name) => `export class ${name} {}`).join('\n') };
+      return names && { contents: names.map((name) => `export class ${name} {}`).join('\n') };
+    });
+    // To name one of Node's classes for `fetch` is to load them all, and so with web streams.
+    onLoad({ filter: /node_modules[\\/]openai[\\/].*\.mjs$/ }, ({ path }) => {
+      const standIns = `import { FormData, Headers, Response } from ${JSON.stringify(STAND_INS)};`;
+      const source = readFileSync(path, 'utf8').replaceAll(
+        'globalThis.ReadableStream',
+        'undefined',
+      );
+      return { contents: standIns + source };
+    });
+  },
+};
+
+function exportOf(module, [name, value]) {
+  // This module need not load at all before one of its functions is called.
+  if (module === 'node:fs/promises' && typeof value === 'function') {
+    return `export const ${name} = (...args) => pick('${name}')(...args);`;
+  }
+  return `export const ${name} = /* @__PURE__ */ pick('${name}');`;
+}
+
+/** An `import` of one of these also loads all that it would load on demand, such as Web Crypto. */
+export const namedBuiltIns = {
+  name: 'named-built-ins',
+  setup({ onResolve, onLoad }) {
+    onResolve(
+      { filter: /^node:(buffer|crypto|fs|fs\/promises|util)$/ },
+      ({ path, importer, kind }) => {
+        if (kind !== 'import-statement' || importer.includes('node_modules')) return undefined;
+        // A module for each importer, which then keeps only the names that it uses.
+        return {
+          path,
+          namespace: 'built-in',
+          suffix: `?${relative('.', importer)}`,
+          sideEffects: false,
+        };
+      },
+    );
+    onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => {
+      const pick = `const pick = (name) => process.getBuiltinModule('${path}')[name];`;
+      const exports = Object.entries(process.getBuiltinModule(path));
+      return { contents: [pick, ...exports.map((each) => exportOf(path, each))].join('\n') };
     });
   },
 };

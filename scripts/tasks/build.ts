@@ -1,7 +1,7 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesOf } from '../notices.ts';
-import { versionOnly, wholeEngine, withoutUnusedApis } from '../start-up-plugins.ts';
+import { lightOpenAi, namedBuiltIns, versionOnly, wholeEngine } from '../start-up-plugins.ts';
 
 const shared = {
   bundle: true,
@@ -26,7 +26,7 @@ const bundles = await Promise.all([
     outdir: 'dist',
     platform: 'node',
     target: 'node22',
-    plugins: [versionOnly, withoutUnusedApis, wholeEngine],
+    plugins: [versionOnly, lightOpenAi, namedBuiltIns, wholeEngine],
     mainFields: ['module', 'main'],
     // The last two are add-ons that ssh2 does without.
     external: ['vscode', '@vscode/ripgrep', 'cpu-features', '*.node'],

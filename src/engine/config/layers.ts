@@ -36,7 +36,9 @@ function onlyGiven(checked: Values, given: Values): Values {
 
 /** Returns only the values that this source sets, so that no default hides an earlier layer. */
 export function layerOf({ name, value, lineOf, base }: Origin): Layer {
-  const { data, error } = settingsSchema.safeParse(value);
+  // Most sources set nothing, and the config is read for each message.
+  if (isObject(value) && Object.keys(value).length === 0) return {};
+  const { data, error } = settingsSchema.safeParse(value, { jitless: true });
   if (error) throw configMistake(name, mistakesIn(error.issues, lineOf));
   data.systemPromptFile &&= resolvePath(data.systemPromptFile, base);
   data.skills.paths = data.skills.paths.map((path) => resolvePath(path, base));

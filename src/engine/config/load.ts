@@ -171,7 +171,7 @@ export function loadConfig(from: ConfigSources): LoadedConfig {
   for (const { file, line, message } of mistakes)
     from.log.warn(`${file}, line ${line}: ${message}`);
 
-  const defaults = settingsSchema.parse({});
+  const defaults = settingsSchema.parse({}, { jitless: true });
   const [cautious, doubtful] = withoutDoubtful(sources, defaults);
   const sections = {
     servers: readServers(sources, from.folders[0], from.standsAlone),

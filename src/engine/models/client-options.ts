@@ -1,9 +1,10 @@
 // What every maker's client is told, so that it does as Belay says and not as the environment does.
 import { fault } from './faults.ts';
-import { modelFetch, type Patience } from './http-fetch.ts';
+import type { Patience } from './http-fetch.ts';
+import { modelFetch } from './model-fetch.ts';
 import { type Api, apiOf, type Connection, PROVIDERS } from './providers.ts';
 
-/** The longest delay that a timer takes. `httpFetch` decides when to give up. */
+/** The longest delay that a timer takes. `modelFetch` decides when to give up. */
 const NEVER_MS = 2 ** 31 - 1;
 /** Responses is silent while the model reasons, and Bedrock while it writes a long argument. */
 const SILENCE_SECONDS: Record<Api, number> = {

@@ -8,8 +8,6 @@ export interface Patience {
   beginMs: number;
   /** Between bytes after that. */
   silenceMs: number;
-  /** For a reader with no limit of its own: the size of one line, or of an error's body. */
-  maxHeldMb?: number;
 }
 
 export class StallError extends Error {
@@ -23,21 +21,15 @@ export class StallError extends Error {
 
 /** A reader that has seen the last event leaves before the response ends, by this long at most. */
 const LINGER_MS = 1000;
-/** Models' SDKs hold a line of a stream in memory whole, and so the body of an error. */
-const MODEL_HELD_MB = 16;
 const BODILESS = [204, 205, 304];
 
-async function* bodyOf(response: http.IncomingMessage, patience: Patience): AsyncGenerator<Buffer> {
-  const { maxHeldMb = Infinity } = patience;
-  let held = 0;
+export async function* bodyOf(
+  response: http.IncomingMessage,
+  { silenceMs }: Patience,
+): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of response.iterator({ destroyOnReturn: false })) {
-      held = response.statusCode === 200 && chunk.includes(0x0a) ? 0 : held + chunk.length;
-      if (held > maxHeldMb * 2 ** 20) {
-        response.destroy();
-        throw new Error(`It sent more than ${maxHeldMb} MB in one piece.`);
-      }
-      if (!response.complete) response.socket.setTimeout(patience.silenceMs);
+      if (!response.complete) response.socket.setTimeout(silenceMs);
       // Lets the socket go back to the pool before the next request looks for one.
       else await new Promise((resolve) => process.nextTick(resolve));
       yield chunk;
@@ -49,31 +41,30 @@ async function* bodyOf(response: http.IncomingMessage, patience: Patience): Asyn
   }
 }
 
-function toResponse(response: http.IncomingMessage, patience: Patience): Response {
-  const status = response.statusCode ?? 0;
-  const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
-  if (BODILESS.includes(status)) return new Response(void response.resume(), { status, headers });
-  const body = bodyOf(response, patience);
-  const isEventStream =
-    status === 200 && response.headers['content-type']?.includes('event-stream');
-  if (!isEventStream) return new Response(body, { status, headers });
-  // The SDKs read events from any async iterable, and a web stream would slow each round by a fifth.
-  return Object.defineProperty(new Response(null, { status, headers }), 'body', { value: body });
+export function headersOf(response: http.IncomingMessage): [string, string][] {
+  return Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
 }
 
-function send(url: string, init: RequestInit, timeout: number): Promise<http.IncomingMessage> {
+export function toResponse(response: http.IncomingMessage, body: AsyncIterable<Buffer>): Response {
+  const init = { status: response.statusCode ?? 0, headers: headersOf(response) };
+  if (!BODILESS.includes(init.status)) return new Response(body, init);
+  response.resume();
+  return new Response(null, init);
+}
+
+/** It follows no redirect, so a key goes to one origin only. */
+export function send(
+  url: string,
+  { method, body, signal }: RequestInit,
+  headers: Iterable<[string, string]>,
+  { beginMs: timeout }: Patience,
+): Promise<http.IncomingMessage> {
   // A local model needs no TLS, which is slow to load.
   const client = process.getBuiltinModule(
     url.startsWith('https:') ? 'node:https' : 'node:http',
   ) as typeof http;
   return new Promise((resolve, reject) => {
-    const { method, body, signal } = init;
-    const headers = Object.fromEntries(new Headers(init.headers));
-    const request = client.request(url, {
-      method,
-      headers,
-      timeout,
-    });
+    const request = client.request(url, { method, headers: Object.fromEntries(headers), timeout });
     let response: http.IncomingMessage | undefined;
     // A whole response is left alone, since its socket may be back in the pool.
     const giveUp = (reason: Error): unknown =>
@@ -86,12 +77,9 @@ function send(url: string, init: RequestInit, timeout: number): Promise<http.Inc
   });
 }
 
-export function modelFetch(patience: Patience): typeof fetch {
-  return httpFetch({ ...patience, maxHeldMb: MODEL_HELD_MB });
-}
-
-/** It follows no redirect, so a key goes to one origin only. */
 export function httpFetch(patience: Patience): typeof fetch {
-  return async (url, init = {}) =>
-    toResponse(await send(String(url), init, patience.beginMs), patience);
+  return async (url, init = {}) => {
+    const response = await send(String(url), init, new Headers(init.headers), patience);
+    return toResponse(response, bodyOf(response, patience));
+  };
 }

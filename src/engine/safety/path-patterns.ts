@@ -49,7 +49,14 @@ export function reaches(pattern: string, path: string, deep = false): boolean {
  * Finds any of `patterns` at the end of a folded path. One that ends in a slash is a folder, and is
  * found anywhere in the path. The first group is what was found.
  */
-export function anyOf(patterns: string[]): RegExp {
+export function anyOf(patterns: string[]): Pick<RegExp, 'test' | 'exec'> {
+  // Made on use, so that the first request does not wait for hundreds of patterns.
+  let made: RegExp | undefined;
+  const regex = (): RegExp => (made ??= regexOf(patterns));
+  return { test: (path) => regex().test(path), exec: (path) => regex().exec(path) };
+}
+
+function regexOf(patterns: string[]): RegExp {
   const names = patterns.filter((pattern) => !pattern.includes('/'));
   const paths = patterns.filter((pattern) => pattern.includes('/'));
   // Most patterns are bare names, which need trying at the last slash only.

@@ -3,8 +3,9 @@ import type { Problem } from '../../conversation/messages.ts';
 import { patienceFor } from '../client-options.ts';
 import type { Draft } from '../draft.ts';
 import type { ModelReply, ModelRequest, ModelSpec } from '../model.ts';
-import { openAiClient } from '../openai-client.ts';
+import { openAiClient, postForStream } from '../openai-client.ts';
 import { type Provider, PROVIDERS } from '../providers.ts';
+import { requestBody } from '../request-body.ts';
 import { type Opened, type Sending, StreamingModel } from '../streaming-model.ts';
 import { WireHistory } from '../wire.ts';
 import { type Chunk, ChunkReader } from './chunk-reader.ts';
@@ -46,7 +47,7 @@ export class ChatModel extends StreamingModel<Chunk> {
       stream: true,
       stream_options: { include_usage: true },
     };
-    return this.#client.chat.completions.create(body, { signal }).withResponse();
+    return postForStream(this.#client, '/chat/completions', requestBody(body, 'messages'), signal);
   }
 
   protected reader(draft: Draft): ChunkReader {

@@ -7,7 +7,8 @@ import type {
 import { patienceFor } from '../client-options.ts';
 import type { Draft } from '../draft.ts';
 import type { ModelSpec } from '../model.ts';
-import { openAiClient } from '../openai-client.ts';
+import { openAiClient, postForStream } from '../openai-client.ts';
+import { requestBody } from '../request-body.ts';
 import { type Opened, type Sending, StreamingModel } from '../streaming-model.ts';
 import { WireHistory } from '../wire.ts';
 import { ItemReader } from './item-reader.ts';
@@ -37,7 +38,7 @@ export class ResponsesModel extends StreamingModel<ResponseStreamEvent> {
       // By default, every optional argument would become a required one.
       strict: false,
     }));
-    const body: ResponseCreateParamsStreaming = {
+    const body: ResponseCreateParamsStreaming & { input: ResponseInputItem[] } = {
       model: this.name,
       instructions: system,
       input: this.#history.of(sending).flat(),
@@ -48,10 +49,7 @@ export class ResponsesModel extends StreamingModel<ResponseStreamEvent> {
       store: false,
       stream: true,
     };
-    // The bundle leaves out `client.responses`, which would load with every start.
-    return this.#client
-      .post<AsyncIterable<ResponseStreamEvent>>('/responses', { body, stream: true, signal })
-      .withResponse();
+    return postForStream(this.#client, '/responses', requestBody(body, 'input'), signal);
   }
 
   protected reader(draft: Draft): ItemReader {
