@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { configSchema, CONNECTION_KEYS } from '../src/engine/config/schema.ts';
 import { toolboxSchema } from '../src/mcp/toolbox/file/schema.ts';
 import { serverSettingsSchema } from '../src/server/settings-schema.ts';
+import { filledReference, leavesOf } from './reference.ts';
 
 const KEY = /^%(.+)%$/s;
 const SHOWN_FIELDS = /^(name|label|contents|altText)$|(title|descriptions?)$/i;
@@ -12,13 +13,6 @@ const FOR_EDITORS = { io: 'input', target: 'draft-7' };
 const schema = z.toJSONSchema(configSchema, FOR_EDITORS);
 const properties = leavesOf(schema);
 const serverSchema = z.toJSONSchema(serverSettingsSchema, FOR_EDITORS);
-
-/** Nested settings go by dotted names. */
-function leavesOf({ properties: children }, prefix = '') {
-  return Object.entries(children).flatMap(([key, child]) =>
-    child.properties ? leavesOf(child, `${prefix}${key}.`) : [[prefix + key, child]],
-  );
-}
 
 function setting([key, { description, ...rest }], order) {
   delete rest.format;
@@ -73,24 +67,6 @@ function editorSchema(described) {
   return JSON.stringify({ ...described, allowComments: true, allowTrailingCommas: true });
 }
 
-function referenceRow([key, property]) {
-  const values = property.enum?.map((value) => `\`${value}\``).join(', ') ?? property.type;
-  const fallback = property.default === undefined ? '' : `\`${JSON.stringify(property.default)}\``;
-  return `| \`${key}\` | ${values} | ${fallback} | ${property.description} |`;
-}
-
-function reference(path, described) {
-  const [before, , after] = readFileSync(path, 'utf8').split(/<!-- \/?generated -->/);
-  const rows = [
-    '| Key | Values | Default | Meaning |',
-    '|-|-|-|-|',
-    ...leavesOf(described)
-      .filter(([key]) => key !== '$schema')
-      .map(referenceRow),
-  ];
-  return `${before}<!-- generated -->\n\n${rows.join('\n')}\n\n<!-- /generated -->${after}`;
-}
-
 /** Pairs of a path and the text that it should have. */
 export function generatedFiles() {
   const current = manifest();
@@ -100,8 +76,7 @@ export function generatedFiles() {
     'media/config.schema.json': editorSchema(schema),
     'media/server.schema.json': editorSchema(serverSchema),
     'media/toolbox.schema.json': JSON.stringify(z.toJSONSchema(toolboxSchema, FOR_EDITORS)),
-    'docs/settings.md': reference('docs/settings.md', schema),
-    'docs/team-server.md': reference('docs/team-server.md', serverSchema),
+    'docs/reference.md': filledReference(readFileSync('docs/reference.md', 'utf8'), current),
   };
   return Promise.all(
     Object.entries(files).map(async ([filepath, text]) => {

@@ -10,8 +10,7 @@ const OPTIONS = { ...SAFETY_OPTIONS, model: { type: 'string' } } as const;
 
 export async function acp(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  if (process.stdin.isTTY)
-    console.error('This is for an editor to start. See docs/other-editors.md.');
+  if (process.stdin.isTTY) console.error('This is for an editor to start. See docs/extending.md.');
   const common = commandOptions(values);
   const engine = { ...common, flags: { ...common.flags, model: values.model } };
   const ending = new AbortController();

@@ -3,7 +3,7 @@ import { errorText, type ProblemCode, toProblem } from '../engine/conversation/m
 import { visible } from '../engine/conversation/visible.ts';
 import { EXIT, UsageError } from './exit.ts';
 
-const USAGE = `Usage: belay COMMAND
+export const USAGE = `Usage: belay COMMAND
 
 belay run [OPTIONS] PROMPT       Run one turn in the current folder. Piped input is added.
   --json                         Print each event as a line of JSON
@@ -68,7 +68,7 @@ const USAGE_PROBLEMS: ProblemCode[] = ['bad-config', 'no-such-host', 'too-many-h
 
 type Command = (args: string[]) => Promise<number>;
 
-const COMMANDS = new Map<string, () => Promise<Command>>([
+export const COMMANDS = new Map<string, () => Promise<Command>>([
   ['run', async () => (await import('./run.ts')).run],
   ['risk', async () => (await import('./risk.ts')).risk],
   ['doctor', async () => (await import('./doctor.ts')).doctor],

@@ -1,4 +1,4 @@
-// One seed decides all that is random in these tests. docs/faults.md says how to repeat one.
+// One seed decides all that is random in these tests. The README here says how to repeat one.
 import * as fc from 'fast-check';
 import { onTestFailed } from 'vitest';
 

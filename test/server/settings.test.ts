@@ -4,9 +4,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseJsonc } from '../../src/engine/config/jsonc-file.ts';
-import { ROUTES } from '../../src/server/routes/table.ts';
 import { settingsOf } from '../../src/server/settings.ts';
-import { FRAME_SCHEMAS } from '../../src/server/view/schemas.ts';
 import { tempFolder } from '../rigs/folders.ts';
 import { clientOf, JWT, startTeam, tokenOf } from './rig.ts';
 
@@ -14,7 +12,7 @@ const docs = readFileSync('docs/team-server.md', 'utf8');
 
 test("the docs' example is taken, and gives the roles that it seems to", async () => {
   vi.stubEnv('DB_PASSWORD', 'p@ss/word');
-  const file = parseJsonc(/```jsonc\n([^]*?)```/.exec(docs)[1]);
+  const file = parseJsonc(/```jsonc server.json\n([^]*?)```/.exec(docs)[1]);
   expect(settingsOf('server.json', file)).toMatchObject({
     store: { url: 'postgres://belay:p%40ss%2Fword@db.example.com/belay', leaseSeconds: 120 },
     secretVariables: ['DB_PASSWORD'],
@@ -26,13 +24,6 @@ test("the docs' example is taken, and gives the roles that it seems to", async (
   expect((await ann.call('GET', '/me')).body).toMatchObject({ role: 'on-call', level: 'high' });
   const { servers } = (await ann.call('GET', '/openapi.json')).body;
   expect(servers).toEqual([{ url: 'https://belay.example.com/api' }]);
-});
-
-test('the docs name every route and event', () => {
-  for (const { method, path } of ROUTES) {
-    expect(docs).toMatch(new RegExp(`\`${method} ${path.replace(/\{\w+\}/g, '\\w+')}\``, 'i'));
-  }
-  for (const kind of Object.keys(FRAME_SCHEMAS)) expect(docs).toContain(`\`${kind}\``);
 });
 
 const jwks = 'https://id.example.com/keys';
