@@ -1,6 +1,6 @@
 // Puts an approval to the user on the terminal.
 import type { Reply } from '../engine/agent/one-turn.ts';
-import type { Answer, Question } from '../engine/conversation/events.ts';
+import type { Answer, Proposal, Question, Rating } from '../engine/conversation/events.ts';
 import { proposalText, ratingText } from '../engine/conversation/proposal-text.ts';
 import { visible } from '../engine/conversation/visible.ts';
 import { fillOnTerminal } from './form.ts';
@@ -10,6 +10,11 @@ interface Choice {
   key: string;
   label: string;
   reply(): Reply | Promise<Reply>;
+}
+
+interface Approvable {
+  rating: Rating;
+  proposal: Exclude<Proposal, { kind: 'form' }>;
 }
 
 const yes = (more?: Partial<Answer>): Reply => ({ answer: { approved: true, ...more } });
@@ -63,7 +68,12 @@ async function confirm(reply: Reply, signal: AbortSignal): Promise<Reply> {
   return line === 'run' ? { ...reply, answer: { ...reply.answer, confirmed: true } } : no();
 }
 
-/** `patch` is the whole diff of an edit. Ctrl+D rejects. */
+/** `patch` is the whole diff of an edit. */
+export function questionText({ rating, proposal }: Approvable, patch: string | undefined): string {
+  return visible(`${proposalText(proposal, patch)}\n${ratingText(rating)}`);
+}
+
+/** Ctrl+D rejects. */
 export async function askOnTerminal(
   question: Question,
   patch: string | undefined,
@@ -75,7 +85,7 @@ export async function askOnTerminal(
       const values = await fillOnTerminal(proposal, signal);
       return values ? { ...yes(), edited: JSON.stringify(values) } : no();
     }
-    console.error(visible(`\n${proposalText(proposal, patch)}\n${ratingText(rating)}`));
+    console.error(`\n${questionText({ rating, proposal }, patch)}`);
     const reply = await choose(question, signal);
     return reply.answer.approved && rating.level === 'critical'
       ? await confirm(reply, signal)
