@@ -34,7 +34,9 @@ async function start(args, env) {
   const stdio = ['ignore', 'pipe', 'inherit', 'ipc'];
   const child = spawn(process.execPath, [meter, ...args], { env, stdio });
   const closed = once(child, 'close');
-  process.on('exit', () => child.kill('SIGKILL'));
+  const end = () => child.kill('SIGKILL');
+  process.on('exit', end);
+  child.on('close', () => process.off('exit', end));
   const [line] = await Promise.race([once(child.stdout, 'data'), closed]);
   const url = /^Listening at (\S+)/.exec(line)?.[1];
   if (!url) throw new Error(`It did not start: ${line}`);
@@ -56,26 +58,30 @@ async function start(args, env) {
 
 export const startBareRelay = (target) => start(['--eval', RELAY, target]);
 
+/** `settings` are those of server.json. It takes the tokens of `tokenOf`. */
+export function startInstance(env, settings, nodeFlags) {
+  const jwt = { ...JWT, secret: '${JWT_SECRET}' };
+  writeFileSync(join(env.BELAY_HOME, 'server.json'), JSON.stringify({ port: 0, jwt, ...settings }));
+  return start([...nodeFlags, 'dist/cli.js', 'serve'], { ...env, JWT_SECRET: SECRET });
+}
+
 /** Two that share a home. All limits but the lease are the default ones. */
-export function startInstances({ postgres, services, leaseSeconds, nodeFlags }) {
+export async function startInstances({ postgres, services, leaseSeconds, nodeFlags }) {
   const home = scratchFolder();
   const write = (name, value) => writeFileSync(join(home, name), JSON.stringify(value));
   write('jobs.json', SPEC);
   write('config.json', { openapi: [{ name: 'jobs', spec: 'jobs.json', baseUrl: services.url }] });
-  write('server.json', {
-    port: 0,
-    jwt: { ...JWT, secret: '${JWT_SECRET}' },
+  const settings = {
     defaultRole: { level: 'medium' },
     store: { url: '${STORE_URL}', leaseSeconds },
-  });
+  };
   const env = {
     HOME: home,
     BELAY_HOME: home,
     BELAY_BASE_URL: `${services.url}/v1`,
     BELAY_MODEL: MODEL,
-    JWT_SECRET: SECRET,
     STORE_URL: postgres.url,
   };
-  const serve = () => start([...nodeFlags, 'dist/cli.js', 'serve'], env);
-  return Promise.all([serve(), serve()]);
+  const serve = () => startInstance(env, settings, nodeFlags);
+  return [await serve(), await serve()];
 }

@@ -60,7 +60,7 @@ export async function startServices() {
       response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
     }
     const { task, step } = placeIn(body.messages);
-    if (isForLearning(body) || task === 'quick') {
+    if (isForLearning(body)) {
       send({ content: 'NONE' }, 'stop');
     } else {
       if (!seen.askedAt.has(task)) seen.askedAt.set(task, performance.now());

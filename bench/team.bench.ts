@@ -2,12 +2,12 @@
 //   npm run bench team [CONVERSATIONS [FLAGS...]]   Node's flags for the instances, such as --cpu-prof
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres } from '../test/rigs/databases.ts';
+import { open } from './http.ts';
 import { report } from './measure.ts';
 import { assertChecksCanFail, holds } from './team-checks.ts';
-import { Client, open } from './team-client.ts';
+import { Client } from './team-client.ts';
 import { startBareRelay, startInstances, tokenOf } from './team-processes.ts';
 import { startServices, WORD_MS } from './team-services.ts';
-import { reportSizes } from './team-sizes.ts';
 
 const [count = 200, ...nodeFlags] = process.argv.slice(2);
 const CONVERSATIONS = Number(count);
@@ -187,7 +187,6 @@ if (holds(records)) {
   assertChecksCanFail(records[0]);
   report('none lost or doubled, of', records.flatMap(({ log }) => log).length, 'stored events');
   report('none twice, of', runs.length, 'tool runs');
-  await reportSizes(survivor, postgres, records[0]);
 } else {
   process.exitCode = 1;
 }
