@@ -10,6 +10,7 @@ import { Servers } from './mcp/servers.ts';
 import { MemoriesOnUse } from './memories/on-use.ts';
 import type { MemoryView } from './memories/view.ts';
 import type { WindowMemory } from './memory.ts';
+import { recoverOutgoing } from './panel/outbox.ts';
 import { Panels } from './panel/panels.ts';
 import { AuditTrail } from './safety/audit.ts';
 import { trustCheck } from './safety/project-trust.ts';
@@ -54,6 +55,7 @@ export async function startHost(parts: HostParts): Promise<Host> {
   // Also the keys of services that are not in use: a file or a command may show any of them.
   const keyWatch = await keys.watch((key) => belay.secrets.hold(key), log.error);
   log.info(`Belay ${context.extension.packageJSON.version} keeps its data in ${belay.home}`);
+  await recoverOutgoing(memory, belay.conversations).catch(log.error);
 
   const isShown = (conversation: string): boolean => panels.showing(conversation).length > 0;
   const turns = new Turns(belay.conversations, memory, log, isShown);

@@ -5,6 +5,15 @@ import type { ModelChoice } from '../engine/conversation/model-choice.ts';
 import type { Mode } from '../engine/conversation/user-message.ts';
 import type { Chip } from '../webview/protocol/chips.ts';
 
+/** A message on its way from the composer to the store. */
+export interface Outgoing {
+  /** It is stored with the message, and so tells whether that has arrived. */
+  key: string;
+  conversation: string;
+  text: string;
+  chips: Chip[];
+}
+
 interface Remembered {
   /** The conversation in the panel. */
   shown: string | undefined;
@@ -14,6 +23,8 @@ interface Remembered {
   mode: Mode | undefined;
   /** The hosts that are picked in its composer. */
   targets: Target[];
+  /** By their keys, oldest first. */
+  outbox: Record<string, Outgoing>;
   /** Conversations whose turn has not ended, to be picked up after a reload. */
   openTurns: string[];
   /** Picked models, oldest first, each with what the config said at the time. */
@@ -28,6 +39,7 @@ const INITIAL: Remembered = {
   chips: [],
   mode: undefined,
   targets: [],
+  outbox: {},
   openTurns: [],
   picks: [],
   forms: {},
@@ -36,7 +48,7 @@ const INITIAL: Remembered = {
 type Name = keyof Remembered;
 
 /** All panels share these. Of the others, each has its own. */
-const OF_WINDOW: Name[] = ['openTurns', 'picks', 'forms'];
+const OF_WINDOW: Name[] = ['outbox', 'openTurns', 'picks', 'forms'];
 const OF_PANEL = (Object.keys(INITIAL) as Name[]).filter((key) => !OF_WINDOW.includes(key));
 const TAB_SHOWN = /^tab\.(.+)\.shown$/;
 

@@ -1,6 +1,6 @@
 // What a message can carry, in a workspace of two folders that both have src/a.ts.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
@@ -140,6 +140,26 @@ test('a pasted image outlives a reload, and a model that cannot see it says so',
   expect(JSON.stringify(model.requests.at(-2))).toContain('data:image/png;base64,iVBOR');
   await vscode.shows('pick a model with vision');
   expect(readdirSync(join(vscode.belayHome, 'drafts'))).toEqual([]);
+});
+
+test('a message that a reload catches on its way to the store comes back whole', async () => {
+  await paste('notes.txt', 'Keep the tag.');
+  await hasChips('notes.txt');
+  // Nobody writes to this pipe, so the message waits for its attachment for ever.
+  const drafts = join(vscode.belayHome, 'drafts');
+  const kept = join(drafts, readdirSync(drafts)[0]);
+  renameSync(kept, `${kept}.away`);
+  execFileSync('mkfifo', [kept]);
+  await vscode.send('别丢了');
+  await hasChips();
+  await box().fill('and then');
+  renameSync(`${kept}.away`, kept);
+
+  await vscode.reload();
+  await vscode.openPanel();
+  await hasText('别丢了\n\nand then');
+  await hasChips('notes.txt');
+  expect(await sent()).toMatch(/别丢了.*Keep the tag/s);
 });
 
 test('/ runs commands unsent, and Up recalls prompts without losing the draft', async () => {

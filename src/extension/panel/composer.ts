@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { agentTitle } from '../../engine/acp/presets.ts';
 import type { Target } from '../../engine/conversation/hosts.ts';
@@ -15,6 +16,7 @@ import { Offers } from '../context/offers.ts';
 import { thisMachine } from '../machine.ts';
 import { Choices } from '../models/choices.ts';
 import { Completions } from './completions.ts';
+import { holdOutgoing, releaseOutgoing } from './outbox.ts';
 import type { PanelParts, Surface } from './parts.ts';
 import { Targets } from './targets.ts';
 
@@ -256,17 +258,28 @@ export class Composer implements vscode.Disposable {
     return this.#inOrder(() => this.#deliver(message, aim));
   }
 
-  async #send({ text, json: label }: FromComposer['send']): Promise<void> {
+  async #send({ text, json: label, draft }: FromComposer['send']): Promise<void> {
+    const { memory } = this.#parts;
     const aim = this.#aimNow();
+    const outgoing = { key: randomUUID(), conversation: aim.conversation, text, chips: [] };
+    holdOutgoing(memory, outgoing);
+    memory.set('draft', draft);
+
     const send = async (message: UserMessage): Promise<void> => {
       const json = label ? await this.#offers.jsonTarget(label) : message.json;
-      await this.#deliver({ ...message, json }, aim);
+      await this.#deliver({ ...message, json, idempotencyKey: outgoing.key }, aim);
     };
     try {
-      await this.#inOrder(() => this.chips.sendWith(text, send));
+      await this.#inOrder(() => {
+        // Only now are they all there, and about to leave the composer too.
+        holdOutgoing(memory, { ...outgoing, chips: memory.get('chips') });
+        return this.chips.sendWith(text, send);
+      });
     } catch (error) {
       this.#surface.report(error);
       this.#putBack(text);
+    } finally {
+      releaseOutgoing(memory, outgoing);
     }
   }
 

@@ -64,8 +64,11 @@ export interface ToComposer {
 }
 
 export interface FromComposer {
-  /** With the chips, to the conversation that is shown. `json` is the label that the user saw. */
-  send: { text: string; json?: JsonOffer };
+  /**
+   * With the chips, to the conversation that is shown. `json` is the label that the user saw, and
+   * `draft` is what the host is to keep from now on.
+   */
+  send: { text: string; json?: JsonOffer; draft: string };
   /** Kept by the host, so that it outlives the panel. */
   draft: { text: string };
   /** `word` starts with `@` or `/`. Without one, the list has closed. */

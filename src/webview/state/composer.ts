@@ -53,6 +53,8 @@ let askedWord: string | undefined;
 let recallingFrom: string | undefined;
 /** Files that are still being read. A message must not overtake them. */
 const reading = new Set<Promise<unknown>>();
+/** The messages that wait for those files. */
+const heldBack: string[] = [];
 
 export const composerHandlers: Handlers<ToComposer> = {
   draft: ({ text }) => composer.update({ draft: text }),
@@ -96,7 +98,13 @@ export function focusComposer(): void {
 
 export function setDraft(text: string): void {
   composer.update({ draft: text });
-  post({ type: 'draft', text: composer.state.recall?.toKeep(text) ?? text });
+  post({ type: 'draft', text: textToKeep() });
+}
+
+/** All that a reload must bring back. */
+function textToKeep(): string {
+  const { draft, recall } = composer.state;
+  return joined(...heldBack, recall?.toKeep(draft) ?? draft);
 }
 
 /** Goes so many prompts further into the past. */
@@ -164,13 +172,18 @@ export function runCommand(message: MessageOf<ToHost>): void {
 export function sendDraft(): void {
   if (reading.size === 0 && !canSend(composer.state)) return;
   const { draft, recall, declinesJson } = composer.state;
+  const { command, rest: text = draft } = commandIn(draft) ?? {};
+  const isMessage = !command || text !== '';
+  if (isMessage) heldBack.push(text);
   composer.state.recall = undefined;
   setDraft(recall?.draft ?? '');
 
-  const { command, rest: text = draft } = commandIn(draft) ?? {};
   if (command) runCommand(command.message);
-  if (command && !text) return;
+  if (!isMessage) return;
   const json = declinesJson ? undefined : jsonOffer(composer.state);
-  void Promise.all(reading).then(() => post({ type: 'send', text, json }));
+  void Promise.all(reading).then(() => {
+    heldBack.shift();
+    post({ type: 'send', text, json, draft: textToKeep() });
+  });
   expectAnswer();
 }
