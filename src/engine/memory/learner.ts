@@ -30,7 +30,7 @@ export class Learner {
   readonly #bills: Bills;
   #waiting: TurnLesson[] = [];
   #writing: Promise<unknown> = Promise.resolve();
-  #asking: Promise<unknown> = Promise.resolve();
+  #asking = Promise.resolve();
 
   constructor(parts: MemoryParts, keeper: Keeper, changed: () => void) {
     this.#parts = parts;
