@@ -12,7 +12,10 @@ import type * as api from './api.ts';
 import { badOption, checkOptions } from './error.ts';
 import { toolsOf } from './tools.ts';
 
-/** A model that names a variable gets no other's key. This one is never set, so the port is asked. */
+/**
+ * A model that names a variable for its key is given no other key from the environment. This
+ * variable is never set, so the key comes from `keyPort`.
+ */
 const KEY_IN_CODE = '${BELAY_KEY_GIVEN_IN_CODE}';
 const KNOWN = ['model', 'tools', 'builtInTools', 'folders', 'home', 'settings', 'log'];
 

@@ -9,6 +9,7 @@ import { proposalText } from '../engine/conversation/proposal-text.ts';
 import { NO_USAGE } from '../engine/conversation/usage.ts';
 import { MODES } from '../engine/conversation/user-message.ts';
 import { visible } from '../engine/conversation/visible.ts';
+import { needsConfirming } from '../engine/tools/approvals.ts';
 import type * as api from './api.ts';
 import { badOption, checkOptions, published } from './error.ts';
 
@@ -111,7 +112,7 @@ export async function run(
       !settled.aborted && (await approve({ ...question, confirming })) === true;
     try {
       const approved = await agrees(false);
-      if (!approved || rating.level !== 'critical') return { answer: { approved } };
+      if (!approved || !needsConfirming(approval)) return { answer: { approved } };
       const confirmed = await agrees(true);
       return { answer: { approved: confirmed, confirmed } };
     } catch (error) {

@@ -29,17 +29,24 @@ function issueText({ path = [], message }: api.Issue): string {
   return `${keys.join('.')}: ${message}.`;
 }
 
+function badArguments(mistakes: string): Error {
+  return new Error(`Bad arguments: ${mistakes}`);
+}
+
 /** What `run` is given. Throws advice for the model. */
 async function checked(
   { parameters }: api.Tool<unknown>,
   schema: JsonSchema,
   args: JsonSchema,
 ): Promise<unknown> {
-  const result = await parameters?.['~standard']?.validate(args);
-  if (result && !result.issues) return result.value;
-  const mistakes =
-    result?.issues.slice(0, MAX_ISSUES).map(issueText).join(' ') ?? mistakesIn(args, schema);
-  if (result || mistakes) throw new Error(`Bad arguments: ${mistakes}`);
+  const standard = parameters?.['~standard'];
+  if (standard) {
+    const result = await standard.validate(args);
+    if (!result.issues) return result.value;
+    throw badArguments(result.issues.slice(0, MAX_ISSUES).map(issueText).join(' '));
+  }
+  const mistakes = mistakesIn(args, schema);
+  if (mistakes) throw badArguments(mistakes);
   return withDefaults(args, schema);
 }
 

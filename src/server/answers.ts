@@ -43,7 +43,8 @@ function checkedValues(values: object, schema: JsonSchema): string {
 }
 
 export async function answer(
-  { limits, caller }: { limits: Limits; caller: Caller },
+  limits: Limits,
+  caller: Caller,
   id: string,
   approval: number,
   { values = {}, ...given }: z.output<typeof answerSchema>,

@@ -53,6 +53,7 @@ export function publicProblem({ code, args = {} }: Problem): { code: string; mes
   ]);
   const message = describe({ code, args: Object.fromEntries(shown) });
   if (message.includes(PRIVATE_PROBLEM)) return { code, message: PRIVATE_PROBLEM };
+  // A stand-in may open the sentence, or follow its own "The".
   return { code, message: message.replace(/^the |^The the /, 'The ') };
 }
 

@@ -29,7 +29,9 @@ function isNetwork(text: string): boolean {
 }
 
 function hasNoPassword(url: string): boolean {
-  return !/\/\/[^/:]*:(?!\$\{\w+\}@).*@|password=(?!\$\{)/i.test(url);
+  const beforeHost = /\/\/[^/:]*:(?!\$\{\w+\}@).*@/;
+  const inQuery = /password=(?!\$\{)/i;
+  return !beforeHost.test(url) && !inQuery.test(url);
 }
 
 const jwtSchema = z

@@ -4,11 +4,11 @@ import type { Store } from '../store/store.ts';
 /** Long enough for what a turn teaches to be learned, and an ended command's output to be read. */
 const IDLE_MS = 600_000;
 
-/** The accounts of the users who are about. One that nothing uses any more is left to be collected. */
+/** The accounts of active users. One that nothing uses is left to the garbage collector. */
 export class Accounts {
   readonly #shared: Shared;
   readonly #store: Store;
-  /** A view, a running turn or a listener may hold one for longer, and then there must be no second. */
+  /** A view, a turn or a listener may hold one for longer, and then there must be no second. */
   readonly #known = new Map<string, WeakRef<Account>>();
   /** With the time of their last use. */
   readonly #held = new Map<Account, number>();

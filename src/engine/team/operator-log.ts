@@ -4,8 +4,8 @@ import type { Log } from '../ports.ts';
 
 /** A team's user is not shown the details of what went wrong in a turn, so the operator is. */
 export function logProblems(id: string, events: readonly Event[], log: Log): void {
-  const start = events.findLastIndex(({ type, seq }) => type === 'done' && seq < events.length) + 1;
-  for (const event of events.slice(start)) {
+  const endOfTurnBefore = events.slice(0, -1).findLastIndex(({ type }) => type === 'done');
+  for (const event of events.slice(endOfTurnBefore + 1)) {
     if (!('problem' in event)) continue;
     log.warn(`Conversation ${id}: ${new ProblemError(event.problem).message}`);
   }

@@ -29,7 +29,7 @@ export interface User {
   token?: string;
 }
 
-/** What one user can do. It is cheap, needs no closing, and is meant to be made for each request. */
+/** What one user can do. It is cheap and needs no closing, so make one for each request. */
 export interface UserView {
   readonly conversations: Conversations;
   readonly hosts: Pick<RoleHosts, 'choices' | 'pick'>;
@@ -99,7 +99,7 @@ export class Team {
     return this.#accounts.size;
   }
 
-  /** How many turns run here, and neither wait for an answer nor are wholly stored. */
+  /** How many turns run here and wait for no answer. One counts until its end is stored. */
   get working(): number {
     const sessions = this.#shared.sessions.list();
     return sessions.filter(({ journal }) => journal.progress.waiting.list().length === 0).length;

@@ -23,7 +23,11 @@ export function ownNames(host: string, more: string[]): string[] {
   return names.map(urlHost);
 }
 
+/** The time that it takes gives nothing of the secret away. */
+export function isSecret(secret: string, sent: string): boolean {
+  return timingSafeEqual(hash('sha256', sent, 'buffer'), hash('sha256', secret, 'buffer'));
+}
+
 export function bears(token: string, authorization: string | null): boolean {
-  const sent = /^bearer +(.+)$/i.exec(authorization ?? '')?.[1] ?? '';
-  return timingSafeEqual(hash('sha256', sent, 'buffer'), hash('sha256', token, 'buffer'));
+  return isSecret(token, /^bearer +(.+)$/i.exec(authorization ?? '')?.[1] ?? '');
 }

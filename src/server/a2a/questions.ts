@@ -10,21 +10,19 @@ import type { Form } from '../../engine/conversation/forms.ts';
 import { proposalText, ratingText } from '../../engine/conversation/proposal-text.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { needsConfirming } from '../../engine/tools/approvals.ts';
+import { answerSchema } from '../answers.ts';
 import type { Viewer } from '../service.ts';
 import { framesOf } from '../view/frames.ts';
+import { withPlacesHidden } from '../view/places.ts';
 
 type Approval = EventOf<'approval'>;
 
 /** With its number, an answer that is sent twice cannot approve what is asked next. */
 const WORDS = /^(yes|no|confirm)\s+(\d{1,9})(?:\s+([\da-f]{6}))?$/i;
 
-const replySchema = z.strictObject({
-  approval: z.int(),
-  approved: z.boolean(),
-  code: z.string().optional(),
-  note: z.string().max(100_000).optional(),
-  values: z.record(z.string(), z.unknown()).optional(),
-});
+const replySchema = answerSchema
+  .pick({ approved: true, note: true, values: true })
+  .extend({ approval: z.int(), code: z.string().optional() });
 export type Reply = z.output<typeof replySchema>;
 
 /** Told only in reply to the first yes, so that there are two. It is no secret from the user. */
@@ -40,9 +38,13 @@ function onlyTextOf({ schema }: Form): string | undefined {
 }
 
 function formText(form: Form, seq: number): string {
-  const how = onlyTextOf(form) ? `"answer ${seq} " and your text` : `"answer ${seq} " and JSON`;
   const asker = form.source ? `${form.source} asks: ` : '';
-  return `${asker}${form.message}\nFields: ${JSON.stringify(form.schema)}\nReply ${how}, or "no ${seq}".`;
+  const values = onlyTextOf(form) ? 'your text' : 'JSON';
+  return [
+    asker + form.message,
+    `Fields: ${JSON.stringify(form.schema)}`,
+    `Reply "answer ${seq} " and ${values}, or "no ${seq}".`,
+  ].join('\n');
 }
 
 /** A text for people, and the same as the HTTP routes give for programs. */
@@ -58,13 +60,9 @@ export async function questionParts(
 
   const patch =
     proposal.kind === 'edit' ? await wholePatch(conversations, conversation, proposal) : undefined;
-  // Only names of places are hidden, and nothing of a command, a patch or a call.
-  const places = Object.entries(proposal).flatMap(([key, value]) =>
-    ['cwd', 'path', 'label'].includes(key) ? [[key, hide(String(value))]] : [],
-  );
-  const isRemote = 'hosts' in proposal ? proposal.hosts : 'host' in proposal && proposal.host;
-  const shown: typeof proposal = { ...proposal, ...(!isRemote && Object.fromEntries(places)) };
-  const what = proposalText(shown, patch);
+  const asked = proposalText(withPlacesHidden(proposal, hide), patch);
+  const isListOfPaths = proposal.kind === 'move' || proposal.kind === 'delete';
+  const what = isListOfPaths ? hide(asked) : asked;
   const second = needsConfirming(approval) ? ' A yes is asked for twice.' : '';
   const text = `${what}\n${hide(ratingText(rating))}\nReply "yes ${seq}" or "no ${seq}".${second}`;
   return [{ text: visible(text) }, { data: { ...data, wholePatch: patch } }];
@@ -84,7 +82,8 @@ function replyInText(text: string, { seq, proposal }: Approval): unknown {
   if (word) return { approval: Number(number), approved: word.toLowerCase() !== 'no', code };
   const [, form, given] = /^answer\s+(\d{1,9})\s+(.+)$/is.exec(text) ?? [];
   if (!given || proposal.kind !== 'form') return undefined;
-  const [field, json] = [onlyTextOf(proposal), jsonIn(given)];
+  const field = onlyTextOf(proposal);
+  const json = jsonIn(given);
   const isWhole = !field || (isObject(json) && field in json);
   return { approval: Number(form), approved: true, values: isWhole ? json : { [field]: given } };
 }

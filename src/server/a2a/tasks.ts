@@ -130,12 +130,7 @@ export class Tasks {
       return { turn, remark: [{ text }, { data: { approval, code } }] };
     }
     const given = { approved, confirmed, note, values };
-    await answer(
-      { limits: this.#service.limits, caller: this.#caller },
-      conversation,
-      approval,
-      given,
-    );
+    await answer(this.#service.limits, this.#caller, conversation, approval, given);
     await this.#until(turn, () => !turn.waiting.list().includes(asked));
     return { turn };
   }

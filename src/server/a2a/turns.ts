@@ -6,7 +6,14 @@ import { WaitingApprovals } from '../../engine/conversation/waiting.ts';
 export const OUTLINE: Event['type'][] = ['user', 'continue', 'done'];
 export const WHOLE: Event['type'][] = [
   ...OUTLINE,
-  ...(['round', 'retry', 'text', 'reply', 'approval', 'answer', 'start', 'result'] as const),
+  'round',
+  'retry',
+  'text',
+  'reply',
+  'approval',
+  'answer',
+  'start',
+  'result',
 ];
 
 export class Turn {

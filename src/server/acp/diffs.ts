@@ -4,12 +4,12 @@ import { wholeTexts } from '../../engine/agent/whole-change.ts';
 import type { FileChange } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { toLf } from '../../engine/sources/files/lines.ts';
-import { fenced, textContent } from './markdown.ts';
+import { codeContent } from './markdown.ts';
 
 /** A diff holds the whole file twice, and a message has a limit. */
 export const MAX_FILE_CHARACTERS = 2_000_000;
 
-/** Undefined for a file that is too large or on another machine, or whose versions are no longer kept. */
+/** Undefined if the file is too large or on another machine, or its versions are gone. */
 export async function editorDiff(
   conversations: Conversations,
   id: string,
@@ -25,5 +25,5 @@ export async function editorDiff(
 }
 
 export function startOfPatch({ patch }: FileChange): ToolCallContent {
-  return textContent(fenced(visible(toLf(patch))));
+  return codeContent(visible(toLf(patch)));
 }

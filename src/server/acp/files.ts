@@ -90,7 +90,8 @@ export class EditorFiles implements Files {
     const { client, can } = this.#editor;
     if (!can.fs?.readTextFile || !isPlainText(bytes)) return undefined;
     const saved = this.#remember(path, bytes.toString());
-    // Such as by a command. If there is typing too, the editor keeps it and shows the conflict.
+    // The file has changed within this turn, as by a command, so the editor's text may be stale.
+    // If there is typing too, the editor keeps it and shows the conflict.
     if (statSync(path).ctimeMs > this.#turnBegan + 1) return undefined;
     const request = client.request('fs/read_text_file', { sessionId: this.#sessionId, path });
     const shown = await unlessAborted(request, AbortSignal.timeout(READ_WAIT_MS)).catch(

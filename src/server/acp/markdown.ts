@@ -1,11 +1,6 @@
 // Editors render what they are sent as Markdown, so text that is to stay text is marked so.
 import type { ToolCallContent } from '@agentclientprotocol/sdk';
-
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
-}
+import { fenced } from '../../engine/history/inert.ts';
 
 export function escaped(text: string): string {
   return text.replace(/[\\`*_[\]<>&~#|]/g, '\\$&');
@@ -18,4 +13,8 @@ export function aside(text: string): string {
 
 export function textContent(text: string): ToolCallContent {
   return { type: 'content', content: { type: 'text', text } };
+}
+
+export function codeContent(text: string): ToolCallContent {
+  return textContent(fenced(text.trimEnd()));
 }

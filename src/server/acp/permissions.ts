@@ -9,10 +9,11 @@ import { wholePatch } from '../../engine/agent/whole-change.ts';
 import type { Answer, EventOf, Proposal, Question } from '../../engine/conversation/events.ts';
 import { proposalText, ratingText } from '../../engine/conversation/proposal-text.ts';
 import { visible } from '../../engine/conversation/visible.ts';
+import { needsConfirming } from '../../engine/tools/approvals.ts';
 import { asTitle } from './calls.ts';
 import { editorDiff } from './diffs.ts';
 import type { Editor } from './editor.ts';
-import { escaped, fenced, textContent } from './markdown.ts';
+import { codeContent, escaped, textContent } from './markdown.ts';
 
 type Offer = PermissionOption & { answer: Answer };
 type Approval = EventOf<'approval'> & { proposal: Exclude<Proposal, { kind: 'form' }> };
@@ -73,17 +74,14 @@ async function contentOf(
   { rating, proposal }: Approval,
 ): Promise<ToolCallContent[]> {
   const isEdit = proposal.kind === 'edit';
-  const whole = proposalText(
-    proposal,
-    isEdit ? await wholePatch(conversations, id, proposal) : undefined,
-  );
+  const patch = isEdit ? await wholePatch(conversations, id, proposal) : undefined;
   const diff = isEdit ? await editorDiff(conversations, id, proposal) : undefined;
+  const whole = proposalText(proposal, patch);
   const shown = visible(whole);
-  return [
-    textContent(escaped(visible(ratingText(rating)))),
-    ...(diff && shown === whole ? [] : [textContent(fenced(shown))]),
-    ...(diff ? [diff] : []),
-  ];
+  const content = [textContent(escaped(visible(ratingText(rating))))];
+  if (!diff || shown !== whole) content.push(codeContent(shown));
+  if (diff) content.push(diff);
+  return content;
 }
 
 /** Undefined if the editor says that the turn is cancelled. */
@@ -114,7 +112,7 @@ export async function askPermission(
   }
 
   const answer = await choose(`Risk: ${rating.level}.`, offersFor(approval));
-  if (!answer?.approved || rating.level !== 'critical') return answer;
+  if (!answer?.approved || !needsConfirming(approval)) return answer;
   // Reject now stands where Allow stood, so that a double click approves nothing.
   return choose('This cannot be undone. Are you sure?', [REJECT, CONFIRM]);
 }

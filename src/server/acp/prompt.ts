@@ -56,26 +56,37 @@ async function read(
   }
 }
 
+/** What one block adds to the prompt. */
+interface Part {
+  words: string;
+  attached?: Attached;
+  omission?: string;
+}
+
+async function partOf(block: ContentBlock, mentions: () => Promise<Mentions>): Promise<Part> {
+  const mention = (label: unknown): string => (block.type === 'image' ? '' : `@${label}`);
+  try {
+    const given = await read(block, mentions);
+    if (typeof given === 'string') return { words: given };
+    return { words: mention(given.label), attached: given };
+  } catch (error) {
+    const isOmitted = error instanceof ProblemError && error.problem.code.startsWith('attach-');
+    if (!isOmitted) throw error;
+    return { words: mention(error.problem.args?.label), omission: error.message };
+  }
+}
+
 export async function readPrompt(
   blocks: ContentBlock[],
   mentions: () => Promise<Mentions>,
 ): Promise<Prompt> {
   const prompt: Prompt = { text: '', attached: [], omissions: [] };
   for (const block of blocks) {
-    let words = '';
-    try {
-      const given = await read(block, mentions);
-      if (typeof given === 'string') words = given;
-      else prompt.attached.push(given);
-      if (typeof given !== 'string' && block.type !== 'image') words = `@${given.label}`;
-    } catch (error) {
-      if (!(error instanceof ProblemError) || !error.problem.code.startsWith('attach-'))
-        throw error;
-      prompt.omissions.push(error.message);
-      if (block.type !== 'image') words = `@${error.problem.args?.label}`;
-    }
+    const { words, attached, omission } = await partOf(block, mentions);
     const touches = /\S/.test(prompt.text.slice(-1)) && /^\S/.test(words);
     prompt.text += touches ? ` ${words}` : words;
+    if (attached) prompt.attached.push(attached);
+    if (omission) prompt.omissions.push(omission);
   }
   return prompt;
 }

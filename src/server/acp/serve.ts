@@ -1,16 +1,12 @@
 // The engine as an agent of the Agent Client Protocol.
-import { randomUUID } from 'node:crypto';
 import * as acp from '@agentclientprotocol/sdk';
 import manifest from '../../../package.json' with { type: 'json' };
-import { whyNotHere } from '../../engine/agent/one-turn.ts';
-import { type Problem, toProblem } from '../../engine/conversation/messages.ts';
+import { toProblem } from '../../engine/conversation/messages.ts';
 import type { Editor } from './editor.ts';
 import { listSessions } from './listing.ts';
-import { Session } from './session.ts';
-import { type EngineOptions, type Place, Workspaces } from './workspaces.ts';
+import { type AcpOptions, OpenSessions } from './open-sessions.ts';
 
 const INTERNAL_ERROR = -32603;
-const NOT_FOUND = -32002;
 
 const GREETING: acp.InitializeResponse = {
   protocolVersion: acp.PROTOCOL_VERSION,
@@ -24,67 +20,7 @@ const GREETING: acp.InitializeResponse = {
   },
 };
 
-export interface AcpOptions {
-  engine: EngineOptions;
-  /** A problem, with the step that mends it. */
-  explain(problem: Problem): string;
-}
-
-class OpenSessions {
-  readonly workspaces: Workspaces;
-  readonly #all = new Map<string, Session>();
-  readonly #editor: Editor;
-  readonly #explain: AcpOptions['explain'];
-
-  constructor(editor: Editor, { engine, explain }: AcpOptions) {
-    this.workspaces = new Workspaces(editor, engine);
-    this.#editor = editor;
-    this.#explain = explain;
-  }
-
-  get(id: string): Session {
-    const session = this.#all.get(id);
-    if (!session) throw acp.RequestError.sessionNotFound(id);
-    return session;
-  }
-
-  /** With `earlier`, it takes that conversation up, and replays it. */
-  async open(place: Place, earlier?: string): Promise<acp.NewSessionResponse> {
-    const id = earlier ?? randomUUID();
-    const seat = await this.workspaces.join(id, place);
-    const session = new Session({ id, editor: this.#editor, seat, explain: this.#explain });
-    try {
-      const why = earlier !== undefined && (await whyNotHere(seat.belay.conversations, id));
-      if (why) throw new acp.RequestError(NOT_FOUND, why);
-      await this.close(id);
-      if (earlier) await session.replay();
-      const state = session.state();
-      this.#all.set(id, session);
-      // An editor knows a new session only once it has the response.
-      setImmediate(() => session.offerCommands());
-      return { sessionId: id, ...state };
-    } catch (error) {
-      await session.close();
-      throw error;
-    }
-  }
-
-  cancel(id: string): void {
-    this.#all.get(id)?.cancel();
-  }
-
-  async close(id: string): Promise<void> {
-    const session = this.#all.get(id);
-    this.#all.delete(id);
-    await session?.close();
-  }
-
-  async closeAll(): Promise<void> {
-    await Promise.all([...this.#all.keys()].map((id) => this.close(id)));
-  }
-}
-
-/** Resolves once the stream has ended or `signal` has aborted, and all turns are stopped and stored. */
+/** Resolves once the stream has ended or `signal` has aborted, and all turns have stopped. */
 export async function serveAcp(
   stream: acp.Stream,
   options: AcpOptions,

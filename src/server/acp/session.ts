@@ -6,7 +6,7 @@ import {
   type SessionUpdate,
   type StopReason,
 } from '@agentclientprotocol/sdk';
-import { type Reply, runTurn, UNATTENDED } from '../../engine/agent/one-turn.ts';
+import { type Reply, runTurn, type TurnHost, UNATTENDED } from '../../engine/agent/one-turn.ts';
 import type { Ending, Event, EventOf } from '../../engine/conversation/events.ts';
 import { type Problem, ProblemError } from '../../engine/conversation/messages.ts';
 import { type Choices, configOptionsOf, modesOf, withPicked } from './choices.ts';
@@ -48,7 +48,7 @@ export class Session {
   #choices: Choices = { mode: 'agent', choice: {} };
   /** Aborts the prompts so far, and is then replaced. */
   #cancel = new AbortController();
-  /** Prompts run one after another, and updates go out so. Neither rejects. */
+  /** The ends of two queues, which keep prompts and updates in order. Neither rejects. */
   #prompts: Promise<unknown> = Promise.resolve();
   #updates: Promise<void> = Promise.resolve();
   #isRunning = false;
@@ -74,8 +74,9 @@ export class Session {
     const { mode, choice } = await conversations.standing(id);
     this.#choices = { mode, choice };
     const view = this.#view(true);
-    for (const event of await conversations.events(id, REPLAYED))
+    for (const event of await conversations.events(id, REPLAYED)) {
       await this.#send(() => view.apply(event));
+    }
   }
 
   /** A mode holds from the next prompt, and a model from the next request. */
@@ -127,21 +128,14 @@ export class Session {
       throw RequestError.invalidParams(undefined, ['The prompt is empty.', ...omissions].join(' '));
     }
     const view = this.#view(false);
+    const host: TurnHost = {
+      onEvent: (event) => void this.#send(() => this.#updatesFor(event, view)),
+      ask: (approval, settled) => this.#ask(approval, settled),
+      signal,
+    };
     this.#isRunning = true;
-    const ending = await runTurn(
-      conversations,
-      id,
-      { ...message, ...this.#choices },
-      {
-        onEvent: (event) =>
-          void this.#send(async () => [
-            ...(await view.apply(event)),
-            ...(await this.#title(event)),
-          ]),
-        ask: (approval, settled) => this.#ask(approval, settled),
-        signal,
-      },
-    ).finally(() => {
+    const turn = runTurn(conversations, id, { ...message, ...this.#choices }, host);
+    const ending = await turn.finally(() => {
       this.#isRunning = false;
       return this.#updates;
     });
@@ -151,10 +145,13 @@ export class Session {
     throw new ProblemError(ending.problem);
   }
 
-  async #title(event: Event): Promise<SessionUpdate[]> {
+  /** A message may have given the conversation its title. */
+  async #updatesFor(event: Event, view: UpdateView): Promise<SessionUpdate[]> {
     const { id, seat } = this.#parts;
+    const updates = await view.apply(event);
     const entry = event.type === 'user' && (await seat.belay.conversations.get(id));
-    return entry ? [{ sessionUpdate: 'session_info_update', title: entry.title }] : [];
+    if (entry) updates.push({ sessionUpdate: 'session_info_update', title: entry.title });
+    return updates;
   }
 
   async #ask(approval: EventOf<'approval'>, settled: AbortSignal): Promise<Reply> {
@@ -163,10 +160,11 @@ export class Session {
     // The editor must know the call before it is asked about it.
     await this.#updates;
     if (proposal.kind === 'form') {
-      if (editor.can.elicitation?.form)
+      if (editor.can.elicitation?.form) {
         return fillForm(editor, id, { ...approval, proposal }, settled);
-      const text = `${questionIn(proposal)}\nThis editor shows no forms, so the question is declined.`;
-      await this.#send(() => [notice(text)]);
+      }
+      const why = 'This editor shows no forms, so the question is declined.';
+      await this.#send(() => [notice(`${questionIn(proposal)}\n${why}`)]);
       return UNATTENDED;
     }
     const answer = await askPermission(

@@ -14,7 +14,7 @@ import type {
 import { describe, type Problem } from '../../engine/conversation/messages.ts';
 import type { Usage } from '../../engine/conversation/usage.ts';
 import { announcementOf, kindOf, progressOf, titleOf } from './calls.ts';
-import { aside, fenced, textContent } from './markdown.ts';
+import { aside, codeContent } from './markdown.ts';
 
 /** All that a replay needs. */
 export const REPLAYED: Event['type'][] = [
@@ -38,7 +38,7 @@ const ENDINGS: Partial<Record<Ending['reason'], string>> = {
 };
 const WITH_FILE = ['read', 'edit', 'delete'];
 
-export interface ViewParts {
+interface ViewParts {
   diffOf(change: FileChange): Promise<ToolCallContent>;
   /** A problem, with the step that mends it. */
   explain(problem: Problem): string;
@@ -59,8 +59,9 @@ export function notice(text: string): SessionUpdate {
 
 function userChunks({ text, attached = [] }: EventOf<'user'>): SessionUpdate[] {
   const things = attached.flatMap((each): SessionUpdate | [] => {
-    if ('text' in each)
+    if ('text' in each) {
       return text.includes(each.label) ? [] : chunk('user_message', ` @${each.label}`);
+    }
     const { mimeType, base64: data } = each.image;
     return { sessionUpdate: 'user_message_chunk', content: { type: 'image', mimeType, data } };
   });
@@ -70,7 +71,8 @@ function userChunks({ text, attached = [] }: EventOf<'user'>): SessionUpdate[] {
 function planOf(steps: PlanStep[]): SessionUpdate {
   const current = steps.find(({ done }) => !done);
   const entries = steps.map((step) => {
-    const status = step.done ? 'completed' : step === current ? 'in_progress' : 'pending';
+    const whileOpen = step === current ? 'in_progress' : 'pending';
+    const status = step.done ? 'completed' : whileOpen;
     return { content: step.text, priority: 'medium', status } as const;
   });
   return { sessionUpdate: 'plan', entries };
@@ -163,7 +165,7 @@ export class UpdateView {
         const waits = next.steps?.some(({ state }) => state.phase === 'waiting');
         if (waits || (event.type === 'nested' && event.step.type !== 'result')) return [];
         const text = progressOf(next);
-        const content = text ? [textContent(fenced(text))] : undefined;
+        const content = text ? [codeContent(text)] : undefined;
         return [patch(row, { status: 'in_progress', content })];
       }
       case 'result':
@@ -177,9 +179,7 @@ export class UpdateView {
   async #result(row: CallRow, result: EventOf<'result'>): Promise<SessionUpdate[]> {
     const { success, message, data, images = [] } = result;
     const content: ToolCallContent[] = [
-      success && data?.kind === 'edit'
-        ? await this.#parts.diffOf(data)
-        : textContent(fenced(message)),
+      success && data?.kind === 'edit' ? await this.#parts.diffOf(data) : codeContent(message),
       ...images.map(({ mimeType, base64: data }): ToolCallContent => ({
         type: 'content',
         content: { type: 'image', mimeType, data },

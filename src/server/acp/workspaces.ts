@@ -23,8 +23,8 @@ interface Workspace {
 }
 
 function folderAt(path: string): string {
-  if (isAbsolute(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    return resolve(path);
+  const isFolder = isAbsolute(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (isFolder) return resolve(path);
   throw RequestError.invalidParams(undefined, `${path} is not the absolute path of a folder.`);
 }
 
@@ -33,8 +33,9 @@ function record(pairs: { name: string; value: string }[]): object {
 }
 
 function entryOf(server: McpServer): object {
-  if ('url' in server)
+  if ('url' in server) {
     return { type: server.type, url: server.url, headers: record(server.headers) };
+  }
   return { command: server.command, args: server.args, env: record(server.env) };
 }
 

@@ -1,4 +1,4 @@
-// A route says once what it takes and gives. Validation and the OpenAPI description follow from that.
+// A route says once what it takes and gives. Validation and the OpenAPI description follow from it.
 import type { Context, Hono } from 'hono';
 import * as z from 'zod';
 import { mistakesIn } from '../../engine/config/jsonc-file.ts';

@@ -119,7 +119,7 @@ const answerApproval = defineRoute({
   body: answerSchema,
   status: 202,
   handle: ({ service: { limits }, caller, conversation, parameter, body }) =>
-    answer({ limits, caller }, conversation.id, Number(parameter('approval')), body),
+    answer(limits, caller, conversation.id, Number(parameter('approval')), body),
 });
 
 const cancel = defineRoute({

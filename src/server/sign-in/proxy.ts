@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { BlockList, isIPv6 } from 'node:net';
-import { bears } from '../../mcp/serving/access.ts';
+import { isSecret } from '../../mcp/serving/access.ts';
 import { HttpError } from '../errors.ts';
 import type { ProxySettings } from '../settings-schema.ts';
 import { bearerOf, type Identify } from './identity.ts';
@@ -27,7 +27,8 @@ export function byProxy({ addresses, userHeader, rolesHeader, secret }: ProxySet
   }
   return (request) => {
     const from = request.socket.remoteAddress ?? '';
-    const knowsSecret = !secret || bears(secret, `Bearer ${request.headers['belay-proxy-secret']}`);
+    const sent = String(request.headers['belay-proxy-secret'] ?? '');
+    const knowsSecret = !secret || isSecret(secret, sent);
     if (!proxies.check(from, familyOf(from)) || !knowsSecret) {
       throw new HttpError(401, 'not-the-proxy', 'Requests must come through the proxy.');
     }

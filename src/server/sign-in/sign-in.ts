@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Log } from '../../engine/ports.ts';
 import type { Role } from '../../engine/team/role.ts';
 import type { Team, UserView } from '../../engine/team/team.ts';
-import { bears } from '../../mcp/serving/access.ts';
+import { isSecret } from '../../mcp/serving/access.ts';
 import { HttpError } from '../errors.ts';
 import type { Settings } from '../settings.ts';
 import { type Identify, requiredBearer } from './identity.ts';
@@ -13,7 +13,7 @@ import { byProxy } from './proxy.ts';
 
 export const ROLE_HEADER = 'Belay-Role';
 
-export interface NamedRole extends Role {
+interface NamedRole extends Role {
   name: string;
 }
 
@@ -28,7 +28,7 @@ export interface Caller extends UserView {
 
 function byToken(token: string): Identify {
   return (request) => {
-    if (bears(token, `Bearer ${requiredBearer(request)}`)) return { user: '(local)', values: [] };
+    if (isSecret(token, requiredBearer(request))) return { user: '(local)', values: [] };
     throw new HttpError(401, 'bad-token', 'That is not the token that the server has printed.');
   };
 }
@@ -43,9 +43,14 @@ export class SignIn {
   constructor(settings: Settings, team: Pick<Team, 'as'>, log: Log) {
     this.#settings = settings;
     this.#team = team;
-    if (settings.jwt) this.#identify = byJwt(settings.jwt, log);
-    else if (settings.proxy) this.#identify = byProxy(settings.proxy);
-    else this.#identify = byToken((this.token = randomBytes(32).toString('base64url')));
+    if (settings.jwt) {
+      this.#identify = byJwt(settings.jwt, log);
+    } else if (settings.proxy) {
+      this.#identify = byProxy(settings.proxy);
+    } else {
+      this.token = randomBytes(32).toString('base64url');
+      this.#identify = byToken(this.token);
+    }
   }
 
   /** Roles are never merged: one's level with another's hosts is more than either gives. */

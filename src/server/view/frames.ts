@@ -7,7 +7,7 @@ import { hostsOf } from '../../engine/conversation/hosts.ts';
 import { describe } from '../../engine/conversation/messages.ts';
 import { needsConfirming } from '../../engine/tools/approvals.ts';
 import { publicProblem } from '../errors.ts';
-import type { HidePlaces } from './places.ts';
+import { type HidePlaces, withPlacesHidden } from './places.ts';
 import type { DataOf, Frame } from './schemas.ts';
 
 function status(data: DataOf<'status'>): Frame {
@@ -18,23 +18,23 @@ function update(data: DataOf<'tool_update'>): Frame {
   return { event: 'tool_update', data };
 }
 
-/** A command, a patch and arguments are shown exactly, since they are what is approved. */
 function proposalOf(
-  proposal: Exclude<Proposal, { kind: 'form' }>,
+  asked: Exclude<Proposal, { kind: 'form' }>,
   hide: HidePlaces,
 ): DataOf<'approval'>['proposal'] {
+  const proposal = withPlacesHidden(asked, hide);
   switch (proposal.kind) {
     case 'command': {
       const { kind, command, cwd, hosts, triedOn, background } = proposal;
-      return { kind, command, cwd: hosts ? cwd : hide(cwd), hosts, triedOn, background };
+      return { kind, command, cwd, hosts, triedOn, background };
     }
     case 'read': {
       const { kind, path, host } = proposal;
-      return { kind, path: host ? path : hide(path), host };
+      return { kind, path, host };
     }
     case 'edit': {
       const { kind, label, host, patch, added, removed } = proposal;
-      return { kind, path: host ? label : hide(label), host, patch, added, removed };
+      return { kind, path: label, host, patch, added, removed };
     }
     case 'move':
     case 'delete':

@@ -1,3 +1,5 @@
+import type { Proposal } from '../../engine/conversation/events.ts';
+
 /** Takes the server's own folders out of a text. */
 export type HidePlaces = (text: string) => string;
 
@@ -13,4 +15,23 @@ export function placeHider(home: string, workspace = ''): HidePlaces {
     .map((path) => path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
   const pattern = new RegExp(`(?<![\\w.-])(?:${paths.join('|')})(?![\\w-]|\\.\\w)`, 'g');
   return (text) => text.replace(pattern, (path) => names.get(path) ?? path);
+}
+
+/**
+ * A command, a patch and arguments stay exact, since they are what is approved. So do the paths of
+ * other machines.
+ */
+export function withPlacesHidden<Shown extends Proposal>(proposal: Shown, hide: HidePlaces): Shown {
+  switch (proposal.kind) {
+    case 'command':
+      return proposal.hosts ? proposal : { ...proposal, cwd: hide(proposal.cwd) };
+    case 'read':
+      return proposal.host ? proposal : { ...proposal, path: hide(proposal.path) };
+    case 'edit': {
+      const { host, path, label } = proposal;
+      return host ? proposal : { ...proposal, path: hide(path), label: hide(label) };
+    }
+    default:
+      return proposal;
+  }
 }

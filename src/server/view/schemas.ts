@@ -45,8 +45,15 @@ export const FRAME_SCHEMAS = {
   tool_update: z.object({
     call,
     state: z.enum([
-      ...(['approved', 'declined', 'running', 'succeeded', 'failed'] as const),
-      ...(['rejected', 'refused', 'stopped', 'interrupted'] as const),
+      'approved',
+      'declined',
+      'running',
+      'succeeded',
+      'failed',
+      'rejected',
+      'refused',
+      'stopped',
+      'interrupted',
     ]),
     output: text.optional().describe('A further sample of what it prints.'),
     host: z.object({ name: text, state: text, exitCode: z.int().optional() }).optional(),
@@ -84,13 +91,19 @@ export const FRAME_SCHEMAS = {
   error: problemSchema,
   done: z.object({
     reason: z.enum([
-      ...(['finished', 'stopped', 'interrupted', 'failed'] as const),
-      ...(['round-limit', 'token-limit', 'budget', 'declined'] as const),
+      'finished',
+      'stopped',
+      'interrupted',
+      'failed',
+      'round-limit',
+      'token-limit',
+      'budget',
+      'declined',
     ]),
   }),
 };
 
-export type FrameKind = keyof typeof FRAME_SCHEMAS;
+type FrameKind = keyof typeof FRAME_SCHEMAS;
 export type DataOf<Kind extends FrameKind> = z.output<(typeof FRAME_SCHEMAS)[Kind]>;
 export type Frame = { [Kind in FrameKind]: { event: Kind; data: DataOf<Kind> } }[FrameKind];
 
