@@ -1,15 +1,9 @@
 // The servers that one command adds to the user's config.
 import { basename, dirname } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import { sentences } from '../../webview/text/language.ts';
-
-interface NewServer {
-  name: string;
-  entry: ServerEntry;
-}
+import { freeName, type NewServer } from './free-name.ts';
 
 /** Gives nothing if the user backs out. */
 type Preset = (belay: Belay) => Promise<NewServer | undefined>;
@@ -66,20 +60,11 @@ const toolbox: Preset = async () => {
 const PRESETS = { braveSearch, awsDocs, knowledge, toolbox };
 export type PresetName = keyof typeof PRESETS;
 
-/** Another server of that name stays as it is. */
-function freeName({ name, entry }: NewServer, belay: Belay): string {
-  const others = belay.config().servers.filter((each) => !isDeepStrictEqual(each.entry, entry));
-  const taken = new Set(others.map((each) => each.name));
-  let free = name;
-  for (let number = 2; taken.has(free); number++) free = `${name}-${number}`;
-  return free;
-}
-
 /** Returns the name of the server that was added. */
 export async function addPreset(preset: PresetName, belay: Belay): Promise<string | undefined> {
   const server = await PRESETS[preset](belay);
   if (!server) return undefined;
-  const name = freeName(server, belay);
+  const name = freeName(server, belay.config());
   await belay.mcp.addServer(name, server.entry);
   return name;
 }
