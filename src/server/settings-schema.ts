@@ -74,7 +74,7 @@ const proxySchema = z.strictObject({
 });
 
 const rights = {
-  tools: words.default(['*']).describe('[Selectors](catalog.md) of the tools.'),
+  tools: words.default(['*']).describe('[Selectors](reference.md#tools) of the tools.'),
   hosts: words.default([]).describe('SSH hosts, or patterns such as `web-*`.'),
   level: z
     .preprocess(lowerCase, z.enum(['safe', 'low', 'medium', 'high', 'critical']))
