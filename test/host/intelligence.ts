@@ -86,6 +86,19 @@ test('a name in a comment is passed over, and one that is absent is an error', a
   await assert.rejects(definition('tota'), /does not occur/);
 });
 
+test("an owner's name picks among equal names, also in Chinese", async () => {
+  const text = `import { Cart, Order } from './cart';
+declare const 购物车: Cart, 订单: Order;
+购物车.total();
+订单.total();
+`;
+  const { call } = await shop();
+  const path = 'owners.ts';
+  create(`shop/${path}`, text);
+  afterTest(() => vscode.workspace.fs.delete(uriOf(`shop/${path}`)));
+  assert.match(await call('find_definition', { path, symbol: '订单.total' }), /^cart\.ts:9: /);
+});
+
 test('in strict mode a library is named, but not quoted', async () => {
   await shop();
   create('shop/library.ts', "export const one = parseInt('1');\n");

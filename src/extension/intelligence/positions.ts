@@ -5,6 +5,8 @@ import type { Declaration } from './service.ts';
 const NAME_CHARACTER = '[\\p{L}\\p{N}_$]';
 /** As in `Cart.total`, `cart::total` and `$cart->total`. */
 const QUALIFIER = /\.|::|->/;
+/** Room for what stands between an owner and its member, such as `()?.`. */
+const MAX_GAP = 16;
 
 export interface Positions {
   /** The likeliest first. */
@@ -30,6 +32,13 @@ function occurrences(document: vscode.TextDocument, name: string): vscode.Positi
   return [...document.getText().matchAll(whole)].map(({ index }) => document.positionAt(index));
 }
 
+/** It looks only a little way back, since a minified file has thousands of places on one line. */
+function follows(owner: string, document: vscode.TextDocument, at: vscode.Position): boolean {
+  const start = at.with({ character: Math.max(0, at.character - owner.length - MAX_GAP) });
+  const before = document.getText(new vscode.Range(start, at));
+  return before.replace(/[^\p{L}\p{N}_]+$/u, '').endsWith(owner);
+}
+
 /** `line` counts from 1. Without it, the name's declaration comes before its uses. */
 export function positionsOf(
   document: vscode.TextDocument,
@@ -48,11 +57,8 @@ export function positionsOf(
   const declarations = (owned.length > 0 ? owned : named).flatMap(
     ({ symbol: { selectionRange } }) => all.find((at) => selectionRange.contains(at)) ?? [],
   );
-  const isQualified = (at: vscode.Position): boolean => {
-    const before = document.getText(new vscode.Range(at.line, 0, at.line, at.character));
-    return owner !== undefined && before.replace(/\W+$/, '').endsWith(owner);
-  };
-  const qualified = owned.length > 0 ? [] : all.filter(isQualified);
+  const qualified =
+    owner && owned.length === 0 ? all.filter((at) => follows(owner, document, at)) : [];
   return {
     candidates: [...new Set([...qualified, ...declarations, ...all])],
     declared: qualified.length > 0 ? [] : declarations.map((at) => at.line + 1),
