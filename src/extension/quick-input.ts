@@ -1,8 +1,12 @@
-import type { QuickInput } from 'vscode';
+import * as vscode from 'vscode';
+
+export function heading(label = ''): vscode.QuickPickItem {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
+}
 
 /** Shows it until `listen` finishes it, or with no value until the user or `signal` gives up. */
 export async function showUntil<Value>(
-  input: QuickInput,
+  input: vscode.QuickInput,
   signal: AbortSignal | undefined,
   listen: (finish: (value: Value) => void) => void,
 ): Promise<Value | undefined> {

@@ -24,7 +24,7 @@ interface Watch {
   unfollow?: () => void;
 }
 
-/** Follows the conversations that are shown and any other whose turn is open, to know what waits. */
+/** Follows the conversations that are shown or have an open turn, to know what waits. */
 export class Turns implements vscode.Disposable {
   readonly #conversations: Conversations;
   readonly #memory: WindowMemory;

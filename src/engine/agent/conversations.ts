@@ -153,6 +153,12 @@ export class Conversations {
     return this.#store.eventsOfTypes(id, types);
   }
 
+  async lastMessage(id: string): Promise<EventOf<'user'> | undefined> {
+    await this.#flush(id);
+    const last = await this.#store.lastEvent(id, 'user');
+    return last?.type === 'user' ? last : undefined;
+  }
+
   /** Picks up a turn that a reload or a crash left open, now or once its holder is gone. */
   resume(id: string): Promise<void> {
     return this.#sessions.resume(this.#actor, id);

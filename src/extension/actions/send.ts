@@ -1,9 +1,10 @@
 // Starts an action's turn, in the panel or out of sight.
 import * as vscode from 'vscode';
-import { type Event, isInTurn } from '../../engine/conversation/events.ts';
+import type { Event } from '../../engine/conversation/events.ts';
 import type { UserMessage } from '../../engine/conversation/user-message.ts';
 import type { Host } from '../host.ts';
 import { ensureModel } from '../models/commands.ts';
+import { withCancel } from '../notices.ts';
 import type { Panel } from '../panel/panel.ts';
 import { plainText } from '../plain-text.ts';
 import { showError } from '../show-error.ts';
@@ -13,10 +14,8 @@ import { outcomeOf, problemLine } from './outcome.ts';
 /** An action must not join a running turn, reach hosts, or end the planning of something else. */
 async function isTaken({ belay: { conversations } }: Host, panel: Panel): Promise<boolean> {
   const { id } = panel.conversation;
-  const { events } = await conversations.earlier(id, Number.MAX_SAFE_INTEGER);
-  const last = events.at(-1);
-  const { mode } = await conversations.standing(id);
-  return (last !== undefined && isInTurn(last)) || mode === 'plan' || panel.composer.hasHosts();
+  if (panel.composer.hasHosts() || (await conversations.openTurns()).includes(id)) return true;
+  return (await conversations.standing(id)).mode === 'plan';
 }
 
 /** One whose conversation can take the action. None if the user would not set up a model. */
@@ -63,15 +62,7 @@ export async function sendQuietly(host: Host, message: UserMessage, label: strin
 
 function showProgress(label: string, stop: () => unknown): vscode.Disposable {
   const { promise, resolve } = Promise.withResolvers<void>();
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: vscode.l10n.t('Belay is working on {0}…', plainText(label)),
-    cancellable: true,
-  };
-  void vscode.window.withProgress(options, (_, token) => {
-    token.onCancellationRequested(stop);
-    return promise;
-  });
+  void withCancel(vscode.l10n.t('Belay is working on {0}…', plainText(label)), stop, () => promise);
   return new vscode.Disposable(resolve);
 }
 

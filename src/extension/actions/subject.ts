@@ -5,7 +5,7 @@ import type { Belay } from '../../belay.ts';
 import type { Attached } from '../../engine/conversation/user-message.ts';
 import { linesOf } from '../context/lines.ts';
 import { isFile } from '../files/documents.ts';
-import { within } from '../files/waiting.ts';
+import { outlineWithin } from '../files/outline.ts';
 
 /** A language service that is still starting may take much longer. */
 const SYMBOLS_MS = 1_500;
@@ -34,11 +34,7 @@ function enclosing(
 }
 
 async function symbolAt(uri: vscode.Uri, at: vscode.Position): Promise<vscode.Range | undefined> {
-  const symbols = vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(
-    'vscode.executeDocumentSymbolProvider',
-    uri,
-  );
-  return enclosing(await within(SYMBOLS_MS, symbols), at);
+  return enclosing(await outlineWithin(SYMBOLS_MS, uri), at);
 }
 
 async function attach(

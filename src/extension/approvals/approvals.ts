@@ -7,6 +7,7 @@ import { needsConfirming } from '../../engine/tools/approvals.ts';
 import type { Choice } from '../../webview/protocol/conversation.ts';
 import { isEditable, offersApplyEdits } from '../../webview/text/proposals.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
+import { plainText } from '../plain-text.ts';
 import type { Turns, Waiting } from '../turns.ts';
 import { askForCommand, askForNote, askForScope, confirmCritical } from './dialogs.ts';
 import {
@@ -18,7 +19,6 @@ import {
 } from './diff.ts';
 import { notify } from './notification.ts';
 import type { ProposalFiles } from './proposal-files.ts';
-import { plainText } from '../plain-text.ts';
 import { riskLine, shortTitle, summarize } from './wording.ts';
 
 /** A notification names an approval by its id, a diff's title bar by its URI, a key not at all. */
@@ -197,8 +197,7 @@ export class Approvals implements vscode.Disposable {
   async #isExpected({ conversation, approval }: Waiting): Promise<boolean> {
     const { conversations, isInSight } = this.#parts;
     if (approval.proposal.kind !== 'form' || !isInSight(conversation)) return false;
-    const last = (await conversations.events(conversation, ['user'])).at(-1);
-    return last?.type === 'user' && last.byHand !== undefined;
+    return (await conversations.lastMessage(conversation))?.byHand !== undefined;
   }
 
   /** The title of its conversation, if several run. */
@@ -236,7 +235,7 @@ function announce(waiting: Waiting[]): void {
   }
 }
 
-/** Only its card has all of a long command, the version that the user is writing, or a form's fields. */
+/** Only the card has all of a long command, the user's rewording of it, or a form's fields. */
 function needsCard({ waiting, editing }: Prompt): boolean {
   return editing || !summarize(waiting.approval.proposal).whole;
 }

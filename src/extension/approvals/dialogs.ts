@@ -15,11 +15,12 @@ export async function askForNote(token: vscode.CancellationToken): Promise<strin
 
 function whereItRuns({ cwd, hosts, background }: Command): string {
   const place = plainText(hosts ? nameHosts(hosts) : cwd);
-  if (background)
+  if (background) {
     return vscode.l10n.t(
       'Your version is rated again, and runs in the background until stopped, in {0}.',
       place,
     );
+  }
   return hosts
     ? vscode.l10n.t('Your version is rated again, and runs on {0}.', place)
     : vscode.l10n.t('Your version is rated again, and runs in {0}.', place);

@@ -1,34 +1,49 @@
 import * as vscode from 'vscode';
 import { sentences } from '../../webview/text/language.ts';
 import { isEditable, offersApplyEdits, verbOf } from '../../webview/text/proposals.ts';
-import type { Waiting } from '../turns.ts';
 import { plainText } from '../plain-text.ts';
+import type { Waiting } from '../turns.ts';
 import { riskLine, summarize } from './wording.ts';
 
 /** VS Code cuts a longer one, and would show what is left of a link as text. */
 const MAX_LENGTH = 1000;
 
+type Link = [label: string, command: string];
+
+/** The ways to say yes. */
+function approvingLinks(approval: Waiting['approval']): Link[] {
+  const { proposal, patterns, offersRoot } = approval;
+  const links: Link[] = [[verbOf(proposal), 'belay.approve']];
+  if (isEditable(proposal)) links.push([vscode.l10n.t('Edit'), 'belay.editCommand']);
+  if (offersApplyEdits(approval)) {
+    links.push([vscode.l10n.t('Apply edits for this turn'), 'belay.applyForTurn']);
+  }
+  if (patterns) links.push([vscode.l10n.t('Always allow'), 'belay.alwaysAllow']);
+  if (offersRoot) {
+    const label = vscode.l10n.t('Read as root on these hosts in this conversation');
+    links.push([label, 'belay.readAsRoot']);
+  }
+  return links;
+}
+
+/** What is not shown `whole` cannot be approved from here. */
+function linksFor(approval: Waiting['approval'], whole: boolean): Link[] {
+  const reject: Link = [vscode.l10n.t('Reject with a note'), 'belay.rejectWithNote'];
+  if (!whole) return [[vscode.l10n.t('Show all of it'), 'belay.showWaiting'], reject];
+  return [...approvingLinks(approval), [vscode.l10n.t('Show'), 'belay.showWaiting'], reject];
+}
+
 function message({ id, approval }: Waiting, name: string | undefined): string {
-  const { rating, proposal, patterns, offersRoot } = approval;
-  const link = (label: string, command: string): string =>
+  const { rating, proposal } = approval;
+  const markdownOf = ([label, command]: Link): string =>
     `[${label}](command:${command}?${encodeURIComponent(JSON.stringify(id))} "${label}")`;
   const { text, whole } = summarize(proposal);
   const lead = name && vscode.l10n.t('In "{0}":', name);
-  if (proposal.kind === 'form')
-    return `${sentences(lead, text)} — ${link(vscode.l10n.t('Fill in'), 'belay.showWaiting')}`;
-  const links = [
-    whole && link(verbOf(proposal), 'belay.approve'),
-    whole && isEditable(proposal) && link(vscode.l10n.t('Edit'), 'belay.editCommand'),
-    whole &&
-      offersApplyEdits(approval) &&
-      link(vscode.l10n.t('Apply edits for this turn'), 'belay.applyForTurn'),
-    whole && patterns && link(vscode.l10n.t('Always allow'), 'belay.alwaysAllow'),
-    whole &&
-      offersRoot &&
-      link(vscode.l10n.t('Read as root on these hosts in this conversation'), 'belay.readAsRoot'),
-    link(whole ? vscode.l10n.t('Show') : vscode.l10n.t('Show all of it'), 'belay.showWaiting'),
-    link(vscode.l10n.t('Reject with a note'), 'belay.rejectWithNote'),
-  ].filter(Boolean);
+  if (proposal.kind === 'form') {
+    const link = markdownOf([vscode.l10n.t('Fill in'), 'belay.showWaiting']);
+    return `${sentences(lead, text)} — ${link}`;
+  }
+  const links = linksFor(approval, whole).map(markdownOf);
   const question = sentences(lead, plainText(riskLine(rating)), text);
   const joined = (): string => `${question} — ${links.join(' · ')}`;
   while (links.length > 1 && joined().length > MAX_LENGTH) links.pop();
@@ -50,7 +65,7 @@ export function notify(
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: message(waiting, name),
-    // VS Code takes a string here as the button's label. Were it not to, the button would say Cancel.
+    // VS Code takes a string here as the button's label, though its types do not say so.
     cancellable: no as unknown as true,
   };
   void vscode.window.withProgress(options, async (progress, token) => {

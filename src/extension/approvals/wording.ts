@@ -1,7 +1,11 @@
 // How a waiting approval is put in notifications, lists and dialogs.
 import { listOf } from '../../engine/conversation/changes.ts';
-import type { Proposal, Question, Rating } from '../../engine/conversation/events.ts';
-import { targetOf } from '../../engine/conversation/events.ts';
+import {
+  type Proposal,
+  type Question,
+  type Rating,
+  targetOf,
+} from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
 import { clip } from '../../webview/text/format.ts';
 import { sentences, t } from '../../webview/text/language.ts';
@@ -52,7 +56,6 @@ function commandLead({ cwd, hosts, triedOn, background }: Proposal & { kind: 'co
   return t('Run on {0}:', nameHosts(hosts));
 }
 
-/** Whether "apply edits" would let the like of this run unasked. */
 /** The level and the reason, in one short line. */
 export function riskLine({ level, reason }: Rating): string {
   const [before, code, after] = splitReason(reason);

@@ -7,12 +7,13 @@ import type { Mistake } from '../../engine/config/mistake.ts';
 import { toProblem } from '../../engine/conversation/messages.ts';
 import type { Tool } from '../../engine/tools/tool.ts';
 import { formatNumber } from '../../webview/text/format.ts';
+import type { Servers } from '../mcp/servers.ts';
+import { inform } from '../notices.ts';
+import { openPlace } from '../open-place.ts';
 import { plainText } from '../plain-text.ts';
 import { showError } from '../show-error.ts';
-import type { Servers } from '../mcp/servers.ts';
 import type { Creatable } from './create.ts';
 import { Item } from './items.ts';
-import { openPlace } from '../open-place.ts';
 import { Problems } from './problems.ts';
 import type { Row, Source } from './row.ts';
 import { listAll, rowAt } from './rows.ts';
@@ -52,8 +53,8 @@ export class Catalog implements vscode.Disposable {
   #timer: NodeJS.Timeout | undefined;
   /** Only the latest check shows what it has found. */
   #checks = 0;
-  /** How many changes the user has asked for. */
-  #deeds = 0;
+  /** Their count is part of the tree's version, so that it is drawn anew after each. */
+  #userChanges = 0;
   #isDisposed = false;
 
   constructor(parts: CatalogParts) {
@@ -73,11 +74,11 @@ export class Catalog implements vscode.Disposable {
   }
 
   async top(): Promise<Top> {
-    const deeds = this.#deeds;
+    const userChanges = this.#userChanges;
     const { rows, tokens, tools, version } = await listAll(this.#parts.belay);
     this.#tools = tools;
     const cost = tokens ? vscode.l10n.t('{0} tokens a request', formatNumber(tokens)) : undefined;
-    return { items: rows.map((row) => new Item(row)), cost, version: `${deeds} ${version}` };
+    return { items: rows.map((row) => new Item(row)), cost, version: `${userChanges} ${version}` };
   }
 
   childrenOf(parent: Item): Item[] {
@@ -128,7 +129,7 @@ export class Catalog implements vscode.Disposable {
     } catch (error) {
       showError(error);
     }
-    this.#deeds++;
+    this.#userChanges++;
     this.refresh();
   }
 
@@ -139,7 +140,7 @@ export class Catalog implements vscode.Disposable {
     const keeper = inventory.keeperOf(what, offBy);
     const [name, selector] = [plainText(label), plainText(offBy)];
     if (!keeper.isPersonal) {
-      void vscode.window.showInformationMessage(
+      inform(
         vscode.l10n.t('{0} stays off until you take "{1}" out of this config.', name, selector),
       );
       return openPlace(keeper);

@@ -8,9 +8,9 @@ import { readJsoncFile } from '../../engine/config/jsonc-file.ts';
 import { resolvePath } from '../../engine/config/layers.ts';
 import { trustEntryOf } from '../../engine/config/scripts.ts';
 import { mistakeInName, scaffoldTool } from '../../engine/sources/scripts/scaffold.ts';
-import { plainText } from '../plain-text.ts';
 import { folders } from '../folders.ts';
 import { openPlace } from '../open-place.ts';
+import { plainText } from '../plain-text.ts';
 import type { Place } from './row.ts';
 
 /** Gives nothing if the user backs out. */

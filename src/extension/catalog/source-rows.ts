@@ -33,8 +33,9 @@ function summaryOf(tools: ToolState[]): Pick<Row, 'description' | 'details'> {
   const [first] = tools;
   if (!first) return { description: t('no tools') };
   const on = tools.filter(isOn).length;
-  if (first.offBy && on === 0)
+  if (first.offBy && on === 0) {
     return { description: t('off'), details: [offSentence(first.offBy)] };
+  }
   const count = countText(on, tools.length);
   const tokens = standingTokens(tools);
   if (tokens > 0) {
@@ -89,8 +90,9 @@ function actionsOf({ kind, state, secrets = [] }: SourceState, needsSignIn: bool
   const signIn = needsSignIn ? 'mustSignIn' : 'signIn';
   if (state === 'off') return [];
   if (kind === 'server') return ['restart', 'output', signIn];
-  if (kind === 'api' || kind === 'agent')
+  if (kind === 'api' || kind === 'agent') {
     return secrets.length > 0 ? ['reload', signIn] : ['reload'];
+  }
   return kind === 'script' ? ['reload'] : [];
 }
 

@@ -3,8 +3,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, resolve, sep } from 'node:path';
 
-const KNOWN =
-  /\/(?:\.belay\/(?:config\.json$|(?:tools|rules|skills)\/)|\.kiro\/steering\/|SKILL\.md$|(?:\.|\.vscode\/|\.kiro\/settings\/)mcp\.json$)/i;
+const KNOWN = [
+  /\/\.belay\/config\.json$/i,
+  /\/\.belay\/(?:tools|rules|skills)\//i,
+  /\/\.kiro\/steering\//i,
+  /\/SKILL\.md$/i,
+  /\/(?:\.|\.vscode\/|\.kiro\/settings\/)mcp\.json$/i,
+];
 /** A spec or a system prompt. */
 const NAMEABLE = /\.(?:json|ya?ml|md|txt)$/i;
 
@@ -15,7 +20,7 @@ export async function isTeaching(
 ): Promise<boolean> {
   const home = resolve(process.env.BELAY_HOME || join(homedir(), '.belay'));
   const usual = path.startsWith(home + sep) ? `/.belay${path.slice(home.length)}` : path;
-  if (KNOWN.test(usual.replaceAll(sep, '/'))) return true;
+  if (KNOWN.some((pattern) => pattern.test(usual.replaceAll(sep, '/')))) return true;
   if (!NAMEABLE.test(path)) return false;
 
   const places = folder ? [home, join(folder, '.belay')] : [home];

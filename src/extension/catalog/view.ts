@@ -15,7 +15,7 @@ function createTree(load: () => Promise<Catalog>): vscode.Disposable {
   let shown: Top | undefined;
   let updates = 0;
 
-  /** VS Code drops a click while it waits for rows. So it is told only of new ones that are ready. */
+  /** VS Code drops a click while it waits for rows, so it is told only once new ones are ready. */
   async function update(catalog: Catalog): Promise<void> {
     const own = ++updates;
     const next = tree.visible ? await catalog.top().catch(() => undefined) : undefined;

@@ -15,10 +15,10 @@ export async function pickMode(current: Mode): Promise<Mode | undefined> {
     },
   ];
   // The other one comes first, so that Enter switches.
-  const items = modes
-    .map((item) =>
-      item.mode === current ? { ...item, description: vscode.l10n.t('current') } : item,
-    )
-    .sort((item) => (item.mode === current ? 1 : -1));
+  const others = modes.filter(({ mode }) => mode !== current);
+  const marked = modes
+    .filter(({ mode }) => mode === current)
+    .map((item) => ({ ...item, description: vscode.l10n.t('current') }));
+  const items = [...others, ...marked];
   return (await vscode.window.showQuickPick(items, { title: vscode.l10n.t('Switch Mode') }))?.mode;
 }

@@ -7,7 +7,7 @@ import { problemsNow, wordsOf } from '../files/diagnostics.ts';
 const MAX_PROBLEMS = 100;
 const MAX_CHARACTERS = 400;
 
-/** Errors, then warnings. A problem may quote its file, so that must be one that can be attached. */
+/** Errors, then warnings, of the files that could be attached. A problem may quote its file. */
 export async function readProblems(belay: Belay): Promise<Attached> {
   const mentions = await belay.mentions();
   const all = problemsNow().sort(

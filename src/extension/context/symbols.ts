@@ -1,7 +1,7 @@
 // What the language services know of classes, functions and the like.
 import * as vscode from 'vscode';
-import { atMost } from '../../engine/waiting.ts';
 import type { Chip, Lines } from '../../webview/protocol/chips.ts';
+import { outlineWithin } from '../files/outline.ts';
 import { best } from './arrange.ts';
 import { labelOf } from './file-chips.ts';
 import { linesOf, withLines } from './lines.ts';
@@ -23,24 +23,16 @@ export async function findSymbols(query: string): Promise<Chip[]> {
   });
 }
 
-function rangesIn(symbols: vscode.DocumentSymbol[] = []): Lines[][] {
-  return symbols.flatMap(({ range, selectionRange, children }) => [
-    [linesOf(selectionRange), linesOf(range)],
-    ...rangesIn(children),
-  ]);
+function flattened(symbols: vscode.DocumentSymbol[] = []): vscode.DocumentSymbol[] {
+  return symbols.flatMap((symbol) => [symbol, ...flattened(symbol.children)]);
 }
 
 /** Many services tell only where a symbol's name stands. The file's outline has the rest. */
 export async function wholeSymbol(uri: vscode.Uri, lines: Lines): Promise<Lines> {
   if (lines.last > lines.first) return lines;
-  let whole: Lines | undefined;
-  async function look(): Promise<void> {
-    const outline = await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(
-      'vscode.executeDocumentSymbolProvider',
-      uri,
-    );
-    whole = rangesIn(outline).find(([name]) => name?.first === lines.first)?.[1];
-  }
-  await atMost(OUTLINE_WAIT_MS, look());
-  return whole ?? lines;
+  const symbols = flattened(await outlineWithin(OUTLINE_WAIT_MS, uri));
+  const symbol = symbols.find(
+    ({ selectionRange }) => linesOf(selectionRange).first === lines.first,
+  );
+  return symbol ? linesOf(symbol.range) : lines;
 }

@@ -11,10 +11,7 @@ function identity(path: string): string {
 }
 
 /** Looks through links, since the editor may know the file under another spelling. */
-export function documentsAt(
-  path: string,
-  among = vscode.workspace.textDocuments,
-): vscode.TextDocument[] {
+function documentsAt(path: string, among = vscode.workspace.textDocuments): vscode.TextDocument[] {
   const files = among.filter(({ uri }) => uri.scheme === 'file');
   if (files.length === 0) return [];
   const wanted = identity(path);

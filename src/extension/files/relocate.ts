@@ -76,10 +76,8 @@ async function takeOut(
     const after = await vscode.workspace.decode(bytes, { encoding });
     await editInDocument(document, { path, before: text, after, bytes });
   } catch (error) {
-    throw new Error(
-      `${path} has unsaved changes that cannot be taken along. Nothing was moved. Ask the user to save it.`,
-      { cause: error },
-    );
+    const why = `${path} has unsaved changes that cannot be taken along.`;
+    throw new Error(`${why} Nothing was moved. Ask the user to save it.`, { cause: error });
   }
 }
 

@@ -16,8 +16,9 @@ export function folderName(workspace: string): string {
 }
 
 function whereItGoesOn(workspace: string): string {
-  if (!workspace)
+  if (!workspace) {
     return vscode.l10n.t('This conversation goes on only in a window with no folder.');
+  }
   return existsSync(workspace)
     ? vscode.l10n.t('This conversation can continue only in {0}.', plainText(workspace))
     : vscode.l10n.t('This conversation belongs to {0}, which is gone.', plainText(workspace));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversations } from '../../engine/agent/conversations.ts';
 import { t } from '../../webview/text/language.ts';
+import { inform } from '../notices.ts';
 import { fileNameFor } from './file-name.ts';
 
 export async function markdownOf(conversations: Conversations, id: string): Promise<string> {
@@ -12,11 +13,7 @@ export async function markdownOf(conversations: Conversations, id: string): Prom
 /** Saves it as Markdown where the user says, and opens that file. */
 export async function exportConversation(conversations: Conversations, id: string): Promise<void> {
   const entry = await conversations.get(id);
-  if (!entry) {
-    return void vscode.window.showInformationMessage(
-      vscode.l10n.t('This conversation has nothing to export yet.'),
-    );
-  }
+  if (!entry) return inform(vscode.l10n.t('This conversation has nothing to export yet.'));
   const file = await vscode.window.showSaveDialog({
     title: vscode.l10n.t('Export as Markdown'),
     // Not in the workspace, where it could be committed.

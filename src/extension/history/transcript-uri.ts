@@ -5,7 +5,7 @@ import { fileNameFor } from './file-name.ts';
 
 export const TRANSCRIPT_SCHEME = 'belay-transcript';
 
-/** It changes with the conversation, since VS Code keeps the text of an address that it has seen. */
+/** It changes with the conversation, since VS Code caches the text at an address. */
 export function transcriptUri({ id, title, updatedAt }: ConversationSummary): vscode.Uri {
   const path = `/${id}/${updatedAt}/${fileNameFor(title)}`;
   return vscode.Uri.from({ scheme: TRANSCRIPT_SCHEME, path });

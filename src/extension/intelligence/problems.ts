@@ -2,8 +2,13 @@ import * as vscode from 'vscode';
 import { isInside } from '../../engine/safety/paths.ts';
 import { follow } from '../../engine/sources/files/locate.ts';
 import type { ToolContext } from '../../engine/tools/tool.ts';
-import { type Found, hasLanguageService, problemsNow } from '../files/diagnostics.ts';
-import { QUIET_MS, wordsOf } from '../files/diagnostics.ts';
+import {
+  type Found,
+  hasLanguageService,
+  problemsNow,
+  QUIET_MS,
+  wordsOf,
+} from '../files/diagnostics.ts';
 import { hasTab } from '../files/documents.ts';
 import { comesTrue } from '../files/waiting.ts';
 import { documentOf, type FileName, withTab } from './documents.ts';
@@ -15,7 +20,7 @@ const FORM = { limit: 50, advice: 'Errors come first. Fix these, or give a narro
 /** For a linter, or a service that has spoken of the file before, to have its say. */
 const UPDATE_MS = 1_000;
 const UNPROVEN = 'So it may have problems. Run the compiler or linter to be sure.';
-const ONLY_OPEN = `Most services check only open files: give a file's path to have it checked. ${LEFT_OUT}`;
+const ONLY_OPEN = "Most services check only open files: give a file's path to have it checked.";
 
 /** What the Problems view holds now. */
 export async function problemsUnder(folders: FileName[], context: ToolContext): Promise<string> {
@@ -28,7 +33,7 @@ export async function problemsUnder(folders: FileName[], context: ToolContext): 
     if (isWanted && (await listing.reads(uri))) found.push(...problems);
   }
   const lines = await listing.of(hitsOf(found), FORM);
-  return `${lines || 'No errors or warnings are known so far.'}\n[${ONLY_OPEN}]`;
+  return `${lines || 'No errors or warnings are known so far.'}\n[${ONLY_OPEN} ${LEFT_OUT}]`;
 }
 
 export async function problemsOf(file: FileName, context: ToolContext): Promise<string> {

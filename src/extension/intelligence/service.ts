@@ -7,7 +7,7 @@ import { hasLoaded, isTypeScript } from './typescript.ts';
 export const START_MS = 5_000;
 const ANSWER_MS = 20_000;
 
-/** Why an empty answer about a file proves nothing. Undefined when its service is known to be up. */
+/** Why an empty answer about a file proves nothing. Undefined if its service is known to be up. */
 export async function doubtAbout(
   document: vscode.TextDocument,
   signal: AbortSignal,
@@ -21,9 +21,9 @@ export async function doubtAbout(
 }
 
 export function silenceOf({ languageId }: vscode.TextDocument): string {
-  return hasLanguageService(languageId)
-    ? `The language service for ${languageId} has not answered for this file. It may still be starting.`
-    : `VS Code has no language service for ${languageId}.`;
+  if (!hasLanguageService(languageId)) return `VS Code has no language service for ${languageId}.`;
+  const silence = `The language service for ${languageId} has not answered for this file.`;
+  return `${silence} It may still be starting.`;
 }
 
 /** Runs one of VS Code's `execute…Provider` commands. */

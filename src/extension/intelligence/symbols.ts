@@ -15,6 +15,8 @@ const OUTLINE = { limit: 200, advice: 'Narrow with "query".', nested: true } as 
 const SEARCH = { limit: 50, advice: 'Narrow the query or path.' };
 const MAX_FILES = 1_000;
 const MAX_WOKEN = 6;
+/** The rank of a name that does not hold the query. Lower is better. */
+const UNLIKE = 2;
 
 const { Class, Constructor, Function: Routine, Method } = vscode.SymbolKind;
 const BODIES = [Constructor, Routine, Method];
@@ -66,16 +68,14 @@ export async function searchSymbols(
   return [lines || none, ...doubts.map((doubt) => `[${doubt}]`)].join('\n');
 }
 
-const UNLIKE = 2;
-
 function rank(name: string, query: string): number {
   if (name.replace(/\(.*/s, '') === query) return 0;
   return name.toLowerCase().includes(query.toLowerCase()) ? 1 : UNLIKE;
 }
 
 /**
- * A service starts, and loads a project, only once a file of it is open. This opens one that has the
- * query's text, for each folder and kind of file. It resolves to the doubts that remain.
+ * A service starts, and loads a project, only once a file of it is open. This opens one that has
+ * the query's text, for each folder and kind of file. It resolves to the doubts that remain.
  */
 async function wakeServices(
   query: string,

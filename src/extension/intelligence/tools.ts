@@ -22,7 +22,8 @@ const getDiagnostics = defineTool({
   ...COMMON,
   name: 'get_diagnostics',
   description:
-    'Have the editor check a file for errors and warnings. For a folder, or without a path, it gives those that it already knows of.',
+    'Have the editor check a file for errors and warnings. ' +
+    'For a folder, or without a path, it gives those that it already knows of.',
   keywords: 'problems lint type compile',
   parameters: z.strictObject({ path: fileOrFolder }),
   prepare: async (args, context) =>
@@ -36,7 +37,8 @@ const findSymbols = defineTool({
   ...COMMON,
   name: 'find_symbols',
   description:
-    "Give a file's outline, or search the workspace for classes, functions and other symbols by name.",
+    "Give a file's outline, " +
+    'or search the workspace for classes, functions and other symbols by name.',
   parameters: z.strictObject({
     path: fileOrFolder,
     query: z.string().max(200).optional().describe('A name, or a part of one'),

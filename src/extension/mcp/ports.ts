@@ -1,4 +1,4 @@
-// What sign-ins to MCP servers and APIs need of VS Code: its secret storage, the user's browser and an input box.
+// What sign-ins to MCP servers and APIs need of VS Code: secret storage, a browser, an input box.
 import * as vscode from 'vscode';
 import type { Browser, Ports, ValueRequest } from '../../engine/ports.ts';
 import { plainText } from '../plain-text.ts';

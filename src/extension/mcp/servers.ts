@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
 import type { ServerState } from '../../mcp/client/parts.ts';
 import { sentences } from '../../webview/text/language.ts';
+import { inform, withCancel } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
 import { showError } from '../show-error.ts';
 
-function stateText({ state, tools, needsSignIn }: ServerState): string {
-  if (needsSignIn) return vscode.l10n.t('needs a sign-in');
-  if (state !== 'ready')
-    return state === 'down' ? vscode.l10n.t('down') : vscode.l10n.t('starting');
+function stateText({ state, tools }: ServerState): string {
+  if (state === 'down') return vscode.l10n.t('down');
+  if (state !== 'ready') return vscode.l10n.t('starting');
   return tools === 1
     ? vscode.l10n.t('ready, with 1 tool')
     : vscode.l10n.t('ready, with {0} tools', tools);
@@ -51,18 +51,13 @@ export class Servers implements vscode.Disposable {
   /** Shows that `work` goes on, and then how the server has come out of it. */
   async follow(name: string, work?: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
     const abort = new AbortController();
-    const location = vscode.ProgressLocation.Notification;
-    const options = {
-      location,
-      title: vscode.l10n.t('Waiting for {0}…', plainText(name)),
-      cancellable: true,
+    const title = vscode.l10n.t('Waiting for {0}…', plainText(name));
+    const untilStarted = async (): Promise<void> => {
+      await work?.(abort.signal);
+      await this.#started(name);
     };
     try {
-      await vscode.window.withProgress(options, async (_, token) => {
-        token.onCancellationRequested(() => abort.abort());
-        await work?.(abort.signal);
-        await this.#started(name);
-      });
+      await withCancel(title, () => abort.abort(), untilStarted);
       if (!abort.signal.aborted) void this.#tell(name);
     } catch (error) {
       if (!abort.signal.aborted) showError(error);
@@ -75,18 +70,21 @@ export class Servers implements vscode.Disposable {
 
   #started(name: string): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
-    const check = (): unknown => this.#stateOf(name)?.state === 'starting' || resolve();
+    const check = (): void => {
+      if (this.#stateOf(name)?.state !== 'starting') resolve();
+    };
+    const stopListening = this.#belay.mcp.onChange(check);
     check();
-    return promise.finally(this.#belay.mcp.onChange(check));
+    return promise.finally(stopListening);
   }
 
   async #tell(name: string): Promise<void> {
     const server = this.#stateOf(name);
     if (!server) return;
     const message = plainText(report(server));
-    if (server.state === 'ready') await vscode.window.showInformationMessage(message);
-    else if (await vscode.window.showWarningMessage(message, vscode.l10n.t('Show Output')))
-      this.showOutput(name);
+    if (server.state === 'ready') return inform(message);
+    const picked = await vscode.window.showWarningMessage(message, vscode.l10n.t('Show Output'));
+    if (picked) this.showOutput(name);
   }
 
   signIn(name: string): Promise<void> {
@@ -102,8 +100,8 @@ export class Servers implements vscode.Disposable {
       'The MCP server {0} needs a sign-in or a value from you.',
       plainText(name),
     );
-    if (await vscode.window.showWarningMessage(message, vscode.l10n.t('Sign In')))
-      await this.signIn(name);
+    const picked = await vscode.window.showWarningMessage(message, vscode.l10n.t('Sign In'));
+    if (picked) await this.signIn(name);
   }
 
   dispose(): void {

@@ -4,6 +4,7 @@ import { visible } from '../../engine/conversation/visible.ts';
 import { MAX_TEXT } from '../../engine/memory/text.ts';
 import type { Memory, MemoryBook } from '../../engine/memory/types.ts';
 import { clip, formatNumber } from '../../webview/text/format.ts';
+import { inform } from '../notices.ts';
 
 /** A system's dialog does not scroll. */
 const MAX_QUOTED = 3;
@@ -53,10 +54,7 @@ export async function forget(book: MemoryBook, memories: Memory[]): Promise<void
 
 export async function forgetAll(book: MemoryBook): Promise<void> {
   const memories = await book.list({ all: true });
-  if (memories.length === 0) {
-    void vscode.window.showInformationMessage(vscode.l10n.t('There is nothing to forget.'));
-    return;
-  }
+  if (memories.length === 0) return inform(vscode.l10n.t('There is nothing to forget.'));
   const question = vscode.l10n.t('Forget all that Belay has learned, in every workspace?');
   await askAndForget(book, memories, question);
 }

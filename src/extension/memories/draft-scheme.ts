@@ -1,2 +1,2 @@
-/** A drafted skill lives among the proposal files. Its own scheme gives its diff its own buttons. */
+/** A drafted skill is a proposal file. A scheme of its own gives its diff other buttons. */
 export const DRAFT_SCHEME = 'belay-draft';

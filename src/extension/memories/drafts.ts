@@ -6,6 +6,7 @@ import { discardProposal, keepProposalsSaved, ProposalDiff } from '../approvals/
 import type { ProposalFiles } from '../approvals/proposal-files.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
 import { versionUri } from '../files/versions.ts';
+import { inform } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
 import { DRAFT_SCHEME } from './draft-scheme.ts';
 
@@ -61,8 +62,9 @@ export class Drafts implements vscode.Disposable {
   accept(target: DraftTarget): Promise<void> {
     return this.#settle(target, async (draft, book) => {
       const text = (await this.#diffOf(draft).edited()) ?? draft.text;
-      if (!text.trim())
+      if (!text.trim()) {
         throw new Error(vscode.l10n.t('The skill is empty, so it was not written.'));
+      }
       await book.settleDraft(draft.id, text);
       await vscode.window.showTextDocument(vscode.Uri.file(draft.path));
     });
@@ -102,10 +104,7 @@ export class Drafts implements vscode.Disposable {
     const draft = (await (await belay.memories.book()).drafts()).find((each) => each.id === id);
     if (draft) return draft;
     if (!isId) await discardProposal(proposals, target);
-    void vscode.window.showInformationMessage(
-      vscode.l10n.t('That draft has already been accepted, rejected or forgotten.'),
-    );
-    return undefined;
+    return inform(vscode.l10n.t('That draft has already been accepted, rejected or forgotten.'));
   }
 
   #diffOf({ id, name, path, text }: SkillDraft): ProposalDiff {

@@ -48,8 +48,8 @@ export class MemoryStanding implements vscode.Disposable {
     const ids = [...new Set(recalled.map(({ id }) => id))];
     const kept = new Set((await book.list({ all: true, ids })).map(({ id }) => id));
     const thumbs = isMemoryOn(this.#belay) ? await book.thumbs(this.#id) : {};
-    if (own === this.#readings)
-      this.#tell({ thumbs, forgotten: ids.filter((id) => !kept.has(id)) });
+    if (own !== this.#readings) return;
+    this.#tell({ thumbs, forgotten: ids.filter((id) => !kept.has(id)) });
   }
 
   dispose(): void {

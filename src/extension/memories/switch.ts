@@ -5,16 +5,13 @@ import type { Belay } from '../../belay.ts';
 import { setInFile } from '../../engine/config/edit.ts';
 import { personalFileOf } from '../../engine/config/load.ts';
 import { folders } from '../folders.ts';
+import { readableConfig } from '../readable-config.ts';
 
 const KEY = ['memory', 'enabled'];
 
-/** A mistake in the config is reported elsewhere, and must not keep the user from their memories. */
+/** A mistake in the config must not keep the user from their memories. */
 export function isMemoryOn(belay: Belay): boolean {
-  try {
-    return belay.config().memory.enabled;
-  } catch {
-    return true;
-  }
+  return readableConfig(belay)?.memory.enabled ?? true;
 }
 
 /** It goes into the user's file and not VS Code's settings, so that the command line follows. */

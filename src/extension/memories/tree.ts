@@ -98,7 +98,7 @@ export class MemoryTree implements vscode.Disposable {
     return { memories, drafts, isOn: isMemoryOn(this.#belay) };
   }
 
-  /** VS Code drops a click while it waits for rows. So it is told only of new ones that are ready. */
+  /** VS Code drops a click while it waits for rows, so it is told only once new ones are ready. */
   async #catchUp(): Promise<void> {
     const own = ++this.#readings;
     // After a failure `top` reads again, and its error is shown in the view.

@@ -5,6 +5,7 @@ import { agentNamed, agentsIn, findProgram } from '../../engine/acp/presets.ts';
 import type { Config } from '../../engine/config/schema.ts';
 import { fillIn } from '../../engine/config/variables.ts';
 import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
+import { folders } from '../folders.ts';
 import { plainText } from '../plain-text.ts';
 import type { Section } from './sections.ts';
 
@@ -13,10 +14,10 @@ export function agentSection(context: {
   choice: ModelChoice;
 }): Section<ModelChoice> {
   const { config, choice } = context;
-  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  const [cwd = homedir()] = folders();
   const picked = choice.agent && agentNamed(config, choice.agent)?.name;
   const rows = agentsIn(config).map((agent) => {
-    const isInstalled = findProgram(fillIn(agent, { folders }).filled, folders[0] ?? homedir());
+    const isInstalled = findProgram(fillIn(agent, { folders: folders() }).filled, cwd);
     return {
       label: plainText(agent.title),
       description: isInstalled ? undefined : vscode.l10n.t('not installed'),

@@ -1,6 +1,7 @@
 import type { Belay } from '../../belay.ts';
 import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
 import type { WindowMemory } from '../memory.ts';
+import { readableConfig } from '../readable-config.ts';
 
 /** A pick is in the log as soon as a message follows it, so only recent ones matter. */
 const MAX_PICKS = 50;
@@ -40,12 +41,7 @@ export class Choices {
   }
 
   #configured(): string {
-    try {
-      const { provider, baseUrl, model, reasoning } = this.#belay.config();
-      return JSON.stringify([provider, baseUrl, model, reasoning]);
-    } catch {
-      // The turn reports a mistake in the config.
-      return '';
-    }
+    const { provider, baseUrl, model, reasoning } = readableConfig(this.#belay) ?? {};
+    return JSON.stringify([provider, baseUrl, model, reasoning]);
   }
 }

@@ -3,7 +3,7 @@ import { agentsIn, findProgram } from '../../engine/acp/presets.ts';
 import { chosenModel } from '../../engine/models/chosen.ts';
 import type { Host } from '../host.ts';
 import type { Composer } from '../panel/composer.ts';
-import { readableConfig } from '../setup/config.ts';
+import { readableConfig } from '../readable-config.ts';
 import { forgetKey, setKey, setUp, type StepName } from '../setup/wizard.ts';
 import { pickChoice } from './choice-picker.ts';
 

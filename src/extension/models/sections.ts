@@ -1,7 +1,7 @@
 // A quick pick whose sections arrive each in its own time.
 import * as vscode from 'vscode';
 import { plainText } from '../plain-text.ts';
-import { showUntil } from '../quick-input.ts';
+import { heading, showUntil } from '../quick-input.ts';
 
 export interface Row<Value> extends vscode.QuickPickItem {
   value: Value;
@@ -37,10 +37,6 @@ function typedRow(name: string): vscode.QuickPickItem {
     description: vscode.l10n.t('as typed'),
     alwaysShow: true,
   };
-}
-
-function heading(label = ''): vscode.QuickPickItem {
-  return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
 /** A section that fails to load stays empty. */

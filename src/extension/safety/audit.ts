@@ -8,6 +8,7 @@ import type { AuditFilter } from '../../engine/audit/trail.ts';
 import { formatNumber } from '../../webview/text/format.ts';
 import { t } from '../../webview/text/language.ts';
 import { activeUri, allTabs, uriIn } from '../files/documents.ts';
+import { flash } from '../notices.ts';
 import { askForFilter, describeFilter } from './audit-filter.ts';
 import { AUDIT_SCHEME, auditUri, filterIn } from './audit-uri.ts';
 
@@ -60,9 +61,6 @@ export class AuditTrail {
     if (!file) return;
     const rows = await this.#conversations.audit(filterIn(page), t);
     await vscode.workspace.fs.writeFile(file, Buffer.from(format.write(rows)));
-    vscode.window.setStatusBarMessage(
-      `$(check) ${vscode.l10n.t('The audit trail is exported')}`,
-      5_000,
-    );
+    flash(`$(check) ${vscode.l10n.t('The audit trail is exported')}`);
   }
 }

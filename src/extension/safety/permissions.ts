@@ -2,16 +2,14 @@
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
 import type { StandingRule } from '../../engine/store/standing-rules.ts';
+import { flash } from '../notices.ts';
 import { openSettings } from '../open-place.ts';
 import { plainText } from '../plain-text.ts';
+import { heading } from '../quick-input.ts';
 
 interface Item extends vscode.QuickPickItem {
   /** Absent for what comes from the settings. */
   rule?: StandingRule;
-}
-
-function heading(label: string): Item {
-  return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
 function standingItem(rule: StandingRule): Item {
@@ -35,7 +33,7 @@ function configuredItems(belay: Belay): Item[] {
 
 export async function showPermissions(belay: Belay): Promise<void> {
   const standing = (await belay.standingRules()).map(standingItem);
-  const items = [
+  const items: Item[] = [
     heading(vscode.l10n.t('always allowed')),
     ...standing,
     heading(vscode.l10n.t('from settings and config.json')),
@@ -52,9 +50,6 @@ export async function showPermissions(belay: Belay): Promise<void> {
   if (!picked) return;
   if (!picked.rule) return openSettings();
   await belay.revokeRule(picked.rule.id);
-  vscode.window.setStatusBarMessage(
-    `$(check) ${vscode.l10n.t('Revoked {0}', picked.label)}`,
-    5_000,
-  );
+  flash(`$(check) ${vscode.l10n.t('Revoked {0}', picked.label)}`);
   await showPermissions(belay);
 }

@@ -1,10 +1,11 @@
 // Shows the project's settings that need trust, and takes the user's word on them.
 import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
-import type { LoadedConfig } from '../../engine/config/load.ts';
 import { describeEntries, type TrustEntry } from '../../engine/config/trust.ts';
 import { say } from '../../webview/text/language.ts';
+import { inform } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
+import { readableConfig } from '../readable-config.ts';
 
 /** A system's dialog does not scroll, and nothing may be trusted unseen. */
 const PAGE = /.{1,1000}/gsu;
@@ -31,9 +32,7 @@ export async function reviewProjectSettings(belay: Belay): Promise<boolean> {
   const { entries, granted, waiting } = belay.config().trust;
   const file = belay.trust();
   if (entries.length === 0) {
-    void vscode.window.showInformationMessage(
-      vscode.l10n.t('This project sets nothing that needs trust.'),
-    );
+    inform(vscode.l10n.t('This project sets nothing that needs trust.'));
     return false;
   }
   if (granted) {
@@ -49,17 +48,8 @@ export async function reviewProjectSettings(belay: Belay): Promise<boolean> {
   return true;
 }
 
-/** Nothing while the config has a mistake, which Problems reports. */
-function trustOf(belay: Belay): LoadedConfig['trust'] | undefined {
-  try {
-    return belay.config().trust;
-  } catch {
-    return undefined;
-  }
-}
-
 export function untrustedEntries(belay: Belay): TrustEntry[] {
-  return trustOf(belay)?.waiting ?? [];
+  return readableConfig(belay)?.trust.waiting ?? [];
 }
 
 async function invite(entries: TrustEntry[]): Promise<void> {
@@ -75,7 +65,7 @@ export function trustCheck(belay: Belay): () => void {
   let seen = new Set<string>();
   return () => {
     // Whoever chose Restricted Mode has said what they think of this project.
-    const trust = vscode.workspace.isTrusted && trustOf(belay);
+    const trust = vscode.workspace.isTrusted && readableConfig(belay)?.trust;
     if (!trust) return;
     const isNew = trust.waiting.some((entry) => !seen.has(JSON.stringify(entry)));
     seen = new Set(trust.entries.map((entry) => JSON.stringify(entry)));

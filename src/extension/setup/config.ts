@@ -7,6 +7,7 @@ import { toProblem } from '../../engine/conversation/messages.ts';
 import { chosenModel, serviceOf } from '../../engine/models/chosen.ts';
 import { type Api, connectionTarget, type Target } from '../../engine/models/providers.ts';
 import { openPlace } from '../open-place.ts';
+import { readableConfig } from '../readable-config.ts';
 
 /** `baseUrl` and `model` are empty where there is none. */
 export interface Setup extends Target {
@@ -14,15 +15,6 @@ export interface Setup extends Target {
   api?: Api;
   /** `${NAME}`, where the key comes from the environment. */
   variable?: string;
-}
-
-/** Nothing when the config has a mistake, which choosing anew may well mend. */
-export function readableConfig(belay: Belay): Config | undefined {
-  try {
-    return belay.config();
-  } catch {
-    return undefined;
-  }
 }
 
 export function setupOf(settings: ModelSettings = {}): Setup {

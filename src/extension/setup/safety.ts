@@ -9,6 +9,7 @@ import { personalFileOf } from '../../engine/config/load.ts';
 import { SAFETY_MODES } from '../../engine/config/schema.ts';
 import type { SafetyMode } from '../../engine/conversation/events.ts';
 import { folders } from '../folders.ts';
+import { flash } from '../notices.ts';
 import { showUntil } from '../quick-input.ts';
 import { workspaceSettings } from './settings.ts';
 
@@ -64,6 +65,5 @@ export async function switchSafety(belay: Belay): Promise<void> {
 
   if (file) setInFile(file, ['safety'], mode);
   else await saveForUser(mode, belay.home);
-  const now = vscode.l10n.t('Safety: {0}', belay.config().safety);
-  vscode.window.setStatusBarMessage(`$(shield) ${now}`, 5_000);
+  flash(`$(shield) ${vscode.l10n.t('Safety: {0}', belay.config().safety)}`);
 }

@@ -18,9 +18,11 @@ import { forwardingAdvice } from '../../webview/text/forwarding.ts';
 import { say, sentences } from '../../webview/text/language.ts';
 import { thisMachine } from '../machine.ts';
 import { editorModels } from '../models/editor-models.ts';
+import { flash, inform, withCancel } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
+import { readableConfig } from '../readable-config.ts';
 import { askAddress } from './ask-address.ts';
-import { isSameService, readableConfig, saveSetup, type Setup, setupOf } from './config.ts';
+import { isSameService, saveSetup, type Setup, setupOf } from './config.ts';
 import type { Keys } from './keys.ts';
 import { pickModel } from './model-picker.ts';
 import { pickProvider } from './provider-picker.ts';
@@ -166,17 +168,11 @@ async function askHowToGoOn(problem: Problem, { beside }: Draft): Promise<StepNa
 
 const testConnection: Step = async (draft, { belay }) => {
   const abort = new AbortController();
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: vscode.l10n.t('Testing {0}…', plainText(draft.model)),
-    cancellable: true,
-  };
+  const title = vscode.l10n.t('Testing {0}…', plainText(draft.model));
+  const test = (): Promise<unknown> => belay.models.test(specOf(draft), abort.signal);
   try {
-    await vscode.window.withProgress(options, async (_, token) => {
-      token.onCancellationRequested(() => abort.abort());
-      return belay.models.test(specOf(draft), abort.signal);
-    });
-    vscode.window.setStatusBarMessage(`$(check) ${vscode.l10n.t('Belay is connected')}`, 5_000);
+    await withCancel(title, () => abort.abort(), test);
+    flash(`$(check) ${vscode.l10n.t('Belay is connected')}`);
     return 'save';
   } catch (error) {
     if (abort.signal.aborted) return undefined;
@@ -231,7 +227,5 @@ export async function forgetKey({ belay, keys }: Parts, choice: ModelChoice): Pr
   const { baseUrl } = draftFor(belay, choice);
   if (!baseUrl) return;
   await keys.set(baseUrl, undefined);
-  void vscode.window.showInformationMessage(
-    vscode.l10n.t('Belay has no key for {0} now.', new URL(baseUrl).host),
-  );
+  inform(vscode.l10n.t('Belay has no key for {0} now.', new URL(baseUrl).host));
 }

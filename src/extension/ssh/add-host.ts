@@ -52,7 +52,7 @@ function steps(): Step[] {
   ];
 }
 
-/** Writes a host to the SSH config, and returns its name. Nothing is written if the user gives up. */
+/** Writes a host to the SSH config and returns its name, unless the user gives up. */
 export async function askForNewHost(): Promise<string | undefined> {
   const given: Partial<Record<keyof NewHost, string>> = {};
   for (const { field, title, prompt, otherwise } of steps()) {

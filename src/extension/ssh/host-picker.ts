@@ -30,10 +30,11 @@ function itemOf({ name, hosts }: Target): Item {
 
 /** What was typed earlier comes first, then the groups. A group hides a host of its name. */
 function itemsOf({ hosts, groups }: HostChoices, current: Target[]): Item[] {
-  const single = hosts.map((name) => ({ name, hosts: [name] }));
-  const listed = [...groups, ...single].map(({ name }) => name);
-  const all = [...current.filter(({ name }) => !listed.includes(name)), ...groups, ...single];
-  return all.filter((one) => one === all.find(({ name }) => name === one.name)).map(itemOf);
+  const single = [...new Set(hosts)].map((name) => ({ name, hosts: [name] }));
+  const groupNames = new Set(groups.map(({ name }) => name));
+  const listed = [...groups, ...single.filter(({ name }) => !groupNames.has(name))];
+  const listedNames = new Set(listed.map(({ name }) => name));
+  return [...current.filter(({ name }) => !listedNames.has(name)), ...listed].map(itemOf);
 }
 
 function additionOf({ hosts }: Target): string {

@@ -5,6 +5,7 @@ import { visible } from '../../engine/conversation/visible.ts';
 import type { SecretRequest, UnknownKey } from '../../engine/ports.ts';
 import { clip } from '../../webview/text/format.ts';
 import { sentences } from '../../webview/text/language.ts';
+import { inform } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
 import { showUntil } from '../quick-input.ts';
 import { secretName, SSH_SECRET } from './secret-names.ts';
@@ -102,7 +103,7 @@ export async function forgetPasswords({ belay, storage }: Parts): Promise<void> 
   const names = (await storage.keys()).filter((name) => name.startsWith(SSH_SECRET));
   await Promise.all(names.map((name) => storage.delete(name)));
   await belay.hosts.forgetPasswords();
-  void vscode.window.showInformationMessage(
+  inform(
     vscode.l10n.t(
       'Belay remembers no SSH password now. Open connections stay open, and other windows keep what they have used.',
     ),

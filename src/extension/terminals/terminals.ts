@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Belay } from '../../belay.ts';
 import type { BackgroundCommand } from '../../engine/sources/shell/background/commands.ts';
 import { clip } from '../../webview/text/format.ts';
+import { inform } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
 import { CommandPty } from './pty.ts';
 
@@ -60,7 +61,7 @@ export class Terminals implements vscode.Disposable {
     const { id } = (which ?? {}) as { id?: string };
     if (id) {
       const named = commands.find((command) => command.id === id);
-      return named ?? tell(vscode.l10n.t('That command has ended, or runs in another window.'));
+      return named ?? inform(vscode.l10n.t('That command has ended, or runs in another window.'));
     }
     const items = commands
       .filter(({ end }) => !end)
@@ -69,7 +70,7 @@ export class Terminals implements vscode.Disposable {
         detail: plainText(command.cwd),
         command,
       }));
-    if (items.length === 0) return tell(vscode.l10n.t('No background command is running.'));
+    if (items.length === 0) return inform(vscode.l10n.t('No background command is running.'));
     const placeHolder = vscode.l10n.t('Pick a command');
     return (await vscode.window.showQuickPick(items, { title, placeHolder }))?.command;
   }
@@ -78,8 +79,4 @@ export class Terminals implements vscode.Disposable {
     this.#listeners.dispose();
     for (const terminal of this.#terminals.values()) terminal.dispose();
   }
-}
-
-function tell(message: string): undefined {
-  void vscode.window.showInformationMessage(message);
 }

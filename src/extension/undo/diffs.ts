@@ -4,9 +4,10 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ChangedFile } from '../../engine/conversation/changed-files.ts';
 import type { ToHost } from '../../webview/protocol.ts';
-import { plainText } from '../plain-text.ts';
 import { editorUri } from '../files/documents.ts';
 import { shownPath, versionUri } from '../files/versions.ts';
+import { inform } from '../notices.ts';
+import { plainText } from '../plain-text.ts';
 
 type Reviewed = ToHost['review']['changes'][number];
 
@@ -46,9 +47,7 @@ async function reviewOne(conversation: string, file: Reviewed, past: boolean): P
     return vscode.commands.executeCommand('vscode.diff', ...sides, title);
   }
   if (isHere(file)) return vscode.commands.executeCommand('revealInExplorer', editorUri(file.path));
-  void vscode.window.showInformationMessage(
-    vscode.l10n.t('{0} has no text changes to show.', plainText(file.label)),
-  );
+  inform(vscode.l10n.t('{0} has no text changes to show.', plainText(file.label)));
 }
 
 /**

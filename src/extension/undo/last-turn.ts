@@ -2,7 +2,7 @@ import type { Conversations } from '../../engine/agent/conversations.ts';
 import { changesByFile } from '../../engine/conversation/changed-files.ts';
 import { type EndingRow, Transcript } from '../../engine/conversation/transcript.ts';
 
-/** The `seq` of the last turn that has files left to undo, so that each undo goes one further back. */
+/** The `seq` of the last turn that has files left to undo. So each undo goes one further back. */
 export async function lastTurnToUndo(
   conversations: Conversations,
   id: string,

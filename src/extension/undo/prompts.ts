@@ -6,6 +6,7 @@ import type { UndoPreview, UndoReport } from '../../engine/undo/types.ts';
 import { clip } from '../../webview/text/format.ts';
 import { languageTag, say, sentences } from '../../webview/text/language.ts';
 import { forecast, summariseUndo } from '../../webview/text/undo.ts';
+import { flash, inform } from '../notices.ts';
 import { plainText } from '../plain-text.ts';
 import { showError } from '../show-error.ts';
 import { showConflict } from './diffs.ts';
@@ -57,7 +58,7 @@ export async function confirmGoingBack(
 export function tellOutcome(conversation: string, { files }: UndoReport): void {
   const left = files.filter((file) => 'reason' in file);
   const summary = summariseUndo(files);
-  if (left.length === 0) return void vscode.window.setStatusBarMessage(summary, 5000);
+  if (left.length === 0) return flash(summary);
   const settle = vscode.l10n.t('Resolve in a Diff');
   const told = left.slice(0, MAX_NOTIFICATIONS);
   for (const file of told) {
@@ -66,8 +67,8 @@ export function tellOutcome(conversation: string, { files }: UndoReport): void {
     void vscode.window
       .showWarningMessage(message, ...(file.texts ? [settle] : []))
       .then(async (picked) => {
-        if (picked && file.texts)
-          await showConflict(conversation, file, file.texts.current).catch(showError);
+        if (!picked || !file.texts) return;
+        await showConflict(conversation, file, file.texts.current).catch(showError);
       });
   }
 }
@@ -79,14 +80,13 @@ export async function pickVersion(
 ): Promise<string | undefined> {
   const versions = await (await conversations.history()).versions(shown);
   if (versions.length < 2) {
-    void vscode.window.showInformationMessage(
+    return inform(
       vscode.l10n.t('This conversation has no other version. A rewind or a retry makes one.'),
     );
-    return undefined;
   }
   const items = versions.map(async ({ id, updatedAt }) => {
-    const last = (await conversations.events(id, ['user'])).at(-1);
-    const text = last?.type === 'user' ? clip(last.text, 200).replace(/\s+/g, ' ') : '';
+    const last = await conversations.lastMessage(id);
+    const text = clip(last?.text ?? '', 200).replace(/\s+/g, ' ');
     const time = new Date(updatedAt).toLocaleString(languageTag());
     return {
       id,

@@ -5,8 +5,9 @@ import { isSameChoice, type ModelChoice } from '../../engine/conversation/model-
 import type { UserMessage } from '../../engine/conversation/user-message.ts';
 import type { FileOutcome, UndoReport, UndoSpan } from '../../engine/undo/types.ts';
 import type { FromConversation, UndoNote } from '../../webview/protocol/conversation.ts';
-import { plainText } from '../plain-text.ts';
+import { inform } from '../notices.ts';
 import type { Surface } from '../panel/parts.ts';
+import { plainText } from '../plain-text.ts';
 import { showConflict } from './diffs.ts';
 import { lastTurnToUndo } from './last-turn.ts';
 import { confirmGoingBack, confirmUndo, pickVersion, tellOutcome } from './prompts.ts';
@@ -17,7 +18,7 @@ interface Shown {
   show(conversation: string): Promise<void>;
 }
 
-interface Below {
+interface Composer {
   restore(message: UserMessage): unknown;
   choice(): Promise<ModelChoice>;
   choose(choice: ModelChoice): Promise<void>;
@@ -33,12 +34,12 @@ export class TimeTravel {
   readonly #belay: Belay;
   readonly #surface: Surface;
   readonly #shown: Shown;
-  readonly #composer: Below;
+  readonly #composer: Composer;
   /** What opens the diff of each conflict, by the id of its file. */
   readonly #conflicts = new Map<string, () => Promise<void>>();
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(belay: Belay, surface: Surface, shown: Shown, composer: Below) {
+  constructor(belay: Belay, surface: Surface, shown: Shown, composer: Composer) {
     this.#belay = belay;
     this.#surface = surface;
     this.#shown = shown;
@@ -57,8 +58,7 @@ export class TimeTravel {
     return this.#inOrder(async (id) => {
       const turn = await lastTurnToUndo(this.#belay.conversations, id);
       if (turn === undefined) {
-        const message = vscode.l10n.t('This conversation has no change to files left to undo.');
-        return void vscode.window.showInformationMessage(message);
+        return inform(vscode.l10n.t('This conversation has no change to files left to undo.'));
       }
       if (await this.#confirmTurn(id, turn)) tellOutcome(id, await this.#undo(id, { turn }));
     });
@@ -82,7 +82,7 @@ export class TimeTravel {
   retry(): Promise<void> {
     return this.#inOrder(async (id) => {
       const { conversations } = this.#belay;
-      const last = (await conversations.events(id, ['user'])).at(-1);
+      const last = await conversations.lastMessage(id);
       if (!last || !(await this.#goBack('retry', id, last.seq))) return;
       const history = await conversations.history();
       await this.#shown.show(await history.retry(id, last.seq, await this.#composer.choice()));
@@ -97,9 +97,7 @@ export class TimeTravel {
       await this.#showWithSameModel(fork);
       await this.#surface.reveal();
       const title = plainText((await conversations.get(fork))?.title ?? '');
-      void vscode.window.showInformationMessage(
-        vscode.l10n.t('You are now in the fork "{0}". No file has changed.', title),
-      );
+      inform(vscode.l10n.t('You are now in the fork "{0}". No file has changed.', title));
     });
   }
 
@@ -117,11 +115,11 @@ export class TimeTravel {
     if (!isSameChoice(choice, await this.#composer.choice())) await this.#composer.choose(choice);
   }
 
-  /** Clicks can come faster than files change. One for a conversation that has gone does nothing. */
+  /** Clicks can come faster than files change. One for a conversation that was left is dropped. */
   #inOrder(work: (conversation: string) => Promise<void>): Promise<void> {
     const { id } = this.#shown;
     const done = this.#last.then(() => (id === this.#shown.id ? work(id) : undefined));
-    this.#last = Promise.allSettled([done]).then(() => {});
+    this.#last = Promise.allSettled([done]);
     return done;
   }
 
