@@ -1,12 +1,15 @@
 // Parses Markdown as it grows. Blocks that more text cannot change are parsed once, and keep their
 // identity, so that they are drawn once too.
 import { Lexer, type MarkedToken } from 'marked';
+import { type Head, headOf, isLong, wholeSource, withHead } from './long-blocks.ts';
 
 export interface Parsed {
   text: string;
   settled: MarkedToken[];
   open: MarkedToken[];
-  /** The source of the open blocks. */
+  /** The part of the first open block that is settled. */
+  head?: Head;
+  /** The source of the open blocks, without that part. */
   tail: string;
 }
 
@@ -22,21 +25,41 @@ export function parseMore(previous: Parsed, text: string): Parsed {
   // A final CR may be half of a CRLF, so it waits in the tail.
   const heldBack = source.endsWith('\r') ? '\r' : '';
   const lines = source.slice(0, source.length - heldBack.length).replace(/\r\n?/g, '\n');
-  const tokens = new Lexer({ gfm: true, breaks: true }).lex(lines) as MarkedToken[];
+  const { tokens, whole } = lexAfter(base.head, lines);
 
-  const { count, length } = settledPart(tokens, lines);
-  return {
-    text,
-    settled: count > 0 ? [...base.settled, ...tokens.slice(0, count)] : base.settled,
-    open: tokens.slice(count),
-    tail: lines.slice(length) + heldBack,
-  };
+  const { count, length } = settledPart(tokens, whole);
+  const open = tokens.slice(count);
+  const { head, tail } = withoutHead(open[0], whole.slice(length));
+  const settled = count > 0 ? [...base.settled, ...tokens.slice(0, count)] : base.settled;
+  return { text, settled, open, head, tail: tail + heldBack };
+}
+
+/** The tokens of the head and what follows it, and the source of both. */
+function lexAfter(head: Head | undefined, rest: string): { tokens: MarkedToken[]; whole: string } {
+  const tokens = new Lexer({ gfm: true, breaks: true }).lex(rest) as MarkedToken[];
+  if (!head) return { tokens, whole: rest };
+  const whole = wholeSource(head, rest);
+  const first = withHead(head, tokens[0]);
+  return first ? { tokens: tokens.with(0, first), whole } : lexAfter(undefined, whole);
+}
+
+function withoutHead(
+  first: MarkedToken | undefined,
+  source: string,
+): Pick<Parsed, 'head' | 'tail'> {
+  if (!isLong(first)) return { tail: source };
+  const head = headOf(first);
+  const start = head.lead + head.source;
+  return source.startsWith(start)
+    ? { head, tail: head.lead + source.slice(start.length) }
+    : { tail: source };
 }
 
 /** How many tokens are settled, and the length of their source. */
 function settledPart(tokens: MarkedToken[], source: string): { count: number; length: number } {
   const blocks = tokens.flatMap((token, index) => (token.type === 'space' ? [] : [index]));
-  const count = blocks.at(-OPEN_BLOCKS) ?? 0;
+  const last = blocks.at(-1) ?? 0;
+  const count = isLong(tokens[last]) ? last : (blocks.at(-OPEN_BLOCKS) ?? 0);
   const raw = tokens.slice(0, count).reduce((joined, token) => joined + token.raw, '');
   // The lexer now and then tidies a block's source, and then its end cannot be told.
   return source.startsWith(raw) ? { count, length: raw.length } : { count: 0, length: 0 };

@@ -20,6 +20,10 @@ const PIECES = [
   '- [x] done\n- [ ] to do',
   '```js\nconst a = 1;\n\n\n# not a heading\n```',
   '| a | b |\n|---|--:|\n| 1 | 2 |',
+  '- a\n- **b**\n  more\n- [x] c\n  - d\n- e\n- f',
+  '3) a\n\n4) b\n\n5) c\n6) d\n7) e\n8) f',
+  '* a\n* b\n* c\n*\td\n\n  e\n * f\n* * *',
+  'Before:\n| a | b |\n|:-:|---|\n| 1 | `2` |\n| 3 |\n5 | 6\n| 7 | 8 | 9 |\nlast',
   '> quoted\n>\n> again',
   '    indented\n\n    code',
   '---',
@@ -37,6 +41,17 @@ test('streamed Markdown ends up as if it had been parsed whole', async () => {
       expect(blocks(finish(stream(text, step)))).toEqual(blocks(parseMore(NOTHING_PARSED, text)));
     }),
   );
+});
+
+test.each([
+  ['list', 'Steps:\n\n', '1. Do *this*\n   - and that\n'],
+  ['spaced list', '', '- Do this\n\n'],
+  ['table', 'Found:\n\n| a | b |\n|---|---|\n', '| 1 | 2 |\n'],
+])('one long %s is not parsed again from its start', (_, start, part) => {
+  const text = start + part.repeat(200);
+  const parsed = stream(text, 16);
+  expect(parsed.tail.length).toBeLessThan(100);
+  expect(blocks(parsed)).toEqual(blocks(parseMore(NOTHING_PARSED, text)));
 });
 
 test.each(['\n', '\r\n'])('a long answer is not parsed again from its start (%j)', (newline) => {
