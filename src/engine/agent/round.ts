@@ -9,6 +9,9 @@ import { withRetries } from '../models/retries.ts';
 
 /** Each makes the request about half as long, or less. */
 const MAX_SHRINKINGS = 8;
+/** Ollama drops a call of a tool that the model has made up, and the same request would fare alike. */
+const AFTER_EMPTY_REPLY =
+  'Your reply arrived empty. Answer in words, or call one of the declared tools by its exact name.';
 
 export interface Round extends Compactable {
   textOnly: boolean;
@@ -32,6 +35,15 @@ function refusesImages(error: unknown, { journal }: Round): boolean {
   return code === 'bad-request' || /image|\bvision/i.test(detail);
 }
 
+function afterFault({ problem, usage }: ModelError, round: Round): void {
+  const { journal, textOnly, withoutTools } = round;
+  journal.spend(usage);
+  if (problem.code !== 'empty-reply' || textOnly || withoutTools) return;
+  const lastWord = journal.events.findLast(({ type }) => type === 'note' || type === 'reply');
+  const isTold = lastWord?.type === 'note' && lastWord.text === AFTER_EMPTY_REPLY;
+  if (!isTold) journal.append({ type: 'note', text: AFTER_EMPTY_REPLY });
+}
+
 async function attemptRequest(round: Round): Promise<ModelReply | undefined> {
   if (round.isOutdated()) return undefined;
   const { journal, model, signal } = round;
@@ -45,6 +57,7 @@ async function attemptRequest(round: Round): Promise<ModelReply | undefined> {
       onDelta: (type, text) => journal.append({ type, text }),
     });
   } catch (error) {
+    if (error instanceof ModelError) afterFault(error, round);
     if (!refusesImages(error, round)) throw error;
     journal.append({
       type: 'warning',
@@ -82,8 +95,7 @@ async function requestWithinWindow(round: Round): Promise<ModelReply | undefined
     const { warning, usage } = reply;
     warnOnce(round, warning);
     if (!mayShrink || !(await shrink(round, warning))) return reply;
-    if (usage)
-      journal.append({ type: 'spent', usage, total: addUsage(journal.progress.usage, usage) });
+    journal.spend(usage);
   }
 }
 

@@ -1,7 +1,6 @@
 // Asks the model for an account of the work. The request holds only a record, and needs no tools.
 import { type Summary, wishIn } from '../conversation/compaction.ts';
 import type { ProblemCode } from '../conversation/messages.ts';
-import { addUsage } from '../conversation/usage.ts';
 import { ModelError } from '../models/model.ts';
 import { withRetries } from '../models/retries.ts';
 import type { Journal } from '../store/journal.ts';
@@ -84,8 +83,7 @@ async function ask(
       if (type === 'text') text += delta;
     },
   });
-  if (usage)
-    journal.append({ type: 'spent', usage, total: addUsage(journal.progress.usage, usage) });
+  journal.spend(usage);
   if (warning?.code === 'prompt-cut') throw new ModelError(warning);
   if (!text.trim()) throw new ModelError({ code: 'empty-reply', args: { model: model.name } });
   return text.trim();

@@ -7,7 +7,6 @@ import { runLoop } from '../agent/loop.ts';
 import type { Turn } from '../agent/session.ts';
 import type { Event, EventOf, Usage } from '../conversation/events.ts';
 import { bodyOf, type Step, stepOf } from '../conversation/nested.ts';
-import { addUsage } from '../conversation/usage.ts';
 import { Journal } from '../store/journal.ts';
 import { Approvals } from '../tools/approvals.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
@@ -93,9 +92,7 @@ export class SubAgents {
   }
 
   #spend(call: string, usage?: Usage): void {
-    const { journal } = this.#parent;
-    if (!usage || !this.#isOpen(call)) return;
-    journal.append({ type: 'spent', usage, total: addUsage(journal.progress.usage, usage) });
+    if (this.#isOpen(call)) this.#parent.journal.spend(usage);
   }
 
   /** After Stop, a sub-agent that is slow to end is given up, and must not write after its result. */

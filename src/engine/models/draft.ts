@@ -64,8 +64,8 @@ export class Draft {
     const truncated = AT_OUTPUT_LIMIT.includes(ending);
     const isEmpty = written.text === 0 && calls.length === 0 && !truncated;
     const code = BROKEN_ENDINGS.get(ending) ?? (isEmpty ? 'empty-reply' : undefined);
-    if (code) throw fault(code, attempt, { detail: `Finish reason: ${ending}` });
-    return { calls, truncated, usage };
+    if (!code) return { calls, truncated, usage };
+    throw Object.assign(fault(code, attempt, { detail: `Finish reason: ${ending}` }), { usage });
   }
 }
 

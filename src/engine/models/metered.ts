@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.ts';
 import type { ProblemCode } from '../conversation/messages.ts';
 import { tokensOf, type Usage } from '../conversation/usage.ts';
 import type { Chosen } from './chosen.ts';
-import type { Model } from './model.ts';
+import { type Model, ModelError } from './model.ts';
 
 /** What the service says that it has charged beats the list price. */
 function priced(usage: Usage, price: Price | undefined): Usage {
@@ -32,7 +32,10 @@ export function metered(model: Model, chosen: Chosen, budget: Config['budget']):
       return chosen.contextTokens ?? model.contextTokens;
     },
     async complete(request) {
-      const reply = await model.complete(request);
+      const reply = await model.complete(request).catch((error: unknown) => {
+        if (error instanceof ModelError) error.usage &&= priced(error.usage, chosen.price);
+        throw error;
+      });
       const usage = reply.usage && priced(reply.usage, chosen.price);
       const code = gapIn(usage, budget);
       const warning = reply.warning ?? (code && { code, args: { model: chosen.name } });

@@ -49,6 +49,8 @@ export interface ModelSpec extends Connection {
 export class ModelError extends ProblemError {
   /** Present if the same request may work later. `afterMs` is the wait that the service asks for. */
   readonly retry?: { afterMs?: number };
+  /** What the service counts for a reply that cannot be used. */
+  usage?: Usage;
 
   constructor(problem: Problem, retry?: { afterMs?: number }) {
     super(problem);

@@ -1,6 +1,7 @@
 import { type Delta, type Event, type EventBody, isDelta } from '../conversation/events.ts';
 import { Progress } from '../conversation/progress.ts';
 import { RequestView } from '../conversation/request.ts';
+import { addUsage, type Usage } from '../conversation/usage.ts';
 
 /** Events are stored in batches, off the path of a round. What must be on disk calls `flush`. */
 const DELAY_MS = 50;
@@ -53,6 +54,11 @@ export class Journal {
     this.#updateViews(event);
     this.#flushWithin(isDelta(event) ? DELTA_DELAY_MS : DELAY_MS);
     this.#hooks.onAppend();
+  }
+
+  /** Counts a request that leaves no reply in this log. */
+  spend(usage: Usage | undefined): void {
+    if (usage) this.append({ type: 'spent', usage, total: addUsage(this.progress.usage, usage) });
   }
 
   flush(): Promise<void> {

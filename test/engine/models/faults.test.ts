@@ -103,6 +103,15 @@ describe('a passing fault is retried in view', () => {
     expect(model.requests[2].messages[2].content).toBe('Whole.');
   });
 
+  test('an empty reply is paid for, and the model hears of it', async () => {
+    const { chat, model } = await startEngine({ settings: { price: { input: 1e6, output: 0 } } });
+    const usage = { prompt_tokens: 7, completion_tokens: 3 };
+    model.script({ usage }, { text: 'Whole.', usage });
+    await chat.turn('go');
+    expect(lastMessage(model).content).toMatch(/^go\s+<note>Your reply arrived empty/);
+    expect(chat.all('reply')[0].total).toMatchObject({ input: 14, output: 6, cost: 14 });
+  });
+
   test('but not for ever', async () => {
     const { chat, model } = await startEngine();
     model.script(...Array(9).fill(failure(503, 'Overloaded', noWait)));
