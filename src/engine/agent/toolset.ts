@@ -1,5 +1,6 @@
 // Keeps what the model can call, and the prefix that declares it, up to date.
 import type { LoadedConfig } from '../config/load.ts';
+import type { EventOf } from '../conversation/events.ts';
 import type { Target } from '../conversation/hosts.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import { hasMachine, hasSource, hasTool, ownToolsFor, targetsFor } from '../team/role.ts';
@@ -57,25 +58,40 @@ function assertRequired(sources: ToolSource[], { secrets }: Agent): void {
   throw new ProblemError({ code: 'source-required', args: { name: lacking.name }, detail });
 }
 
-/** The prefix stays as it is, unless its folders or hosts change, or the window gets too small. */
+type Circumstances = Pick<EventOf<'prefix'>, 'folders' | 'targets' | 'window'>;
+
+function isElsewhere(prefix: Circumstances, { folders, targets }: Circumstances): boolean {
+  return JSON.stringify([prefix.folders, prefix.targets]) !== JSON.stringify([folders, targets]);
+}
+
+function isTooLarge(prefix: Circumstances, { window = Infinity }: Circumstances): boolean {
+  return (prefix.window ?? Infinity) > window;
+}
+
+function declaresOthers(prefix: EventOf<'prefix'>, tools: Tool[]): boolean {
+  return prefix.tools.some(({ name }) => !tools.some((tool) => tool.name === name));
+}
+
+/** Starts a new prefix only where the old one cannot stay, and says whether it has. */
 async function ensurePrefix(
   { caller, guide, secrets }: Agent,
   config: LoadedConfig,
   { journal, tools, context }: Pipeline,
 ): Promise<boolean> {
   const { prefix } = journal.request;
-  const { targets } = journal.progress;
-  const folders = hasMachine(caller?.role) ? context.folders : [];
-  const window = (context.window ?? Infinity) < ROOMY_WINDOW ? context.window : undefined;
-  const fits = (prefix?.window ?? Infinity) <= (window ?? Infinity);
-  const before = JSON.stringify([prefix?.folders, prefix?.targets]);
+  const now = {
+    folders: hasMachine(caller?.role) ? context.folders : [],
+    targets: journal.progress.targets,
+    window: (context.window ?? Infinity) < ROOMY_WINDOW ? context.window : undefined,
+  };
   // A role that has been lowered is no longer told of what it has lost.
-  const isGone = ({ name }: { name: string }): boolean => !tools.some((tool) => tool.name === name);
-  const isBeyondRole = caller?.role && prefix?.tools.some(isGone);
-  if (fits && !isBeyondRole && before === JSON.stringify([folders, targets])) return false;
+  const isBeyondRole = prefix && caller?.role && declaresOthers(prefix, tools);
+  if (prefix && !isElsewhere(prefix, now) && !isTooLarge(prefix, now) && !isBeyondRole)
+    return false;
+
   const system = secrets.mask(await guide.systemPrompt(config));
   const own = tools.flatMap(({ name, source }) => (source ? [] : name));
-  const declared = declarationsOf(tools, window);
-  journal.append({ type: 'prefix', system, tools: declared, own, folders, targets, window });
+  const declared = declarationsOf(tools, now.window);
+  journal.append({ type: 'prefix', system, tools: declared, own, ...now });
   return true;
 }

@@ -45,6 +45,6 @@ export function readRemoteAgents(origins: Origin[]): ListSection<RemoteAgentEntr
 
 /** Its credentials are found, filled in and masked as an API's are. The card is its spec. */
 export function asApi(config: RemoteAgentConfig): ApiConfig {
-  const { name, url, auth, headers } = config.entry;
-  return { ...config, entry: { name, spec: url, auth, headers } };
+  const { name, url, auth, headers, disabled } = config.entry;
+  return { ...config, entry: { name, spec: url, auth, headers, disabled } };
 }

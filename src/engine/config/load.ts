@@ -4,13 +4,13 @@ import { join, resolve } from 'node:path';
 import { chosenModel, serviceOf } from '../models/chosen.ts';
 import { type Log, workspaceOf } from '../ports.ts';
 import { asApi, readRemoteAgents, type RemoteAgentConfig } from './a2a.ts';
-import { type ApiConfig, apiCredentials, readApis } from './apis.ts';
+import { type ApiConfig, readApis } from './apis.ts';
+import { type Credentials, credentialsOf } from './credentials.ts';
 import { type FormToolConfig, readFormTools } from './form-tools.ts';
 import { readJsoncFile } from './jsonc-file.ts';
 import { type Layer, layerOf, overlay } from './layers.ts';
 import type { Mistake } from './mistake.ts';
-import { credentialVariables, literalCredentials } from './references.ts';
-import { type Config, configSchema, settingsSchema, USER_KEYS, variableIn } from './schema.ts';
+import { type Config, configSchema, settingsSchema, USER_KEYS } from './schema.ts';
 import { followScripts, readScripts, type ScriptFile } from './scripts.ts';
 import type { Origin } from './section.ts';
 import { readServers, type ServerConfig } from './servers.ts';
@@ -37,7 +37,7 @@ export interface ConfigSources {
   log: Log;
 }
 
-export interface LoadedConfig extends Config {
+export interface LoadedConfig extends Config, Credentials {
   trust: {
     /** All of the project's that needs trust, whether all has it, and what is ignored meanwhile. */
     entries: TrustEntry[];
@@ -46,10 +46,6 @@ export interface LoadedConfig extends Config {
     /** The project's model service was trusted and now waits, so the default is at another. */
     serviceLapsed: boolean;
   };
-  /** The variables that the user's or a trusted source names as a credential. */
-  secretVariables: string[];
-  /** The credentials that are written out in them. */
-  secretValues: string[];
   servers: ServerConfig[];
   disabledServers: ServerConfig[];
   apis: ApiConfig[];
@@ -145,89 +141,102 @@ function withoutDoubtful(sources: Source[], defaults: Config): [Config, TrustEnt
   return [config, entries];
 }
 
-function credentialsOf(
-  sources: Source[],
-  servers: ServerConfig[],
-  apis: ApiConfig[],
-): Pick<LoadedConfig, 'secretVariables' | 'secretValues'> {
-  const models = sources.flatMap(({ layer }) => [layer, ...Object.values(layer.models ?? {})]);
-  const ofApis = apis.map(apiCredentials);
+function sectionsOf(sources: Source[], { home, folders, standsAlone }: ConfigSources) {
   return {
-    secretVariables: [
-      ...models.flatMap((model) => (model?.apiKey ? variableIn(model.apiKey) : [])),
-      ...servers.flatMap(({ entry }) => credentialVariables(entry)),
-      ...ofApis.flatMap(({ variables }) => variables),
-    ],
-    secretValues: [
-      ...servers.flatMap(({ entry }) => literalCredentials(entry)),
-      ...ofApis.flatMap(({ values }) => values),
-    ],
+    servers: readServers(sources, folders[0], standsAlone),
+    apis: readApis(sources),
+    remoteAgents: readRemoteAgents(sources),
+    scripts: readScripts(home, folders[0]),
   };
+}
+
+type Sections = ReturnType<typeof sectionsOf>;
+
+interface Verdict {
+  entries: TrustEntry[];
+  waiting: TrustEntry[];
+  /** The project's settings and servers count. They can amend each other, and so go together. */
+  settingsCount: boolean;
+  isTrusted(entry: TrustEntry): boolean;
+}
+
+/** What of the project's has the user's trust. An API, an agent or a script stands alone. */
+function judgeTrust(settings: TrustEntry[], sections: Sections, from: ConfigSources): Verdict {
+  const trustFile = trustFileOf(from);
+  followScripts(trustFile, sections.scripts.entries);
+  const entries = [...settings, ...Object.values(sections).flatMap((each) => each.entries)];
+  const lacking = from.trustProject ? [] : trustFile.lacking(entries);
+  const together = [...settings, ...sections.servers.entries];
+  const settingsCount = !together.some((entry) => lacking.includes(entry));
+  const waiting = entries.filter((each) =>
+    together.includes(each) ? !settingsCount : lacking.includes(each),
+  );
+  const isTrusted = (entry: TrustEntry): boolean =>
+    !waiting.some(({ source, key }) => source === entry.source && key === entry.key);
+  return { entries, waiting, settingsCount, isTrusted };
+}
+
+function isOn({ entry }: { entry: { disabled?: boolean } }): boolean {
+  return !entry.disabled;
+}
+
+function onAndOff<Item extends Parameters<typeof isOn>[0]>(items: Item[]): [Item[], Item[]] {
+  return [items.filter(isOn), items.filter((item) => !isOn(item))];
+}
+
+/**
+ * What is switched off still has credentials. But a project may bring a disabled entry without
+ * trust, and must not get to mask and withhold whatever it names there.
+ */
+function vouchedCredentials(sources: Source[], sections: Sections, verdict: Verdict): Credentials {
+  const { servers, apis, remoteAgents } = sections;
+  const { settingsCount, isTrusted } = verdict;
+  const wasShown = ({ name }: ServerConfig): boolean =>
+    settingsCount && servers.entries.some(({ key }) => key === `mcpServers.${name}`);
+  const inEffect = [...apis.inEffect(isTrusted), ...remoteAgents.inEffect(isTrusted).map(asApi)];
+  return credentialsOf(
+    sources.flatMap(({ layer, fromProject }) => (settingsCount || !fromProject ? layer : [])),
+    servers.inEffect(isTrusted).filter((each) => isOn(each) || !each.fromProject || wasShown(each)),
+    [
+      ...apis.own,
+      ...remoteAgents.own.map(asApi),
+      ...inEffect.filter((each) => each.fromProject && isOn(each)),
+    ],
+  );
 }
 
 export function loadConfig(from: ConfigSources): LoadedConfig {
   const sources = readOrigins(from).map(sourceOf);
   const mistakes = sources.flatMap(ignoredKeys);
-  for (const { file, line, message } of mistakes)
+  for (const { file, line, message } of mistakes) {
     from.log.warn(`${file}, line ${line}: ${message}`);
+  }
 
   const defaults = settingsSchema.parse({}, { jitless: true });
-  const [cautious, doubtful] = withoutDoubtful(sources, defaults);
-  const sections = {
-    servers: readServers(sources, from.folders[0], from.standsAlone),
-    apis: readApis(sources),
-    remoteAgents: readRemoteAgents(sources),
-    scripts: readScripts(from.home, from.folders[0]),
-  };
-  const entries = [...doubtful, ...Object.values(sections).flatMap((each) => each.entries)];
-  const trustFile = trustFileOf(from);
-  followScripts(trustFile, sections.scripts.entries);
-  const lacking = from.trustProject ? [] : trustFile.lacking(entries);
-  // An API or a script stands alone. Settings and servers can amend each other, and so go together.
-  const together = [...doubtful, ...sections.servers.entries];
-  const granted = !together.some((entry) => lacking.includes(entry));
-  const waiting = entries.filter((each) =>
-    together.includes(each) ? !granted : lacking.includes(each),
-  );
-  const isTrusted = (entry: TrustEntry): boolean =>
-    !waiting.some(({ source, key }) => source === entry.source && key === entry.key);
-
-  const allServers = sections.servers.inEffect(isTrusted);
-  const servers = allServers.filter(({ entry }) => !entry.disabled);
-  const allApis = sections.apis.inEffect(isTrusted);
-  const apis = allApis.filter(({ entry }) => !entry.disabled);
-  const allAgents = sections.remoteAgents.inEffect(isTrusted);
-  const remoteAgents = allAgents.filter(({ entry }) => !entry.disabled);
-  // What is switched off still has credentials. But a project may bring a disabled entry without
-  // trust, and must not get to mask and withhold whatever it names there.
-  const vouched = allServers.filter(
-    ({ name, entry, fromProject }) =>
-      !entry.disabled ||
-      !fromProject ||
-      (granted && together.some(({ key }) => key === `mcpServers.${name}`)),
-  );
-  const vouchedApis = [
-    ...sections.apis.own,
-    ...sections.remoteAgents.own.map(asApi),
-    ...[...apis, ...remoteAgents.map(asApi)].filter(({ fromProject }) => fromProject),
-  ];
-  const heeded = sources.filter(({ fromProject }) => granted || !fromProject);
-  const credentials = credentialsOf(heeded, vouched, vouchedApis);
-  credentials.secretVariables.push(...(from.secretVariables ?? []));
   const whole = merged(sources, defaults);
+  const [cautious, doubtful] = withoutDoubtful(sources, defaults);
+  const sections = sectionsOf(sources, from);
+  const verdict = judgeTrust(doubtful, sections, from);
+  const { entries, waiting, settingsCount, isTrusted } = verdict;
   const serviceLapsed =
-    !granted &&
-    trustFile.hasService() &&
+    !settingsCount &&
+    trustFileOf(from).hasService() &&
     serviceOf(chosenModel(whole)) !== serviceOf(chosenModel(cautious));
+
+  const [servers, disabledServers] = onAndOff(sections.servers.inEffect(isTrusted));
+  const [apis, disabledApis] = onAndOff(sections.apis.inEffect(isTrusted));
+  const [remoteAgents, disabledRemoteAgents] = onAndOff(sections.remoteAgents.inEffect(isTrusted));
+  const { secretVariables, secretValues } = vouchedCredentials(sources, sections, verdict);
   return {
-    ...(granted ? whole : cautious),
-    ...credentials,
+    ...(settingsCount ? whole : cautious),
+    secretVariables: [...secretVariables, ...(from.secretVariables ?? [])],
+    secretValues,
     servers,
-    disabledServers: allServers.filter(({ entry }) => entry.disabled),
+    disabledServers,
     apis,
-    disabledApis: allApis.filter(({ entry }) => entry.disabled),
+    disabledApis,
     remoteAgents,
-    disabledRemoteAgents: allAgents.filter(({ entry }) => entry.disabled),
+    disabledRemoteAgents,
     scripts: sections.scripts.inEffect(isTrusted),
     formTools: readFormTools(sources),
     trust: { entries, granted: waiting.length === 0, waiting, serviceLapsed },
