@@ -5,6 +5,7 @@ import { serveAcp } from '../server/acp/serve.ts';
 import { EXIT } from './exit.ts';
 import { commandOptions, SAFETY_OPTIONS } from './host.ts';
 import { explain } from './printer.ts';
+import { endSignal } from './signals.ts';
 
 const OPTIONS = { ...SAFETY_OPTIONS, model: { type: 'string' } } as const;
 
@@ -13,8 +14,6 @@ export async function acp(args: string[]): Promise<number> {
   if (process.stdin.isTTY) console.error('This is for an editor to start. See docs/extending.md.');
   const common = commandOptions(values);
   const engine = { ...common, flags: { ...common.flags, model: values.model } };
-  const ending = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => ending.abort());
 
   // Standard output is the protocol's alone, whatever a library may log.
   globalThis.console = new console.Console(process.stderr);
@@ -22,7 +21,7 @@ export async function acp(args: string[]): Promise<number> {
   await serveAcp(
     ndJsonStream(Writable.toWeb(process.stdout), input),
     { engine, explain },
-    ending.signal,
+    endSignal(),
   );
   process.stdin.destroy();
   return EXIT.finished;

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { isLoopback } from '../mcp/serving/access.ts';
 import type { ServeOptions } from '../mcp/serving/serve.ts';
 import { EXIT, UsageError } from './exit.ts';
+import { portIn } from './port.ts';
 
 /** Opens what `path` names, serves it, and closes it once the serving has ended. */
 type Server = (path: string, options: ServeOptions) => Promise<void>;
@@ -23,16 +24,13 @@ function serveOptions(port?: string, host?: string, names: string[] = []): Serve
     if (hosts.length > 0) throw new UsageError('--host and --allow-host need --port.');
     return {};
   }
-  if (!/^\d+$/.test(port) || Number(port) > 65_535) {
-    throw new UsageError(`--port takes a number from 0 to 65535, not "${port}".`);
-  }
   // Never a flag, which every user of the machine could read.
   const token = process.env.BELAY_MCP_TOKEN?.trim();
   const open = hosts.find((each) => !isLoopback(each));
   if (open !== undefined && !token) {
     throw new UsageError(`Other machines can reach "${open}", so set a token in BELAY_MCP_TOKEN.`);
   }
-  return { port: Number(port), host, names, token };
+  return { port: portIn(port), host, names, token };
 }
 
 export async function mcp(args: string[]): Promise<number> {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import type { Conversations } from '../engine/agent/conversations.ts';
 import { runTurn, whyNotHere } from '../engine/agent/one-turn.ts';
@@ -13,6 +14,7 @@ import { SAFETY_OPTIONS, withBelay } from './host.ts';
 import { pipedInput } from './piped-input.ts';
 import { jsonPrinter, type Printer, TextPrinter } from './printer.ts';
 import { terminalSignIn } from './sign-in.ts';
+import { endSignal } from './signals.ts';
 
 const OPTIONS = {
   ...SAFETY_OPTIONS,
@@ -24,7 +26,6 @@ const OPTIONS = {
   reasoning: { type: 'string' },
   resume: { type: 'string' },
 } as const;
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CONFIG_PROBLEMS: ProblemCode[] = [
   'agent-unknown',
   'agent-missing',
@@ -114,12 +115,10 @@ function runAndPrint(
   id: string,
   message: { text: string } & SendOptions,
   print: Printer,
+  signal: AbortSignal,
 ): Promise<Ending> {
-  const stopping = new AbortController();
-  const stop = (): void => stopping.abort();
-  for (const signal of SIGNALS) process.once(signal, stop);
-  // Nobody reads the answer any more.
-  process.stdout.on('error', stop);
+  const unread = new AbortController();
+  process.stdout.on('error', () => unread.abort());
 
   let hadSetback = false;
   const seen = <Each extends Event | Ending>(each: Each): Each =>
@@ -130,7 +129,7 @@ function runAndPrint(
       print(seen(event));
     },
     ask: approver(conversations, id),
-    signal: stopping.signal,
+    signal: AbortSignal.any([signal, unread.signal]),
   }).then(seen);
 }
 
@@ -154,16 +153,15 @@ export async function run(args: string[]): Promise<number> {
       const targets = values.host && (await hosts.pick(values.host));
       const id = values.resume ?? conversations.newId();
       const print = values.json ? jsonPrinter(id) : new TextPrinter(id, home).print;
-      const signalled = new Promise((resolve) =>
-        SIGNALS.map((each) => process.once(each, resolve)),
-      );
+      const signal = endSignal();
+      const signalled = once(signal, 'abort');
       const choice = switched && {
         ...(await conversations.standing(id)).choice,
         ...switched,
         ...(switched.model && choiceOf(config(), switched.model)),
       };
       const sent = { text: message, targets, mode, choice };
-      const ending = await runAndPrint(conversations, id, sent, print);
+      const ending = await runAndPrint(conversations, id, sent, print, signal);
       if (ending.reason === 'failed' && ending.problem.code === 'no-model') await suggestModels();
       // After the answer, and not for someone who has asked to get out.
       if (ending.reason !== 'stopped') {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readJsoncFile } from '../engine/config/jsonc-file.ts';
@@ -9,35 +10,21 @@ import { engineOptions, startServer } from '../server/server.ts';
 import { type Settings, settingsOf } from '../server/settings.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { withBelay } from './host.ts';
+import { portIn } from './port.ts';
+import { endSignal } from './signals.ts';
 
 const FLAGS = { config: { type: 'string' }, port: { type: 'string' } } as const;
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 function readSettings({ config, port }: { config?: string; port?: string }): Settings {
   const path = config === undefined ? join(belayHome(), 'server.json') : resolve(config);
   const file = readJsoncFile(path);
   if (!file && config !== undefined) throw new UsageError(`There is no file ${path}.`);
   const settings = settingsOf(path, file ?? {});
-  if (port === undefined) return settings;
-  if (!/^\d+$/.test(port) || Number(port) > 65_535) {
-    throw new UsageError(`--port takes a number from 0 to 65535, not "${port}".`);
-  }
-  return { ...settings, port: Number(port) };
+  return port === undefined ? settings : { ...settings, port: portIn(port) };
 }
 
 function writeLog(error: string | Error): void {
   console.error(new Date().toISOString(), visible(errorText(error)));
-}
-
-/** A second signal then ends the process at once. */
-function firstSignal(): Promise<void> {
-  return new Promise((done) => {
-    function onSignal(): void {
-      for (const signal of SIGNALS) process.off(signal, onSignal);
-      done();
-    }
-    for (const signal of SIGNALS) process.on(signal, onSignal);
-  });
 }
 
 export async function serve(args: string[]): Promise<number> {
@@ -50,7 +37,7 @@ export async function serve(args: string[]): Promise<number> {
     {},
     async (belay) => {
       const { url, token, close } = await startServer(belay, settings);
-      const signalled = firstSignal();
+      const signalled = once(endSignal(), 'abort');
       console.log(`Listening at ${url}`);
       if (token) console.log(`Token: ${token}`);
       await signalled;
