@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Journal } from '../store/journal.ts';
 import { failed, interrupted, notRun, type Outcome } from '../tools/outcome.ts';
-import { type Pipeline, runCall } from '../tools/pipeline.ts';
+import { masked, type Pipeline, runCall } from '../tools/pipeline.ts';
 import type { Action, Pause, Tool } from '../tools/tool.ts';
 import { Words } from './words.ts';
 
@@ -11,7 +11,7 @@ export const AGENT_TOOL = 'agent_tool';
 export interface Submission {
   /** One of Belay's tools, so that the user's rules for it hold, or `AGENT_TOOL`. */
   name: string;
-  /** As they are to stand in the log. */
+  /** They stand in the log with their secrets masked. */
   args: object;
   prepare: Tool['prepare'];
   /** The call that has been showing it as the agent's own doing, until the agent asked. */
@@ -56,10 +56,10 @@ export class Desk {
 
   /** Puts a call into the log, after the words that came before it, and returns its id. */
   add(name: string, args: object): string {
-    const { journal } = this.pipeline;
+    const { journal, context } = this.pipeline;
     this.words.end();
     const id = `agent_${journal.events.length}`;
-    const calls = [{ id, name, arguments: JSON.stringify(args) }];
+    const calls = [{ id, name, arguments: JSON.stringify(masked(args, context)) }];
     journal.append({ type: 'reply', own: 'agent', calls, total: journal.progress.usage });
     return id;
   }

@@ -6,6 +6,7 @@ import { holdsMask } from '../safety/secrets/masks.ts';
 import { locate } from '../sources/files/locate.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
 import type { Action, Run } from '../tools/tool.ts';
+import { objectionToMasks } from './command-secrets.ts';
 import { AGENT_TOOL, type Desk, type Submission } from './desk.ts';
 import {
   contentAfter,
@@ -116,6 +117,8 @@ export class Permissions {
   async #obstacleTo(call: acp.ToolCallUpdate, options: Options): Promise<string | undefined> {
     if (!options.some(({ kind }) => kind === 'allow_once')) return ONLY_ALWAYS;
     const { context } = this.#desk.pipeline;
+    const objection = objectionToMasks(commandOf(call)?.command ?? '', context.secrets);
+    if (objection) return objection;
     const damages = diffsOf(call).map((diff) => damageBy(this.#agent, diff, context));
     return (await Promise.all(damages)).find(Boolean);
   }

@@ -1,9 +1,10 @@
 // `terminal/*`. A terminal is a call of `run_command`, and lasts no longer than its prompt.
 import { homedir } from 'node:os';
 import type * as acp from '@agentclientprotocol/sdk';
-import { absolutePath } from '../sources/files/locate.ts';
+import { folderAt } from '../sources/files/locate.ts';
 import type { Outcome } from '../tools/outcome.ts';
 import type { Action, Run, Tool } from '../tools/tool.ts';
+import { objectionToMasks, withoutSecrets } from './command-secrets.ts';
 import type { Desk } from './desk.ts';
 import type { Permissions } from './permissions.ts';
 import { commandOf, quoted } from './reported.ts';
@@ -36,7 +37,11 @@ export function preparingCommand(desk: Desk): Tool['prepare'] {
   return async (args, ...rest) => {
     const tool = desk.tool('run_command');
     if (!tool) throw new Error('Commands are switched off.');
-    return tool.prepare({ ...(args as object), timeout: SECONDS }, ...rest);
+    const { secrets } = desk.pipeline.context;
+    const { command, cwd } = args as { command: string; cwd?: string };
+    const action = await tool.prepare({ command, cwd, timeout: SECONDS }, ...rest);
+    const rating = withoutSecrets(action.rating, command, secrets);
+    return { ...action, rating, holdsSecret: secrets.find(command).length > 0 };
   };
 }
 
@@ -68,7 +73,7 @@ export class Terminals {
   async create(request: acp.CreateTerminalRequest): Promise<acp.CreateTerminalResponse> {
     const { folders } = this.#desk.pipeline.context;
     const command = lineOf(request);
-    const cwd = request.cwd ? absolutePath(request.cwd, folders) : (folders[0] ?? homedir());
+    const cwd = request.cwd ? folderAt(request.cwd, folders) : (folders[0] ?? homedir());
     const limit = Math.min(request.outputByteLimit ?? Infinity, MAX_OUTPUT_BYTES);
     const exited = Promise.withResolvers<acp.TerminalExitStatus>();
     const terminal = { output: '', truncated: false, limit, kill: new AbortController(), exited };
@@ -121,6 +126,8 @@ export class Terminals {
     run: (action: Action, given: Run) => Promise<Outcome>,
   ): Promise<Outcome> {
     const prepare: Tool['prepare'] = async (...given) => {
+      const objection = objectionToMasks(args.command, this.#desk.pipeline.context.secrets);
+      if (objection) throw new Error(objection);
       const action = await preparingCommand(this.#desk)(...given);
       return { ...action, run: (each) => run(action, each) };
     };

@@ -9,6 +9,7 @@ import { assessCommand } from '../sources/shell/assess.ts';
 import { fetchUrl } from '../sources/web/fetch-url.ts';
 import { masked, type Pipeline } from '../tools/pipeline.ts';
 import type { Action, ToolContext } from '../tools/tool.ts';
+import { withoutSecrets } from './command-secrets.ts';
 import { commandOf, diffsOf, inputOf, pathsOf, urlOf } from './reported.ts';
 
 type Part = [tool: string, action: Omit<Action, 'run'>];
@@ -41,11 +42,13 @@ async function partsOf(call: ToolCallUpdate, context: ToolContext): Promise<Part
   return parts;
 }
 
-/** All that the request says, for the user to judge. No mask may hide a part of its command. */
+/** All that the request says, for the user to judge. */
 export function detailsOf(given: ToolCallUpdate, context: ToolContext): object {
   const call = masked(given, context);
   const [paths, diffs] = [pathsOf(call), diffsOf(call)];
-  const { command } = inputOf(given);
+  // As one line, since a secret may be known only by the word before it.
+  const line = commandOf(given)?.command;
+  const command = line && context.secrets.mask(line);
   return {
     title: call.title || call.name || '',
     input: command === undefined ? call.rawInput : { ...inputOf(call), command },
@@ -68,5 +71,6 @@ export async function rateUnclear(
   // Of equals, a known danger says more.
   const unclear: Rating = { level: 'high', reason: { code: 'agent-unclear', args: { agent } } };
   const [first, ...others] = [...ratings, unclear];
-  return riskiest(first, others);
+  const command = commandOf(call)?.command ?? '';
+  return withoutSecrets(riskiest(first, others), command, pipeline.context.secrets);
 }

@@ -108,7 +108,8 @@ async function admit(
   const { ruling, ...offers } = await gate.judge(call.name, command ?? call.arguments, action);
   const given = { rating: ruling.rating, proposal: action.proposal };
   const rewritten = command !== undefined;
-  const question = rewritten ? masked(given, context) : { ...given, ...offers };
+  const question =
+    rewritten || action.holdsSecret ? masked(given, context) : { ...given, ...offers };
   const { rating, proposal } = question;
   const subject = { target: targetOf(proposal), hosts: hostsIn(proposal) };
   journal.append({ type: 'rated', call: call.id, ...subject, ...ruling, rating });

@@ -86,6 +86,8 @@ export interface Action {
   parts?: CommandPart[];
   /** It puts the real values back for masks in its arguments, so those need not be refused. */
   keepsSecrets?: true;
+  /** Its proposal holds a real secret, as an outside agent's can, so the log gets it masked. */
+  holdsSecret?: boolean;
   /** With `cut`, the message says how far it got before Stop. */
   run(run: Run): Promise<Outcome | Pause>;
 }

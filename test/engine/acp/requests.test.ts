@@ -155,6 +155,44 @@ test('an allowed command runs once unasked, and another or a repeat asks', async
   ]);
 });
 
+test('a command runs with its real secret, and is shown and logged with a mask', async () => {
+  const { agent, chat, commands, belay } = await startWithAgent();
+  const line = `mysql -u app -p${PASSWORD} shop`;
+  agent.script([
+    permit('a', running(line)),
+    ask('terminal/create', { command: line }),
+    ask('terminal/create', { command: 'deploy', env: [{ name: 'DB_PASSWORD', value: PASSWORD }] }),
+    permit('b', running(['deploy', '--password', PASSWORD], { host: 'db-1' })),
+    permit('c', running(`echo ${PASSWORD} | sudo -S ls`)),
+  ]);
+  await chat.send('go', PICKED);
+  for (let asked = 0; asked < 4; asked++) {
+    const approval = await chat.next('approval');
+    expect(JSON.stringify(approval.proposal)).toContain('[secret:');
+    await chat.answer(approval, { approved: true, allow: 'workspace' });
+  }
+  await chat.next('done');
+  expect(commands).toEqual([line, `export DB_PASSWORD=${PASSWORD}; deploy`]);
+  expect(chosen(agent)).toEqual(Array(3).fill('allow_once'));
+  expect(JSON.stringify([chat.events, await belay.standingRules()])).not.toContain(PASSWORD);
+});
+
+test('a command is turned down if a mask would hide what it runs', async () => {
+  const { agent, chat, commands } = await startWithAgent();
+  const line = `echo "DB_PASSWORD='${PASSWORD}";make;"x1'"`;
+  agent.script([
+    permit('a', running(line)),
+    permit('b', running(line, { host: 'db-1' })),
+    ask('terminal/create', { command: line }),
+    say('Done.'),
+  ]);
+  await chat.turn('go', PICKED);
+  const refusal = { message: expect.stringContaining('could hide') };
+  expect(chat.all('result')).toMatchObject([refusal, refusal, refusal]);
+  expect([commands, chosen(agent)]).toEqual([[], ['reject_once', 'reject_once']]);
+  expect(JSON.stringify(chat.events)).not.toContain(PASSWORD);
+});
+
 test('"always allow" stays with Belay, and parallel requests ask one at a time', async () => {
   const { agent, chat } = await startWithAgent();
   agent.script([

@@ -40,6 +40,11 @@ export function follow(asked: string, folders: string[]): Pick<Place, 'path' | '
   return { path, label: root ? labelOf(path, root.folder, folders) : path };
 }
 
+/** With links followed, so that the user is shown where a command really runs. */
+export function folderAt(given: string, folders: string[]): string {
+  return follow(absolutePath(given, folders), folders).path;
+}
+
 /** A command that writes past `write.allow` asks, but an edit there is not even proposed. */
 export function confined(rating: Rating): Rating {
   return rating.reason.code === 'edits-not-allowed' ? { ...rating, level: 'refused' } : rating;
