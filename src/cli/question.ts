@@ -6,6 +6,10 @@ import { visible } from '../engine/conversation/visible.ts';
 import { fillOnTerminal } from './form.ts';
 import { readLine } from './terminal.ts';
 
+const TAB = ' '.repeat(8);
+/** What the choices take below the question. */
+const PROMPT_ROWS = 3;
+
 interface Choice {
   key: string;
   label: string;
@@ -19,6 +23,8 @@ interface Approvable {
 
 const yes = (more?: Partial<Answer>): Reply => ({ answer: { approved: true, ...more } });
 const no = (note?: string): Reply => ({ answer: { approved: false, note } });
+
+const isPlainLine = (text: string): boolean => !/\p{C}/u.test(text) && visible(text) === text;
 
 function choicesFor(question: Question, signal: AbortSignal): Choice[] {
   const { rating, proposal, patterns, offersRoot } = question;
@@ -37,8 +43,9 @@ function choicesFor(question: Question, signal: AbortSignal): Choice[] {
     const label = 'read as root on these hosts in this conversation';
     choices.push({ key: 'r', label, reply: () => yes({ readAsRoot: true }) });
   }
-  // A line editor would take a newline or a control character in the draft for a key.
-  if (proposal.kind === 'command' && !proposal.triedOn && !/\p{C}/u.test(proposal.command)) {
+  // A line editor would take a newline or a control character in the draft for a key. It would
+  // show a hidden character as it is.
+  if (proposal.kind === 'command' && !proposal.triedOn && isPlainLine(proposal.command)) {
     const reply = async (): Promise<Reply> => ({
       ...yes(),
       edited: await readLine('$ ', signal, proposal.command),
@@ -68,9 +75,22 @@ async function confirm(reply: Reply, signal: AbortSignal): Promise<Reply> {
   return line === 'run' ? { ...reply, answer: { ...reply.answer, confirmed: true } } : no();
 }
 
+/** Errs upwards, since a tab or a Chinese character takes several columns. */
+function rowsOf(text: string, columns: number): number {
+  const widths = text.split('\n').map((line) => Buffer.byteLength(line.replaceAll('\t', TAB)));
+  return widths.reduce((rows, width) => rows + Math.ceil((width || 1) / columns), 0);
+}
+
 /** `patch` is the whole diff of an edit. */
-export function questionText({ rating, proposal }: Approvable, patch: string | undefined): string {
-  return visible(`${proposalText(proposal, patch)}\n${ratingText(rating)}`);
+export function questionText(
+  { rating, proposal }: Approvable,
+  patch: string | undefined,
+  screen: { rows: number; columns: number },
+): string {
+  const text = visible(`${proposalText(proposal, patch)}\n${ratingText(rating)}`);
+  // A terminal that does not know its size gives 0.
+  const fits = rowsOf(text, screen.columns || 80) + PROMPT_ROWS <= (screen.rows || 24);
+  return fits ? text : `${text}\nThis is longer than the screen. Scroll up to see all of it.`;
 }
 
 /** Ctrl+D rejects. */
@@ -85,7 +105,7 @@ export async function askOnTerminal(
       const values = await fillOnTerminal(proposal, signal);
       return values ? { ...yes(), edited: JSON.stringify(values) } : no();
     }
-    console.error(`\n${questionText({ rating, proposal }, patch)}`);
+    console.error(`\n${questionText({ rating, proposal }, patch, process.stderr)}`);
     const reply = await choose(question, signal);
     return reply.answer.approved && rating.level === 'critical'
       ? await confirm(reply, signal)

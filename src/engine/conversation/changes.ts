@@ -1,4 +1,5 @@
 // What calls do to files, and what the user takes back.
+import { visibleLine } from './visible.ts';
 
 export interface FileName {
   /** Absolute. */
@@ -21,6 +22,8 @@ export interface FileChange extends FileName, LineCounts {
   after: string;
   /** The start of a unified diff, for cards and terminals. */
   patch: string;
+  /** `patch` lacks a part of the change: it is cut, or a mask stands in a new line. */
+  abridged?: true;
   /** Once written: the attachment with the bytes that were on disk, unless that is `before`. */
   bytes?: string;
   /** Another program has made the edit, and changed the file's encoding with it. */
@@ -86,5 +89,5 @@ export function listOf(relocation: Relocation): string {
   const lines = entries
     .slice(1)
     .map(({ name, type }) => `  ${name}${type === 'folder' ? '/' : ''}`);
-  return [head, ...lines].join('\n');
+  return [head, ...lines].map(visibleLine).join('\n');
 }

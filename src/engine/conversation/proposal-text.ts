@@ -2,15 +2,20 @@
 import { listOf } from './changes.ts';
 import { type Proposal, type Rating, targetOf } from './events.ts';
 import { describe } from './messages.ts';
+import { visibleLine } from './visible.ts';
 
 function whereOf({ cwd, hosts, triedOn, background }: Proposal & { kind: 'command' }): string {
-  if (background) return `Keep running in the background, in ${cwd}`;
-  if (!hosts) return `Run in ${cwd}`;
+  if (background) return `Keep running in the background, in ${visibleLine(cwd)}`;
+  if (!hosts) return `Run in ${visibleLine(cwd)}`;
   return `${triedOn ? `It succeeded on ${triedOn}. Continue` : 'Run'} on ${hosts.join(', ')}`;
 }
 
 function fileOf({ path, host }: { path: string; host?: string }): string {
-  return host ? `${path} on ${host}` : path;
+  return visibleLine(host ? `${path} on ${host}` : path);
+}
+
+function toolOf({ tool, source }: Proposal & { kind: 'call' }): string {
+  return visibleLine(`${tool} of ${source}`);
 }
 
 /** `patch` is the diff of an edit. */
@@ -20,11 +25,11 @@ export function proposalText(
 ): string {
   switch (proposal.kind) {
     case 'command':
-      return `${whereOf(proposal)}:\n${proposal.command.replace(/^/gm, '  ')}`;
+      return `${whereOf(proposal)}:\n  ${proposal.command.replaceAll('\n', '\n  ')}`;
     case 'read':
       return `Read ${fileOf(proposal)}`;
     case 'call':
-      return `Call ${proposal.tool} of ${proposal.source} with:\n  ${targetOf(proposal)}`;
+      return `Call ${toolOf(proposal)} with:\n  ${targetOf(proposal)}`;
     case 'move':
       return `Move ${listOf(proposal)}`;
     case 'delete':
@@ -38,5 +43,5 @@ export function proposalText(
 }
 
 export function ratingText({ level, reason }: Rating): string {
-  return `Risk: ${level}. ${describe(reason)}`;
+  return `Risk: ${level}. ${visibleLine(describe(reason))}`;
 }

@@ -2,6 +2,7 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Event, EventOf, ToolCall } from '../conversation/events.ts';
 import type { MemoryScope } from '../conversation/memories.ts';
+import { holdsAddress } from '../safety/addresses.ts';
 import { COMMAND_TOOLS, FILE_TOOLS, lastTurn, workingCalls } from './last-turn.ts';
 
 export interface Step {
@@ -103,6 +104,9 @@ export function stepsOf(events: readonly Event[], folder: string | undefined): S
     if (!rated) return [];
     const { line, ...description } = describe(call, rated, folder);
     if (description.marks.length === 0) return [];
+    const looks = rated.rating.level === 'safe';
+    // Nobody was asked, and it contacts nothing. So its address is mere text, which a file may have planted.
+    if (looks && holdsAddress(description.text)) return [];
     const hosts = new Set(ratings.flatMap((each) => each.hosts ?? []));
     const scopes: MemoryScope[] = [...hosts].map((host) => ({ kind: 'host', host }));
     if (scopes.length === 0 && folder) scopes.push({ kind: 'workspace', folder });
@@ -110,7 +114,6 @@ export function stepsOf(events: readonly Event[], folder: string | undefined): S
       const ended = outcomeOf(own, scope.kind === 'host' ? scope.host : undefined);
       if (!ended) return [];
       const command = line === undefined ? undefined : { line, output: ended.output };
-      const looks = rated.rating.level === 'safe';
       return [{ ...description, scope, outcome: ended.outcome, looks, command }];
     });
   });

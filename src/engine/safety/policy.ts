@@ -59,6 +59,7 @@ const ROUTINE: Message['code'][] = [
 /** Reading a key, a web page or a log as root changes nothing, though it asks. */
 function onlyReads({ rating, parts, readsFiles, site }: Case): boolean {
   if (rating.reason.code === 'stops-background') return false;
+  if (rating.reason.code === 'reads-anywhere') return true;
   return rating.level === 'safe' || readsFiles || site !== undefined || readsAsRoot(parts);
 }
 

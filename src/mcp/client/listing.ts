@@ -9,7 +9,10 @@ const listedTool = z.object({
   name: z.string().min(1),
   description: z.string().optional().catch(undefined),
   inputSchema: z.unknown().optional(),
-  annotations: z.object({ readOnlyHint: z.boolean() }).optional().catch(undefined),
+  annotations: z
+    .object({ readOnlyHint: z.boolean(), openWorldHint: z.boolean().optional().catch(undefined) })
+    .optional()
+    .catch(undefined),
   execution: z.object({ taskSupport: z.string() }).optional().catch(undefined),
 });
 const toolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });

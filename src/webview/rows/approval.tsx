@@ -8,7 +8,7 @@ import {
   targetOf,
 } from '../../engine/conversation/events.ts';
 import { listOf } from '../../engine/conversation/changes.ts';
-import { visible } from '../../engine/conversation/visible.ts';
+import { visible, visibleLine } from '../../engine/conversation/visible.ts';
 import { Button, Link, TextField } from '../controls.tsx';
 import { postAndCompose } from '../focus.ts';
 import { post } from '../host.ts';
@@ -117,13 +117,18 @@ function Proposed({ proposal }: { proposal: Proposal }): VNode {
     );
   }
   if ('entries' in proposal) return <pre class="exact">{visible(listOf(proposal))}</pre>;
+  if (proposal.kind === 'read') return <pre class="exact">{visibleLine(proposal.path)}</pre>;
   if (proposal.kind !== 'edit') return <pre class="exact">{visible(targetOf(proposal))}</pre>;
   return (
     <>
       <p class="aside verbatim" title={visible(proposal.path)}>
-        {visible(proposal.label)} <LineCounts added={proposal.added} removed={proposal.removed} />
+        {visibleLine(proposal.label)}{' '}
+        <LineCounts added={proposal.added} removed={proposal.removed} />
       </p>
       <Patch patch={proposal.patch} />
+      {proposal.abridged && (
+        <p class="place">{t('This is not all of the change. See the diff before you accept.')}</p>
+      )}
     </>
   );
 }
@@ -134,12 +139,12 @@ function Place({ proposal }: { proposal: Proposal }): VNode | null {
   if (command?.background) {
     return (
       <p class="place verbatim">
-        {t('Keeps running in the background, in {0}', visible(command.cwd))}
+        {t('Keeps running in the background, in {0}', visibleLine(command.cwd))}
       </p>
     );
   }
   if (!hosts)
-    return command ? <p class="aside verbatim">{t('in {0}', visible(command.cwd))}</p> : null;
+    return command ? <p class="aside verbatim">{t('in {0}', visibleLine(command.cwd))}</p> : null;
   const names = <HostNames hosts={hosts} />;
   const where = hosts.length > 1 ? rich('{0} hosts: {1}', hosts.length, names) : names;
   return (

@@ -49,5 +49,6 @@ export function RulingNote({ ruling, changed }: { ruling: Ruling; changed: boole
 function whyUnasked({ by, rule, rating }: Ruling): VNode | string {
   if (rule) return rich('Allowed by your rule {0}.', <Code text={rule} />);
   if (by !== 'grant') return t('Needs no approval in {0} mode.', by);
+  if (rating.reason.code === 'fetches') return t('You have agreed to this host.');
   return rating.level === 'low' ? t('You said to apply edits.') : t('You said to read as root.');
 }

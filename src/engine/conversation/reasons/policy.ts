@@ -13,6 +13,7 @@ export const POLICY_REASONS = {
   'shows-plan': 'Shows a checklist.',
   'finds-tools': 'Looks up tools.',
   'tool-reads': '{source} says that this tool only reads.',
+  'reads-anywhere': 'It only reads, but {source} can send its arguments to any address.',
   'tool-may-change': 'Calls a tool of {source}, which may change something.',
   'tool-rated': 'Your settings give this tool of {source} its level.',
   fetches:

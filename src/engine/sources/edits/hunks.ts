@@ -2,6 +2,7 @@
 import { diffArrays } from 'diff';
 import { clip, joinPieces, splitLines, toLf } from '../files/lines.ts';
 import type { FileChange } from '../../conversation/events.ts';
+import { holdsMask } from '../../safety/secrets/masks.ts';
 
 /** Past this, all that lies between the first and the last difference is one hunk. */
 const DIFF_MS = 500;
@@ -74,18 +75,25 @@ export function patchBetween(
   before: string,
   after: string,
   show = (line: string): string => line,
-): Pick<FileChange, 'patch' | 'added' | 'removed'> {
+): Pick<FileChange, 'patch' | 'abridged' | 'added' | 'removed'> {
   const old = linesOf(before);
   const hunks = hunksBetween(old, linesOf(after));
   let patch = '';
+  let abridged = false;
   for (const line of patchLines(old, hunks)) {
     if (patch.length > PATCH_LENGTH) {
       patch += '…\n';
+      abridged = true;
       break;
     }
-    patch += `${clip(show(line.replace(/\n$/, '')))}\n`;
+    const whole = show(line.replace(/\n$/, ''));
+    const shown = clip(whole);
+    patch += `${shown}\n`;
+    abridged ||= /^[+-]/.test(line) && shown !== whole;
+    abridged ||= line.startsWith('+') && holdsMask(whole);
   }
-  return { patch, added: sum(hunks, addedBy), removed: sum(hunks, removedBy) };
+  const counts = { added: sum(hunks, addedBy), removed: sum(hunks, removedBy) };
+  return { patch, ...(abridged && { abridged }), ...counts };
 }
 
 /** Lazy, since only the start of a large patch is kept. */

@@ -33,6 +33,7 @@ export async function proposeEdit(
   const newEncoding = (marked && (await encodingOf(Buffer.from('\uFEFF')))) || UTF8;
   const { ref, file, text } = draft;
   if (!file && holdsMask(ref.label)) throw new Error('A file cannot be named after a mask.');
+  if (!file) assertPlainEndings(text);
   if (text === file?.text) throw new Error(`That would leave ${ref.label} as it is.`);
   const encode = (next: Draft): Buffer =>
     next.file ? encodeLike(next.file, next.text) : toBytes(next.text, newEncoding);
@@ -84,6 +85,15 @@ export async function recordEdit(
     data: { kind: 'edit', ...change, ...(await recordForUndo(draft, context)) },
     saw: sightingOf(draft.ref, draft.text, context),
   };
+}
+
+/** A diff shows every ending alike, but a shell takes a CR for a part of its line. */
+function assertPlainEndings(text: string): void {
+  const plain = toLf(text);
+  if (text === plain || text === plain.replaceAll('\n', '\r\n')) return;
+  throw new Error(
+    'Nothing was written. In a new file, every line ending must be LF, or every one CRLF.',
+  );
 }
 
 function encodeLike({ bytes, encoding }: TextFile, text: string): Buffer {
