@@ -11,6 +11,8 @@ export class Catalog {
   #apis?: Promise<ToolSources>;
   #agents?: Promise<ToolSources>;
   #scripts?: Promise<ToolSources>;
+  readonly #seen = new WeakSet<LoadedConfig>();
+  #newest?: LoadedConfig;
   #closed = false;
 
   constructor(parts: Omit<SourceParts, 'changed'>, servers: ToolSources) {
@@ -27,11 +29,12 @@ export class Catalog {
   }
 
   async list(
-    config: LoadedConfig,
+    given: LoadedConfig,
     signal: AbortSignal,
     startsServers = true,
   ): Promise<ToolSource[]> {
     if (this.#closed) return [];
+    const config = this.#newestOf(given);
     if (config.apis.length > 0) {
       this.#apis ??= import('../sources/openapi/apis.ts').then(({ Apis }) => new Apis(this.#parts));
     }
@@ -68,6 +71,13 @@ export class Catalog {
     this.#closed = true;
     const kinds = [this.#servers, this.#apis, this.#scripts, this.#agents];
     await Promise.all(kinds.map(async (kind) => (await kind)?.close()));
+  }
+
+  /** A long turn keeps giving the config that it began with, which must not undo a newer one. */
+  #newestOf(config: LoadedConfig): LoadedConfig {
+    if (!this.#seen.has(config)) this.#newest = config;
+    this.#seen.add(config);
+    return this.#newest ?? config;
   }
 }
 

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { trustFileOf } from '../../../../src/engine/config/load.ts';
-import { command, never, startEngine } from '../../../rigs/engine.ts';
+import { command, never, read, startEngine } from '../../../rigs/engine.ts';
 import { startTeam, tokenOf } from '../../../server/rig.ts';
 import { listen, startRemote } from './remote.ts';
 
@@ -226,4 +226,27 @@ test('Belay hands a task to Belay, and the user gives both yeses of a critical c
 
   const stranger = await start(team, { auth: { bearer: 'not a token at all' } });
   expect((await stranger.call({ message: 'Hi' })).message).toContain('HTTP 401');
+});
+
+test('a change of the settings reaches a running turn, and that turn does not undo it', async () => {
+  const [old, added] = [await startRemote(), await startRemote()];
+  const settings = { a2a: [{ name: 'old', url: old.url }] };
+  const { belay, chat, model } = await startEngine({ settings, files: { a: '' } });
+  const agents = async () =>
+    (await belay.inventory.sources()).flatMap(({ kind, name, state }) =>
+      kind === 'agent' ? `${name} ${state}` : [],
+    );
+  await expect.poll(agents).toEqual(['old ready']);
+  const changed = Promise.withResolvers();
+  model.script({ wait: changed.promise, calls: [read('a')] }, { text: 'Done' });
+  await chat.send('Go on');
+  await chat.next('round');
+
+  settings.a2a = [{ name: 'added', url: added.url }];
+  await expect.poll(agents).toEqual(['added ready']);
+  changed.resolve();
+  await chat.next('done');
+  expect(chat.all('sources').at(-1).sources).toMatchObject([{ name: 'added', state: 'ready' }]);
+  expect(await agents()).toEqual(['added ready']);
+  expect([old.requests.length, added.requests.length]).toEqual([1, 1]);
 });
