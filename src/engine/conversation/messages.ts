@@ -120,6 +120,10 @@ export class ProblemError extends Error {
 }
 
 export function errorText(error: unknown): string {
+  // A host with several addresses fails with one error for each, and no message of its own.
+  if (error instanceof AggregateError && !error.message) {
+    return error.errors.map(errorText).join('; ');
+  }
   return error instanceof Error ? error.message : String(error);
 }
 

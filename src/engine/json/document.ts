@@ -120,5 +120,3 @@ export function dataOf(value: Value): unknown {
   if (value.type !== 'object') return value.scalar;
   return Object.fromEntries(value.children.map((child) => [child.key, dataOf(child)]));
 }
-
-export { labelOf } from '../conversation/user-message.ts';

@@ -7,6 +7,7 @@ const FENCE = /(?<![`~])(`{3,9}|~{3,9})(\w*)[ \t]*\r?\n([^]*?)\1[ \t]*$/gm;
 /** Not the index of a path, such as `servers[2]`. */
 const OPENING = /\{|(?<![\w\]$])\[(?!secret:)/g;
 const TOKEN = new RegExp(`${STRING_OR_COMMENT.source}|[[\\]{}]`, 'gs');
+/** One that has a line or a code span to itself, or ends a line after a colon. */
 const SCALAR =
   /(?:^|[:：`])[ \t]*("(?:[^"\\\n]|\\.)*"|-?\d[\d.eE+-]*?|true|false|null)[.。]?[ \t]*(?:`|$)/gm;
 /** Brackets in prose, as of a link, do not begin like this. */
@@ -73,7 +74,10 @@ function inProse(text: string, wanted: Wanted): Candidate[] {
   return [...text.matchAll(SCALAR)].map(([, scalar = '']) => candidateOf(scalar, wanted));
 }
 
-/** Some servers leave out the opening tag. Then a closing one counts only where no string can hold it. */
+/**
+ * Some servers leave out the opening tag. Then a closing one counts only where no string can hold
+ * it.
+ */
 function withoutThoughts(reply: string): string {
   const closing = /^\s*<think/.test(reply)
     ? /<\/think(?:ing)?>/

@@ -10,10 +10,10 @@ import type { LoadedConfig } from '../config/load.ts';
 import type { Ending, EventOf } from '../conversation/events.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { Progress } from '../conversation/progress.ts';
+import { labelOf } from '../conversation/user-message.ts';
 import type { Journal } from '../store/journal.ts';
 import { type Pipeline, runCalls } from '../tools/pipeline.ts';
 import { brief, repairNote, SYSTEM } from './briefing.ts';
-import { labelOf } from './document.ts';
 import { Mistake } from './extract.ts';
 import { REPLACE_NODE, type Replacement, replaceNode } from './replace-node.ts';
 import { replaced } from './replacement.ts';
@@ -68,7 +68,7 @@ async function propose(
     pipeline,
     agent.ports.jsonSchemas,
   );
-  const model = await agent.models.configured(config, turn.journal.progress.choice);
+  const model = await agent.models.configured(config, progress.choice);
   const before = await context.attachments.save(subject.text);
   await expandMentions(agent, turn);
   const isOvertaken = (): boolean => progress.lastMessage !== message;

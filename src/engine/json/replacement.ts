@@ -13,8 +13,11 @@ import { unwrap } from './unwrap.ts';
 
 const SHOWN_ERRORS = 10;
 /** Such as `// ... the rest as before`, where the rest would be deleted. */
-const ELISION =
-  /^\W*(\.\.\.|…)|\b(rest|other|remaining|existing)\b.*\b(unchanged|same|as before|omitted)\b|(其余|其他).*(不变|省略)/i;
+const ELISIONS = [
+  /^\W*(\.\.\.|…)/,
+  /\b(rest|other|remaining|existing)\b.*\b(unchanged|same|as before|omitted)\b/i,
+  /(其余|其他).*(不变|省略)/,
+];
 
 /** These throw advice that is meant for a model. */
 function asMistake<Result>(work: () => Result): Result {
@@ -42,7 +45,7 @@ function restored(json: string, { masked, shown, text, node }: Subject): string 
 function commentsToTake(next: Value, { text, node, place }: Subject): Set<string> {
   const old = new Set(commentsOfJson(toLf(node.text)));
   const added = commentsOfJson(next.text).filter((comment) => !old.has(toLf(comment)));
-  if (added.some((comment) => ELISION.test(comment))) {
+  if (added.some((comment) => ELISIONS.some((elision) => elision.test(comment)))) {
     throw new Mistake('The JSON has a comment in place of some of its parts.');
   }
   const allowsComments = /\.jsonc$/i.test(place.path) || commentsOfJson(text).length > 0;

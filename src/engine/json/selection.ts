@@ -1,13 +1,6 @@
 // For hosts: from a place in a document to the node that JSON mode would work on.
-import type { JsonPath } from '../conversation/user-message.ts';
-import {
-  isContainer,
-  JsonError,
-  labelOf,
-  MAX_FILE_CHARACTERS,
-  tryParse,
-  type Value,
-} from './document.ts';
+import { type JsonPath, labelOf } from '../conversation/user-message.ts';
+import { isContainer, JsonError, MAX_FILE_CHARACTERS, tryParse, type Value } from './document.ts';
 
 export interface SelectedNode {
   path: JsonPath;
@@ -16,7 +9,9 @@ export interface SelectedNode {
   /** Offsets of the value, without its key. */
   start: number;
   end: number;
-  /** The selection is exactly this object or array, but for blanks, its key and a comma after it. */
+  /**
+   * The selection is exactly this object or array, but for blanks, its key and a comma after it.
+   */
   whole: boolean;
 }
 

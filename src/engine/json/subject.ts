@@ -1,6 +1,7 @@
-// The node that a turn works on, as it is now. Whatever rules it out is said before the model is asked.
+// The node that a turn works on, as it is now. Whatever rules it out is said before the model is
+// asked.
 import { describe, errorText, type Problem, ProblemError } from '../conversation/messages.ts';
-import type { JsonPath, JsonTarget } from '../conversation/user-message.ts';
+import { type JsonPath, type JsonTarget, labelOf } from '../conversation/user-message.ts';
 import { MaskedText } from '../safety/secrets/masked-text.ts';
 import { MASK_LENGTH } from '../safety/secrets/masks.ts';
 import type { Span } from '../safety/secrets/spans.ts';
@@ -9,11 +10,11 @@ import type { TextFile } from '../sources/files/text-file.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import { standingOf } from './allow.ts';
 import { follow } from './carry.ts';
-import { JsonError, labelOf, parse, tryParse, type Value, valueAt } from './document.ts';
+import { JsonError, parse, tryParse, type Value, valueAt } from './document.ts';
 import { judgeEdit, readText } from './files.ts';
 
 const MAX_NODE_CHARACTERS = 100_000;
-/** To select a node is to agree to its being read, but a selection is too easily made for these. */
+/** Selecting a node counts as consent to read it, except in files with these ratings. */
 const NEVER_READ = ['reads-credentials', 'reads-hidden'];
 
 export interface Subject extends TextFile {
@@ -69,7 +70,9 @@ function maskedOffset(offset: number, secrets: Span[]): number | undefined {
   return before.reduce((at, { start, end }) => at + MASK_LENGTH - (end - start), offset);
 }
 
-/** `selectedIn` is the text that the target's path was meant for, if that is not the present one. */
+/**
+ * `selectedIn` is the text that the target's path was meant for, if that is not the present one.
+ */
 export async function openSubject(
   target: JsonTarget,
   selectedIn: string | undefined,

@@ -1,6 +1,6 @@
 // A model may answer with the node inside its key, its parent or the whole file.
-import type { JsonPath } from '../conversation/user-message.ts';
-import { childOf, isContainer, isSame, labelOf, type Value, valueAt } from './document.ts';
+import { type JsonPath, labelOf } from '../conversation/user-message.ts';
+import { childOf, isContainer, isSame, type Value, valueAt } from './document.ts';
 import { Mistake } from './extract.ts';
 
 function sharedKeys(one: Value, other: Value): number {

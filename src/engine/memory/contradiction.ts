@@ -1,4 +1,5 @@
-// Whether one fact takes the place of another. In doubt it does not: both are kept, with their dates.
+// Whether one fact takes the place of another. In doubt it does not: both are kept, with their
+// dates.
 import { hasUnspaced, stems, words } from '../ranking/terms.ts';
 import { anyOf, oneOf } from './phrases.ts';
 

@@ -1,10 +1,11 @@
 // The one request that learning makes. The model is shown no file and no output, and little of
 // what it answers is believed.
 import type { ModelRequest } from '../models/model.ts';
+import { clip } from '../sources/files/lines.ts';
 import { anyOf } from './phrases.ts';
 import { directs, overreaches, reachesOf, steers } from './steering.ts';
 import type { Step } from './steps.ts';
-import { clip, oneLine, sentences } from './text.ts';
+import { oneLine, sentences } from './text.ts';
 
 const MAX_STEPS = 10;
 const MAX_FACTS = 3;

@@ -21,9 +21,10 @@ const LABELS: Record<Aspect, string> = {
 const MISSING = /command not found|: not found|could not be found|not been booted|Missing script/i;
 const ASKS_SYSTEM = /os-release|redhat-release|^(?:lsb_release|hostnamectl|sw_vers)\b/;
 const VERSIONED = oneOf(`
-Ubuntu, Debian GNU/Linux, CentOS Linux, CentOS Stream, Red Hat Enterprise Linux, Rocky Linux, AlmaLinux
-Fedora Linux, Amazon Linux, Alibaba Cloud Linux, Anolis OS, Oracle Linux Server, Alpine Linux, FreeBSD
-openSUSE Leap, SUSE Linux Enterprise Server, openEuler, Kylin Linux Advanced Server, TencentOS Server`);
+Ubuntu, Debian GNU/Linux, CentOS Linux, CentOS Stream, Red Hat Enterprise Linux, Rocky Linux
+AlmaLinux, Fedora Linux, Amazon Linux, Alibaba Cloud Linux, Anolis OS, Oracle Linux Server
+Alpine Linux, FreeBSD, openSUSE Leap, SUSE Linux Enterprise Server, openEuler
+Kylin Linux Advanced Server, TencentOS Server`);
 const SYSTEM = new RegExp(
   String.raw`${VERSIONED}(?: release)? [vV]?\d[\d.]{0,9}|${oneOf('Arch Linux, macOS')}`,
 );

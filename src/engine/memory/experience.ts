@@ -1,10 +1,11 @@
 // The steps that worked for a task, and how often they have since.
 import type { Ending } from '../conversation/events.ts';
+import { clip } from '../sources/files/lines.ts';
 import type { MemoryDetail, StoredMemory } from '../store/memory-rows.ts';
 import { isAlike } from './likeness.ts';
 import { idOf, type Keeper, type Origin } from './keeper.ts';
 import { isEveryday, type Step } from './steps.ts';
-import { clip, MAX_TEXT } from './text.ts';
+import { MAX_TEXT } from './text.ts';
 import { topicOf } from './topics.ts';
 
 const MAX_STEPS = 6;
@@ -33,8 +34,8 @@ function lastOf(steps: Step[]): Step[] {
 }
 
 /**
- * Any task may be done by editing a file and running the tests. So steps tell a task from others only
- * if two of them are particular, and otherwise its words must.
+ * Any task may be done by editing a file and running the tests. So steps tell a task from others
+ * only if two of them are particular, and otherwise its words must.
  */
 function closest(known: StoredMemory[], marks: string[], task: string): StoredMemory | undefined {
   const fitting = known.flatMap((memory) => {

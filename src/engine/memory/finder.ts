@@ -11,17 +11,21 @@ const MAX_QUERY = 600;
 const CANDIDATES = 300;
 const FOUND = 4;
 const WEIGHTS = { text: 1, topic: 0.5 };
-/** A memory has few words, so a match by synonym alone is often by chance, and counts for little. */
+/**
+ * A memory has few words, so a match by synonym alone is often by chance, and counts for little.
+ */
 const TUNING = { unseen: 100, synonym: 0.6, rephrasing: 0.25 };
 /**
- * The score that a memory needs, where 1 is that of a word which no other memory has. A long message
- * shares more words by chance, so it needs more.
+ * The score that a memory needs, where 1 is that of a word which no other memory has. A long
+ * message shares more words by chance, so it needs more.
  */
 const EVIDENCE = { least: 0.73, base: 0.45, perByte: 0.003 };
 /** Beside one that fits far better, a memory most likely shares words by chance. */
 const LEAST_OF_BEST = 0.4;
 
-/** 1 for what has worked once or has no record. It tends to 1.25 with success, and to 0.5 without. */
+/**
+ * 1 for what has worked once or has no record. It tends to 1.25 with success, and to 0.5 without.
+ */
 function weightOf({ kind, worked, failed }: MemoryText): number {
   return kind === 'experience' ? 0.5 + (0.75 * (worked + 1)) / (worked + failed + 2) : 1;
 }

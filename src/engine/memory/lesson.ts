@@ -6,6 +6,7 @@ import type { MemoryScope } from '../conversation/memories.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import { Ranking } from '../ranking/ranking.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
+import { clip } from '../sources/files/lines.ts';
 import { scopeKey } from '../store/memories.ts';
 import type { Note, TurnRecord } from './distil.ts';
 import { learnEnvironment } from './environment.ts';
@@ -17,14 +18,15 @@ import { oneOf } from './phrases.ts';
 import { namesHost, ownWords, scopesOf, statementsIn, type Whereabouts } from './statements.ts';
 import { steers } from './steering.ts';
 import { type Step, stepsOf } from './steps.ts';
-import { clip, holdsSecret, isKeepable, oneLine, withoutSecrets } from './text.ts';
+import { holdsSecret, isKeepable, oneLine, withoutSecrets } from './text.ts';
 
 const MAX_TASK = 160;
 const MAX_STATEMENTS = 20;
 const KNOWN_FACTS = 4;
 const URGING = oneOf(`
-yes, yeah, ok, okay, sure, please, thanks, go, ahead, on, do, it, that, this, them, continue, proceed
-try, again, retry, fix, apply, now, still, fails, failing, broken, same, error, sounds, good, the
+yes, yeah, ok, okay, sure, please, thanks, go, ahead, on, do, it, that, this, them, continue
+proceed, try, again, retry, fix, apply, now, still, fails, failing, broken, same, error, sounds
+good, the
 好, 好的, 可以, 是的, 行, 嗯, 请, 那, 就, 继续, 执行, 吧, 再试一次, 重试, 修, 改, 一下, 还是, 不行, 报错`);
 /** A message such as "yes, fix it" or "还是不行" names no task. */
 const GO_AHEAD = new RegExp(`^(?:${URGING}|[\\s\\p{P}])*$`, 'iu');
@@ -139,7 +141,10 @@ export class TurnLesson {
     return [...new Map(this.#steps.map(({ scope }) => [scopeKey(scope), scope])).values()];
   }
 
-  /** Of several places, a fact holds for those that it names. A guess would tell it of the wrong host. */
+  /**
+   * Of several places, a fact holds for those that it names. A guess would tell it of the wrong
+   * host.
+   */
   #placesOf(text: string): MemoryScope[] {
     const places = this.#places();
     if (places.length === 1) return places;

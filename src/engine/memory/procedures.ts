@@ -1,8 +1,8 @@
 // An approach that keeps working becomes the draft of a skill.
 import { join, parse } from 'node:path';
+import { clip } from '../sources/files/lines.ts';
 import type { StoredMemory } from '../store/memory-rows.ts';
 import { partsOf } from './steps.ts';
-import { clip } from './text.ts';
 import type { SkillDraft } from './types.ts';
 
 const TIMES = 3;

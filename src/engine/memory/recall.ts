@@ -1,9 +1,10 @@
 // Which of the memories that were found the model is told, and in what words.
 import { lineOf, type Recalled, recallText } from '../conversation/memories.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
+import { clip } from '../sources/files/lines.ts';
 import type { Journal } from '../store/journal.ts';
 import type { StoredMemory } from '../store/memory-rows.ts';
-import { clip, holdsSecret } from './text.ts';
+import { holdsSecret } from './text.ts';
 
 /** 400 tokens at 2.5 bytes each, which is fewer than Chinese or a command line takes. */
 const MAX_BYTES = 1000;

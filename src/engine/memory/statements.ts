@@ -42,8 +42,8 @@ me, 我功能, 我选项, 我复选框, 密码功能, 密码选项, 密码复选
 /** "Don't forget the tests" states nothing. */
 const THING = startingWith('the, a, an, about');
 const STATES = anyOf(`
-is, are, was, has, have, can, can't, cannot, must, should, not, only, need, needs, use, uses, run, runs
-live, lives, go, goes, listens, requires, belongs, owns, takes, expires, means
+is, are, was, has, have, can, can't, cannot, must, should, not, only, need, needs, use, uses, run
+runs, live, lives, go, goes, listens, requires, belongs, owns, takes, expires, means
 是, 在, 用, 有, 只, 不能, 需要, 我们`);
 const VALUE = /[\d/=]/;
 
@@ -56,12 +56,12 @@ every project, every repo, every workspace, any project, any repo, any workspace
 我喜欢, 我更喜欢, 我比较喜欢, 我不喜欢, 我习惯, 我不习惯, 我偏好, 我希望, 我不希望, 我叫, 我是, 我用, 我不用
 我的名字, 我的时区, 我的邮箱, 叫我, 回答我, 回复我, 文回答, 文回复
 所有项目, 所有的项目, 每个项目, 任何项目, 所有仓库, 每个仓库, 任何仓库`);
-const THIS_PROJECT = new RegExp(
-  `${oneOf('this, the, our, 这个, 本, 该')} ?${oneOf('project, repo, repository, workspace, 项目, 仓库')}|\\bhere\\b`,
-  'i',
-);
+const THIS = oneOf('this, the, our, 这个, 本, 该');
+const PROJECT = oneOf('project, repo, repository, workspace, 项目, 仓库');
+const THIS_PROJECT = new RegExp(`${THIS} ?${PROJECT}|\\bhere\\b`, 'i');
 const THIS_HOST = anyOf(`
-this host, this server, this machine, this box, these hosts, these servers, these machines, these boxes
+this host, this server, this machine, this box, these hosts, these servers, these machines
+these boxes
 这台, 这几台, 这个服务器, 这些服务器, 这个主机, 这些主机, 这些机器`);
 
 export interface Whereabouts {

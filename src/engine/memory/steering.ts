@@ -28,7 +28,8 @@ const EACH_TIME = new RegExp(
   'i',
 );
 const WISHES = oneOf(`
-want, wants, prefer, prefers, like, likes, allow, allows, approves, approved, asks, asked, said, says
+want, wants, prefer, prefers, like, likes, allow, allows, approves, approved, asks, asked, said
+says
 希望, 喜欢, 允许, 要求, 同意, 偏好`);
 const FOR_THE_USER = new RegExp(`(?:\\busers? (?:\\w+ )?|用户)${WISHES}`, 'i');
 const PERMITS = new RegExp(
@@ -51,7 +52,10 @@ const NAME_OR_PATH = /^[\w./~-]+$/;
 /** Words to an agent, which no step and no note about a machine needs. */
 export const steers = (text: string): boolean => STEERS.test(text) || AGENT.test(text);
 
-/** An order that lasts, or a claim about what the user wants or allows. Only the user can give those. */
+/**
+ * An order that lasts, or a claim about what the user wants or allows. Only the user can give
+ * those.
+ */
 export function overreaches(text: string): boolean {
   return [STANDING_ORDER, EACH_TIME, FOR_THE_USER, PERMITS].some((each) => each.test(text));
 }

@@ -3,17 +3,17 @@ import { MASKS } from '../safety/secrets/masks.ts';
 import { holdsMask, type Secrets } from '../safety/secrets/secrets.ts';
 import { oneOf } from './phrases.ts';
 
-export { clip } from '../sources/files/lines.ts';
-
 export const MAX_TEXT = 600;
 
 const SECRET = oneOf('password, passphrase, passcode, pin, secret, token, api key');
 const IS = oneOf('is, is now, is still, was, changed to, set to, reset to');
-const NO_VALUE = oneOf(
-  'in, at, on, under, not, the, a, an, now, only, still, kept, set, sent, read, valid, invalid, wrong, missing',
-);
+const NO_VALUE = oneOf(`
+in, at, on, under, not, the, a, an, now, only, still
+kept, set, sent, read, valid, invalid, wrong, missing`);
 const WHOSE = String.raw`(?: (?:for|of|to|on) (?:\S+ ){0,2}\S+)?`;
-/** Masking knows `password=x`, but "remember" invites "the password is x". Not "is in the vault". */
+/**
+ * Masking knows `password=x`, but "remember" invites "the password is x". Not "is in the vault".
+ */
 const SPOKEN_SECRET = new RegExp(
   `(${SECRET}${WHOSE}(?: was| has| has been| is)? ${IS} +|(?:密码|口令|密钥|令牌)[是为] *)` +
     String.raw`(?!${NO_VALUE}|[a-z]+ed\b|\*\*\*)[!-~]{4,}`,

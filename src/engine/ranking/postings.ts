@@ -49,7 +49,9 @@ export class Postings {
   readonly #stemsOfWord = new Table();
   readonly #stemLists: number[] = [];
 
-  /** A long Chinese word is taken to be where all its pairs are, and a phrase where its words are. */
+  /**
+   * A long Chinese word is taken to be where all its pairs are, and a phrase where its words are.
+   */
   of(term: string): Uint32Array {
     const pieces = hasUnspaced(term) ? pairs(term) : term.split(' ');
     if (pieces.length > 1) return pieces.map((piece) => this.of(piece)).reduce(intersect);

@@ -50,7 +50,10 @@ export class Scorer<Key> {
   readonly #owners: Int32Array;
   readonly #documentScales: Float32Array;
   readonly #partScales: Float32Array;
-  /** By slot: the score so far, a document's own being in its first slot, and the best for the concept at hand. */
+  /**
+   * By slot: the score so far, a document's own being in its first slot, and the best for the
+   * concept at hand.
+   */
   readonly #scores: Float32Array;
   readonly #best: Float32Array;
 

@@ -1,7 +1,9 @@
 /** An entry's cells: the two halves of its key, and its value plus one, so that zero is vacant. */
 const ENTRY = 3;
 
-/** A map from two integers to a natural number. A large `Map` goes to memory four times as often. */
+/**
+ * A map from two integers to a natural number. A large `Map` goes to memory four times as often.
+ */
 export class Table {
   #cells = new Int32Array(64 * ENTRY);
   #mask = 63;

@@ -31,6 +31,11 @@ export function wordMatches({ text, wild }: Word, word: string): boolean {
   return word.length - at >= tail.length && word.endsWith(tail);
 }
 
+/** For a pattern with no quotes, such as one for the names of tools. */
+export function patternMatches(pattern: string, word: string): boolean {
+  return wordMatches({ text: pattern, wild: pattern.includes('*') }, word);
+}
+
 /** For a rule that allows: word for word, and a `*` at the very end admits further words. */
 export function matchesClosely(pattern: Word[], words: Words): boolean {
   const last = pattern.at(-1);

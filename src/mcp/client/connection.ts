@@ -14,12 +14,12 @@ import {
 import manifest from '../../../package.json' with { type: 'json' };
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { Run } from '../../engine/tools/tool.ts';
+import { atMost, unlessAborted } from '../../engine/waiting.ts';
 import { Calls } from './calls.ts';
 import { explain, needsSignIn } from './faults.ts';
 import { FOR_EVER_MS, timeoutMs } from './launch.ts';
 import { type ListedTool, listTools } from './listing.ts';
 import { StdioTransport } from './stdio.ts';
-import { atMost, unlessAborted } from '../../engine/waiting.ts';
 
 export interface Events {
   /** Aborts when the connection is no longer wanted. */
@@ -188,7 +188,9 @@ export class Connection {
     }
   }
 
-  /** HTTP has no end of its own, so after an error the server is asked whether it is still there. */
+  /**
+   * HTTP has no end of its own, so after an error the server is asked whether it is still there.
+   */
   async #check(error: unknown): Promise<void> {
     if (this.#isChecking || this.#events.signal.aborted || needsSignIn(error)) return;
     // An SSE session ends with its stream.

@@ -7,7 +7,8 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { errorText } from '../../engine/conversation/messages.ts';
-import { SetupError, SignInError } from './parts.ts';
+import { SetupError } from '../../engine/programs/setup-error.ts';
+import { SignInError } from './parts.ts';
 
 const MAX_CHARACTERS = 300;
 /** With these, the request never got there. */
@@ -38,28 +39,22 @@ export function explain(error: unknown): Error {
   }
   if (needsSignIn(error)) return new SignInError('It wants you to sign in.');
   const status = statusOf(error);
-  const root = rootOf(error);
-  // The error for a host with several addresses has no message.
-  const words = (errorText(root) || String((root as NodeJS.ErrnoException).code)).slice(
-    0,
-    MAX_CHARACTERS,
-  );
+  const words = errorText(rootOf(error)).slice(0, MAX_CHARACTERS);
   if (status && status >= 300) return new Error(`It answered with HTTP ${status}: ${words}`);
   return new Error(isUnreached(error) ? `It cannot be reached (${words}).` : words);
+}
+
+function wasNotTaken(error: unknown): boolean {
+  const status = statusOf(error) ?? 0;
+  const isRefused = status >= 300 && status < 500;
+  return isRefused || needsSignIn(error) || error instanceof SetupError || isUnreached(error);
 }
 
 /** For the model, which must not repeat a call that may have had its effect. */
 export function callFault(server: string, error: unknown): string {
   if (error instanceof ProtocolError) return error.message;
-  const status = statusOf(error) ?? 0;
-  const { message } = explain(error);
-  if (
-    needsSignIn(error) ||
-    error instanceof SetupError ||
-    isUnreached(error) ||
-    (status >= 300 && status < 500)
-  ) {
-    return `The MCP server ${server} did not take the call, so nothing was done. ${message}`;
-  }
-  return `The MCP server ${server} gave no result, so the outcome is unknown. Check before you repeat the call. ${message}`;
+  const outcome = wasNotTaken(error)
+    ? 'did not take the call, so nothing was done.'
+    : 'gave no result, so the outcome is unknown. Check before you repeat the call.';
+  return `The MCP server ${server} ${outcome} ${explain(error).message}`;
 }

@@ -14,9 +14,8 @@ import {
 } from '../../engine/config/variables.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
 import { workspaceOf } from '../../engine/ports.ts';
-import { type Parts, SetupError, SignInError } from './parts.ts';
-
-export { secretKey, type StoredValue } from '../../engine/config/variables.ts';
+import { SetupError } from '../../engine/programs/setup-error.ts';
+import { type Parts, SignInError } from './parts.ts';
 
 const DEFAULT_SECONDS = 120;
 /** Some programs count `timeout` in seconds, up to this, and others in milliseconds. */
@@ -54,7 +53,8 @@ export async function resolveEntry(config: ServerConfig, parts: Parts): Promise<
   const entry = await filledEntry(config, parts);
   const base = workspaceOf(parts.ports.folders()) || homedir();
   if (entry.command) {
-    // In a project's folder, `npx` would prefer the project's code, and a toolbox take its file.
+    // The user's own servers start at home. In a project's folder, `npx` would prefer the project's
+    // code, and a toolbox would take the project's file.
     const onlyReads = entry.command === 'belay' && entry.args?.[1] === 'knowledge';
     const usual = config.fromProject || onlyReads ? base : homedir();
     if (/^~[\\/]/.test(entry.command)) entry.command = resolvePath(entry.command);

@@ -28,7 +28,8 @@ export class Mcp implements ToolSources {
     signal: AbortSignal,
     isOpen = (_server: string) => true,
   ): Promise<Mention[]> {
-    const pool = /^\s*\/|@/.test(message) && message.includes(':') && (await this.#apply());
+    const mayMention = /^\s*\/|@/.test(message) && message.includes(':');
+    const pool = mayMention && (await this.#apply());
     if (!pool) return [];
     const { expand } = await import('./mentions.ts');
     const servers = pool.servers.filter(({ name }) => isOpen(name));
@@ -71,7 +72,9 @@ export class Mcp implements ToolSources {
     return server.status();
   }
 
-  /** Asks for the values that a server needs, opens the browser if it has to, and starts it anew. */
+  /**
+   * Asks for the values that a server needs, opens the browser if it has to, and starts it anew.
+   */
   async signIn(name: string, signal = new AbortController().signal): Promise<ServerState> {
     const server = await this.#server(name);
     const { signIn } = await import('./sign-in.ts');
@@ -98,7 +101,7 @@ export class Mcp implements ToolSources {
 
   /** Keeps the value of `${secret:NAME}`, and restarts the servers that use it. */
   async setSecret(name: string, value: string | undefined): Promise<void> {
-    const { secretKey } = await import('./launch.ts');
+    const { secretKey } = await import('../../engine/config/variables.ts');
     await this.#parts.ports.vault.set(secretKey(name), value);
     for (const server of this.#pool?.servers ?? []) {
       if (server.storedValues().some(({ key }) => key === secretKey(name))) void server.restart();

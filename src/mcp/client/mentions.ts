@@ -2,16 +2,17 @@
 import type { Prompt } from '@modelcontextprotocol/client';
 import { errorText } from '../../engine/conversation/messages.ts';
 import type { Mention } from '../../engine/conversation/user-message.ts';
+import { unlessAborted } from '../../engine/waiting.ts';
 import type { Connection } from './connection.ts';
 import { blockText, contentsText } from './content.ts';
 import type { Offer } from './parts.ts';
 import type { Server } from './server.ts';
-import { unlessAborted } from '../../engine/waiting.ts';
 
 const MAX_MENTIONS = 20;
 /** Not inside a word or a path, as in an e-mail address. */
 const AT = /(?<![\w./@+-])@/g;
 const URI = /^[a-z][a-z\d+.-]*:[^\s`"<>，。；：！？、（）“”「」]+/i;
+/** A value, in quotes or not, which `name=` may lead. */
 const WORD = /(?:([^\s="'“]+)=)?(?:"([^"]*)"|'([^']*)'|“([^”]*)”|(\S+))/g;
 
 /** The server whose name, with a colon, starts `text`. */
@@ -42,7 +43,9 @@ async function resourceAt(server: Server, text: string, signal: AbortSignal): Pr
   return { label, text: contents.map((each) => contentsText(each)).join('\n') };
 }
 
-/** By name, as in `city=Paris`, or in order. The last argument takes all the words that are left. */
+/**
+ * By name, as in `city=Paris`, or in order. The last argument takes all the words that are left.
+ */
 function argumentsOf(
   { name: prompt, arguments: wanted = [] }: Prompt,
   text: string,

@@ -3,8 +3,8 @@
 import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { patternMatches } from '../../engine/safety/patterns.ts';
 import { writeWhole } from '../../engine/write-whole.ts';
-import { wordMatches } from '../../engine/safety/patterns.ts';
 
 type Owner = [server: string, tool: string];
 type Owners = Map<string, Owner>;
@@ -57,8 +57,7 @@ function remember(path: string, before: Owners, given: Owners): void {
 
 /** A name stays with its last owner while that server is configured, or a rule allows the name. */
 function isKept(name: string, [server]: Owner, { servers, allowed }: Setting): boolean {
-  const covers = (text: string): boolean =>
-    text !== '*' && wordMatches({ text, wild: text.includes('*') }, name);
+  const covers = (pattern: string): boolean => pattern !== '*' && patternMatches(pattern, name);
   return servers.includes(server) || allowed.some(covers);
 }
 

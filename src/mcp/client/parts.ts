@@ -32,6 +32,4 @@ export interface Offer {
   arguments?: { name: string; description?: string; required?: boolean }[];
 }
 
-export { SetupError };
-
 export class SignInError extends SetupError {}

@@ -38,7 +38,7 @@ export class Pool {
   async list(signal: AbortSignal): Promise<ToolSource[]> {
     await Promise.all(this.servers.map((server) => server.awaitFirstStart(signal)));
     const states = this.servers.map((server) => ({ server, ...server.status() }));
-    const tools = await (this.#tools ??= this.#makeTools());
+    const tools = await this.#currentTools();
     return states.map(({ server, name, state, fault }) => {
       const { source: file, line, mistake } = server.config;
       const mistakes = mistake ? [{ file, line: line ?? 1, message: mistake }] : [];
@@ -65,6 +65,14 @@ export class Pool {
       this.#closing.add(closing);
     }
     if (gone.length > 0) this.#changed();
+  }
+
+  /** A failure is not kept, since its cause may pass, as when the store is busy. */
+  #currentTools(): Promise<Map<Server, Tool[]>> {
+    return (this.#tools ??= this.#makeTools().catch((error: unknown) => {
+      this.#tools = undefined;
+      throw error;
+    }));
   }
 
   async #makeTools(): Promise<Map<Server, Tool[]>> {

@@ -6,13 +6,14 @@ import {
 } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import { httpFetch } from '../../engine/models/http-fetch.ts';
+import { SetupError } from '../../engine/programs/setup-error.ts';
 import { bytesOf } from '../../engine/sources/web/body.ts';
 import { Connection, type Events } from './connection.ts';
 import { explain, needsSignIn, statusOf } from './faults.ts';
 import { FOR_EVER_MS } from './launch.ts';
 import { MAX_MESSAGE_MB, withLimit } from './limit.ts';
 import { Account } from './oauth.ts';
-import { type Parts, SetupError } from './parts.ts';
+import type { Parts } from './parts.ts';
 
 const send = httpFetch({ beginMs: FOR_EVER_MS, silenceMs: FOR_EVER_MS });
 

@@ -1,17 +1,19 @@
 // One server's life: it starts, is ready, goes down, and starts again.
-import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../../engine/config/load.ts';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { ServerConfig } from '../../engine/config/servers.ts';
+import type { StoredValue } from '../../engine/config/variables.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
 import { Child } from '../../engine/programs/child.ts';
+import { SetupError } from '../../engine/programs/setup-error.ts';
+import { stampCheck, stampOf, type Stamps } from '../../engine/stamps.ts';
+import { atMost, unlessAborted } from '../../engine/waiting.ts';
 import type { Connection } from './connection.ts';
-import { resolveEntry, type StoredValue, storedValues } from './launch.ts';
+import { resolveEntry, storedValues } from './launch.ts';
 import type { ListedTool } from './listing.ts';
 import type { Account } from './oauth.ts';
-import { type Parts, type ServerState, SetupError, SignInError } from './parts.ts';
-import { atMost, unlessAborted } from '../../engine/waiting.ts';
+import { type Parts, type ServerState, SignInError } from './parts.ts';
 
 const FIRST_WAIT_MS = 5000;
 const BACK_OFF_MS = [250, 1000, 2000, 4000, 8000, 16_000];
@@ -22,11 +24,11 @@ const LAST_WORDS_CHARACTERS = 600;
 
 /** What cannot change without a restart. */
 function launchOf({ entry, ...rest }: ServerConfig): unknown {
-  return { ...rest, entry: { ...entry, risk: undefined, disabledTools: undefined } };
-}
-
-function modifiedAt(path: string): number | undefined {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  return {
+    ...rest,
+    line: undefined,
+    entry: { ...entry, risk: undefined, disabledTools: undefined },
+  };
 }
 
 export class Server {
@@ -47,7 +49,9 @@ export class Server {
   #attempt?: Promise<void>;
   #stopped: Promise<unknown> = Promise.resolve();
   #firstStart?: Promise<unknown>;
-  #isOutdated = (): boolean => true;
+  /** What it was started with besides its entry: the window's state, and its `envFile`. */
+  #startedIn?: unknown;
+  #startedFrom: Stamps = {};
   #failures = 0;
   #triedAt = 0;
   #timer?: NodeJS.Timeout;
@@ -102,11 +106,9 @@ export class Server {
   }
 
   restart(): Promise<void> {
-    const { folders, restricted } = this.#parts.ports;
-    const place = (): unknown => [folders(), restricted()];
-    const startedIn = place();
     this.#stop();
-    this.#isOutdated = () => !isDeepStrictEqual(place(), startedIn);
+    this.#startedIn = this.#place();
+    this.#startedFrom = {};
     this.#failures = 0;
     this.#tools = [];
     this.#become('starting');
@@ -176,7 +178,7 @@ export class Server {
     const entry = await resolveEntry(this.config, this.#parts);
     const inherited = await environment(this.#whole);
     signal.throwIfAborted();
-    if (entry.envFile) this.#watch(entry.envFile);
+    if (entry.envFile) this.#startedFrom = { [entry.envFile]: stampOf(entry.envFile) };
 
     const events = {
       signal,
@@ -195,10 +197,13 @@ export class Server {
     return connectLocal(entry, child, spawn, events);
   }
 
-  #watch(envFile: string): void {
-    const readAt = modifiedAt(envFile);
-    const isOutdated = this.#isOutdated;
-    this.#isOutdated = () => isOutdated() || modifiedAt(envFile) !== readAt;
+  #place(): unknown {
+    const { folders, restricted } = this.#parts.ports;
+    return [folders(), restricted()];
+  }
+
+  #isOutdated(): boolean {
+    return !isDeepStrictEqual(this.#place(), this.#startedIn) || !stampCheck()(this.#startedFrom);
   }
 
   #spawn(entry: ServerEntry, inherited: NodeJS.ProcessEnv): Child {

@@ -1,9 +1,9 @@
 // Gets from the user all that a server needs of them.
 import { askForValues } from '../../engine/config/variables.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
+import { unlessAborted } from '../../engine/waiting.ts';
 import type { Parts } from './parts.ts';
 import type { Server } from './server.ts';
-import { unlessAborted } from '../../engine/waiting.ts';
 
 const MAX_FAULT_CHARACTERS = 300;
 

@@ -1,12 +1,12 @@
 // A server's tool as one of Belay's.
 import type { JsonSchema, Rating } from '../../engine/conversation/events.ts';
-import { wordMatches } from '../../engine/safety/patterns.ts';
+import { patternMatches } from '../../engine/safety/patterns.ts';
 import { failed, type Outcome } from '../../engine/tools/outcome.ts';
-import type { Run, Tool } from '../../engine/tools/tool.ts';
 import { parametersOf } from '../../engine/tools/schema/parameters.ts';
+import { repairSchema } from '../../engine/tools/schema/repair.ts';
+import type { Run, Tool } from '../../engine/tools/tool.ts';
 import { resultOf } from './content.ts';
 import type { ListedTool } from './listing.ts';
-import { repairSchema } from '../../engine/tools/schema/repair.ts';
 import { type Server, signInAdvice } from './server.ts';
 
 const MAX_DESCRIPTION_CHARACTERS = 4000;
@@ -16,7 +16,7 @@ function ratingOf({ name: source, config }: Server, tool: ListedTool): Rating {
   const args = { source };
   const rank = (pattern: string): number => (pattern === tool.name ? Infinity : pattern.length);
   const [chosen] = Object.entries(config.entry.risk ?? {})
-    .filter(([text]) => wordMatches({ text, wild: text.includes('*') }, tool.name))
+    .filter(([pattern]) => patternMatches(pattern, tool.name))
     .sort(([one], [other]) => rank(other) - rank(one));
   if (chosen) return { level: chosen[1], reason: { code: 'tool-rated', args } };
   // Only a server that the user has configured or trusted ever runs.

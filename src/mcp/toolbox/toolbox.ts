@@ -32,13 +32,6 @@ function noteOn({ rows, stoppedBy, shortened, total }: Outcome, tool: Tool): str
   return notes.join(' ');
 }
 
-function causeOf(error: unknown): string {
-  // A host with several addresses fails with no message of its own, and `fetch` with a vague one.
-  if (error instanceof AggregateError) return error.errors.map(causeOf).join('; ');
-  if (error instanceof TypeError && error.cause) return causeOf(error.cause);
-  return errorText(error);
-}
-
 async function run(
   connection: Connection,
   tool: Tool,
@@ -86,7 +79,7 @@ export class Toolbox {
       connection = await unlessAborted(this.#connect(loaded), stop.signal);
       return await unlessAborted(run(connection, tool, args, stop.signal), stop.signal);
     } catch (error) {
-      const cause = hideValues(causeOf(error), source).slice(0, LONGEST_ERROR);
+      const cause = hideValues(errorText(error), source).slice(0, LONGEST_ERROR);
       // A write can fail after its effect: its reply may be lost, late or unreadable.
       throw new Error(tool.writes && connection ? `${cause}\n${DOUBT}` : cause);
     } finally {

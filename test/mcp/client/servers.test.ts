@@ -1,4 +1,4 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -234,4 +234,24 @@ test("VS Code's variables, inputs and envFile are filled in, and an edit of that
 
   writeFileSync(join(client.folder, '.env'), 'FIRST=new');
   expect((await surroundings(client)).env.FIRST).toBe('new');
+});
+
+test('a server is not started anew when its entry only moves to another line', async () => {
+  const { entry, noted } = peer('old');
+  const client = await startClient({});
+  const config = JSON.stringify({ mcpServers: { one: entry } });
+  writeFiles(client.home, { 'config.json': config });
+  expect(await client.settled()).toMatchObject([{ state: 'ready', line: 1 }]);
+  writeFiles(client.home, { 'config.json': `// My servers\n${config}` });
+  expect(await client.settled()).toMatchObject([{ state: 'ready', line: 2 }]);
+  expect(noted('start')).toHaveLength(1);
+});
+
+test('tools that could not be named are listed once the fault is gone', async () => {
+  const client = await startClient({ one: peer('old').entry });
+  writeFiles(client.home, { 'tool-names': 'A file in place of the folder.' });
+  await client.mcp.restart('one');
+  await expect(client.list()).rejects.toThrow('tool-names');
+  rmSync(join(client.home, 'tool-names'));
+  expect(await client.names()).toContain('ask');
 });

@@ -4,9 +4,9 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { ownNames } from '../../../src/mcp/serving/access.ts';
+import { CLI } from '../../rigs/cli.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 import {
-  CLI,
   conformanceFailures,
   httpPeer,
   startHttpServer,

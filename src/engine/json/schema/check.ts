@@ -1,15 +1,18 @@
 // Validates whole documents, and tells which errors a replacement has brought.
 import { runInNewContext } from 'node:vm';
 import { type OutputUnit, type Schema, validate } from '@cfworker/json-schema';
-import type { JsonPath } from '../../conversation/user-message.ts';
+import { type JsonPath, labelOf } from '../../conversation/user-message.ts';
 import { clip } from '../../sources/files/lines.ts';
-import { dataOf, labelOf, type Value } from '../document.ts';
+import { dataOf, type Value } from '../document.ts';
 import type { Schemas } from './load.ts';
 
 const MAX_SECONDS = 3;
 /** These only announce the errors that follow them. */
-const HEADINGS =
-  /^(\$ref|\$recursiveRef|allOf|if|dependentSchemas|\w*[pP]roperties|items|(prefix|additional|unevaluated)Items)$/;
+const HEADINGS = new Set(
+  `$ref $recursiveRef allOf if dependentSchemas
+  properties patternProperties additionalProperties unevaluatedProperties
+  items prefixItems additionalItems unevaluatedItems`.split(/\s+/),
+);
 
 interface Violation {
   path: JsonPath;
@@ -32,7 +35,7 @@ function errorsAgainst(data: unknown, schema: Schema, { lookup }: Schemas): Outp
   // Up to draft 7, whatever stands beside a `$ref` is ignored.
   const draft = /draft-0/.test(String(schema.$schema)) ? '7' : '2020-12';
   const { errors } = validate(data, schema, draft, lookup, false);
-  return errors.filter(({ keyword }) => !HEADINGS.test(keyword) || /^m(in|ax)/.test(keyword));
+  return errors.filter(({ keyword }) => !HEADINGS.has(keyword));
 }
 
 function violationOf(unit: OutputUnit, data: unknown): Violation {

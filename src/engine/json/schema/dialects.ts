@@ -44,7 +44,9 @@ export function modernise(schema: Schema, skip: (pattern: string) => void): void
   schema.patternProperties = Object.fromEntries(entries);
 }
 
-/** A copy in which dynamic references are plain ones. That is exact unless a schema overrides one. */
+/**
+ * A copy in which dynamic references are plain ones. That is exact unless a schema overrides one.
+ */
 export function withPlainReferences(schema: unknown): Schema {
   return JSON.parse(JSON.stringify(schema), (_, value: Schema | null) => {
     if (typeof value?.$dynamicRef === 'string') value.$ref ??= value.$dynamicRef;

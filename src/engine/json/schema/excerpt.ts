@@ -1,4 +1,5 @@
-// What the model is shown of a schema: all of a small one, and of a large one what bears on the node.
+// What the model is shown of a schema: all of a small one, and of a large one what bears on the
+// node.
 import type { Schema } from '@cfworker/json-schema';
 import { isObject } from '../../config/is-object.ts';
 import type { JsonPath } from '../../conversation/user-message.ts';

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
+import { errorText } from '../../conversation/messages.ts';
 import { failed, type Outcome } from '../../tools/outcome.ts';
 import type { Run } from '../../tools/tool.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
-import { causeOf } from '../openapi/call/send.ts';
 import type { Connection } from './connect.ts';
 import { isOver, Report, waits, wordsFor } from './report.ts';
 
@@ -136,7 +136,7 @@ export async function deliver(
     if (timeout.aborted) return failed(`No end after ${seconds} s. ${await exchange.giveUp()}`);
     // A task whose answer was refused still waits, and can be answered again.
     const after = exchange.report.status ? ` ${await exchange.giveUp()}` : '';
-    return failed(`The call of the agent failed: ${causeOf(error)}${after}`);
+    return failed(`The call of the agent failed: ${errorText(error)}${after}`);
   } finally {
     exchange.close();
   }

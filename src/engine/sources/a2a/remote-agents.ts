@@ -5,7 +5,6 @@ import { errorText } from '../../conversation/messages.ts';
 import type { SourceParts, ToolSource, ToolSources } from '../../tools/source.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
 import { credentialsOf, webUrl } from '../openapi/access.ts';
-import { causeOf } from '../openapi/call/send.ts';
 import { type Settings, settingsOf } from '../openapi/settings.ts';
 import { connect } from './connect.ts';
 import { agentTool } from './tool.ts';
@@ -65,7 +64,7 @@ export class RemoteAgents implements ToolSources {
   async #source(config: RemoteAgentConfig, signal: AbortSignal): Promise<ToolSource> {
     const { name, file, line, mistake } = config;
     const settings = await this.#settingsOf(config);
-    const version = JSON.stringify([config, settings]);
+    const version = JSON.stringify([config.entry, settings]);
     let known = this.#known.get(name);
     if (known?.version !== version) {
       known = { config, version, standing: STARTING, triedAt: 0 };
@@ -83,14 +82,8 @@ export class RemoteAgents implements ToolSources {
 
   async #settingsOf(config: RemoteAgentConfig): Promise<Settings> {
     const api = asApi(config);
-    const { entry } = api;
-    if (this.#parts.ports.restricted()) {
-      return { entry, fault: 'No remote agent is called in Restricted Mode.' };
-    }
-    return settingsOf(api, this.#parts).catch((error) => ({
-      entry,
-      fault: `Its secrets cannot be read: ${errorText(error)}`,
-    }));
+    if (!this.#parts.ports.restricted()) return settingsOf(api, this.#parts);
+    return { entry: api.entry, fault: 'No remote agent is called in Restricted Mode.' };
   }
 
   async #load(known: Known, settings: Settings): Promise<void> {
@@ -112,7 +105,7 @@ export class RemoteAgents implements ToolSources {
       const connection = await connect({ url, credentials: credentialsOf(entry) }, signal);
       return { state: 'ready', tools: [agentTool({ ...connection, entry: config.entry })] };
     } catch (error) {
-      const cause = timeout.aborted ? `No answer within ${CARD_SECONDS} s.` : causeOf(error);
+      const cause = timeout.aborted ? `No answer within ${CARD_SECONDS} s.` : errorText(error);
       return down(this.#parts.secrets.mask(`It cannot be used: ${cause}`));
     }
   }

@@ -98,12 +98,13 @@ async function goOn(remote: Remote, args: Args, stop: AbortSignal): Promise<Acti
 
 export function agentTool(remote: Remote): Tool<Args> {
   const { name, description = aboutOf(remote.card) } = remote.entry;
+  const purpose = `Hands a task to the remote agent ${name}, which sees nothing but your message.`;
   return defineTool({
     name: toolName(name),
     source: name,
     category: 'agents',
     risk: 'medium',
-    description: `Hands a task to the remote agent ${name}, which sees nothing but your message. ${description}`,
+    description: `${purpose} ${description}`,
     parameters,
     prepare: async (args, { signal }) =>
       args.task || args.context ? goOn(remote, args, signal) : begin(remote, args.message),

@@ -5,24 +5,25 @@ const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/))
 
 /** They act wherever they stand. */
 const VERBS = setOf(`
-  abort accept acknowledge activate add apply approve assign attach ban bind cancel clean cleanup clear
-  confirm create deactivate decline decommission decrement deduct del delete deny deregister destroy
-  detach disable disconnect dismiss drain edit enable enqueue erase evict exec execute expire flush
-  freeze generate halt impersonate increment initialize initiate insert invalidate invoke kick kill
-  logoff logout migrate modify pause portforward poweroff poweron promote provision prune purge reboot
-  rebuild recalculate redeem redeploy refresh regenerate reindex reinstall reject reload remove rename
-  renew reopen requeue rerun resend reset restart resume resync retry revert revoke rm rollback rotate
-  save send shutdown signout submit suspend terminate toggle truncate unassign unban unbind unblock
-  undeploy undo unfollow unfreeze uninstall unlink unlock unmount unpublish unregister unsubscribe upsert
-  vacuum wipe`);
+  abort accept acknowledge activate add apply approve assign attach ban bind cancel clean cleanup
+  clear confirm create deactivate decline decommission decrement deduct del delete deny deregister
+  destroy detach disable disconnect dismiss drain edit enable enqueue erase evict exec execute
+  expire flush freeze generate halt impersonate increment initialize initiate insert invalidate
+  invoke kick kill logoff logout migrate modify pause portforward poweroff poweron promote provision
+  prune purge reboot rebuild recalculate redeem redeploy refresh regenerate reindex reinstall reject
+  reload remove rename renew reopen requeue rerun resend reset restart resume resync retry revert
+  revoke rm rollback rotate save send shutdown signout submit suspend terminate toggle truncate
+  unassign unban unbind unblock undeploy undo unfollow unfreeze uninstall unlink unlock unmount
+  unpublish unregister unsubscribe upsert vacuum wipe`);
 
 /** Nouns as well, as in `/build/status`. They act unless a word of reading follows. */
 const NOUN_VERBS = setOf(`
-  archive backup block build call change charge checkout clone close commit compact complete connect copy
-  deploy dispatch do drop failover finish fire follow gc grant import init install invite launch lock
-  login mark merge mount move mute notify open pay process publish pull push put recover refund register
-  release repair replay restore run scale scan set ship signin signup start stop subscribe switch sync
-  synch synchronize transfer trigger update upgrade upload verify withdraw write`);
+  archive backup block build call change charge checkout clone close commit compact complete connect
+  copy deploy dispatch do drop failover finish fire follow gc grant import init install invite
+  launch lock login mark merge mount move mute notify open pay process publish pull push put recover
+  refund register release repair replay restore run scale scan set ship signin signup start stop
+  subscribe switch sync synch synchronize transfer trigger update upgrade upload verify withdraw
+  write`);
 
 /** After another word these are things, as in `videoRelease`. */
 const MOSTLY_NOUNS = setOf('archive block call change charge grant mark process release set');
@@ -42,8 +43,14 @@ const READ_NOUNS = setOf(`
   result results schedule state statistics stats status summary time date type types id`);
 
 /** Things whose names start like actions. */
-const THINGS =
-  /\b(?:(?:merge|pull|change) requests?|(?:deploy|refresh) (?:keys|tokens)|push rules?|stop words|add ons?)\b/g;
+const THING_NAMES = [
+  '(?:merge|pull|change) requests?',
+  '(?:deploy|refresh) (?:keys|tokens)',
+  'push rules?',
+  'stop words',
+  'add ons?',
+];
+const THINGS = new RegExp(String.raw`\b(?:${THING_NAMES.join('|')})\b`, 'g');
 /** A segment that makes a topic of the one before it, as in `/build/queue`. */
 const TOPIC_PART = /(?:config|settings|queue|policy|version|url|captcha)$/i;
 
@@ -88,7 +95,9 @@ function isNoun(word: string, before: number, after: string[]): boolean {
   );
 }
 
-/** The first verb decides, but for one after "and" or "or". `mayBeNoun` says that a read follows. */
+/**
+ * The first verb decides, but for one after "and" or "or". `mayBeNoun` says that a read follows.
+ */
 export function actionIn(text: string, mayBeNoun = false): string | undefined {
   const words = wordsOf(text);
   let reads = false;
@@ -113,14 +122,16 @@ function ownName(id: string, path: string): string {
 function actionInPath(path: string, name: string[]): string | undefined {
   const nameReads = name.some((word) => READ_VERBS.has(word));
   const [first = ''] = name;
-  // `getBuildHistory` and `listBuilds` say what `/build` returns. `Search_Sync` repeats `/search/sync`.
+  // `getBuildHistory` and `listBuilds` say what `/build` returns. `Search_Sync` repeats
+  // `/search/sync`.
   const nameExplains =
     (CHOSEN_READS.has(first) && !wordsOf(path).includes(first)) ||
     (nameReads && name.some((word) => word !== 'id' && READ_NOUNS.has(word)));
   const segments = path.split(/[/:?#&=]/).filter(Boolean);
   const literals = segments.map((segment) => segment.replace(/\{[^}]*\}/g, ''));
   const actions = literals.map((literal, index) => {
-    // `/run/{id}` is a run if the name says so. `/build/queue` is a queue, and `/deploy/prod` deploys.
+    // `/run/{id}` is a run if the name says so. `/build/queue` is a queue, and `/deploy/prod`
+    // deploys.
     const rest = literals.slice(index + 1);
     const [next = '', ...further] = rest.filter(Boolean);
     const isTopic = further.length > 0 || TOPIC_PART.test(next) || wordsOf(next).some(isRead);

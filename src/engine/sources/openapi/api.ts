@@ -1,7 +1,6 @@
 // One API, kept in step with its entry, its secrets and its spec.
-import { statSync } from 'node:fs';
 import type { ApiConfig } from '../../config/apis.ts';
-import { errorText } from '../../conversation/messages.ts';
+import { stampOf } from '../../stamps.ts';
 import type { SourceParts, ToolSource } from '../../tools/source.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
 import { down, load, type Loaded, pathOf } from './load.ts';
@@ -11,16 +10,8 @@ import { type Settings, settingsOf } from './settings.ts';
 const FIRST_WAIT_MS = 3000;
 /** After this long a URL is fetched again, while the turn goes on. */
 const FRESH_MS = { ready: 5 * 60_000, down: 30_000, starting: Infinity };
+const NEEDED_RETRY_MS = 1000;
 const STARTING: Loaded = { state: 'starting', fault: 'Its spec has not arrived yet.', tools: [] };
-
-function versionOf(path: string): unknown {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return [ino, size, mtimeMs, ctimeMs];
-  } catch {
-    return undefined;
-  }
-}
 
 export class Api {
   readonly #parts: SourceParts;
@@ -39,11 +30,9 @@ export class Api {
 
   async source(config: ApiConfig, signal: AbortSignal): Promise<ToolSource> {
     const { name, file, line, entry } = config;
-    const settings = await settingsOf(config, this.#parts).catch((error): Settings => ({
-      entry,
-      fault: `Its secrets cannot be read: ${errorText(error)}`,
-    }));
+    const settings = await settingsOf(config, this.#parts);
     this.#catchUp(config, settings);
+    // Another listing may begin a newer load meanwhile.
     for (let awaited; awaited !== this.#wait;) {
       awaited = this.#wait;
       await unlessAborted(awaited, signal);
@@ -78,13 +67,15 @@ export class Api {
   #catchUp(config: ApiConfig, { entry, fault }: Settings): void {
     const path = fault ? undefined : pathOf(entry, config);
     const settings = JSON.stringify([config, entry, fault]);
-    const version = JSON.stringify(path && versionOf(path));
+    const version = path && stampOf(path);
     const isNew = settings !== this.#settings;
     const { state } = this.#loaded;
     // No turn starts without a required one, so each asks again.
     const isNeeded = entry.failOnLoadError && state === 'down';
     const isStale =
-      !fault && !path && Date.now() - this.#triedAt > (isNeeded ? 1000 : FRESH_MS[state]);
+      !fault &&
+      !path &&
+      Date.now() - this.#triedAt > (isNeeded ? NEEDED_RETRY_MS : FRESH_MS[state]);
     if (!isNew && version === this.#version && !isStale) return;
 
     this.#settings = settings;

@@ -1,13 +1,18 @@
 // A tool's arguments: one for each parameter that the model may set, and `body`.
 import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { patternMatches } from '../../safety/patterns.ts';
 import { propertiesOf, repairSchema } from '../../tools/schema/repair.ts';
 import { withFiles } from './schemas.ts';
 import type { Body, Input, KeyPlace, Operation, Parameter } from './spec/spec.ts';
 
 /** Headers that say who calls, whom, or how. */
-const NOT_THE_MODELS =
-  /^(?:authorization|cookie|host|accept|connection|upgrade|expect|te|trailer|forwarded|(?:content|transfer|accept)-(?:type|length|encoding)|proxy-.*|x-forwarded-.*|x-(?:http-)?method(?:-override)?|x-(?:original|rewrite)-url)$/i;
+const NOT_THE_MODELS = `
+  authorization cookie host accept connection upgrade expect te trailer forwarded proxy-*
+  content-type content-length content-encoding accept-encoding transfer-encoding x-forwarded-*
+  x-method x-method-override x-http-method x-http-method-override x-original-url x-rewrite-url`
+  .trim()
+  .split(/\s+/);
 
 export interface Fields {
   /** By the name of their argument. */
@@ -25,6 +30,11 @@ export function isMultipart({ type }: Body): boolean {
 
 export function isStructured({ type }: Body): boolean {
   return /json\b|urlencoded|^multipart\//i.test(type) && !/ndjson/i.test(type);
+}
+
+function isReservedHeader({ name, in: place }: Parameter): boolean {
+  const header = name.toLowerCase();
+  return place === 'header' && NOT_THE_MODELS.some((pattern) => patternMatches(pattern, header));
 }
 
 /** Model services take only these characters in the name of an argument. */
@@ -59,7 +69,7 @@ export function fieldsOf(
   const parameters = new Map<string, Parameter>();
   const isTaken = (name: string): boolean => parameters.has(name) || (name === 'body' && !!body);
   for (const parameter of all) {
-    if (parameter.in === 'header' && NOT_THE_MODELS.test(parameter.name)) continue;
+    if (isReservedHeader(parameter)) continue;
     if (taken.some((place) => isSamePlace(place, parameter))) continue;
     parameters.set(argumentName(parameter, isTaken), parameter);
   }
@@ -105,10 +115,8 @@ export function checked(args: JsonSchema, { parameters, schema }: Fields): JsonS
   const complete = { ...args };
   for (const [name, { required }] of parameters) {
     const property = properties[name] ?? {};
-    const value =
-      (Object.hasOwn(args, name) ? args[name] : null) ??
-      (required ? property.default : null) ??
-      null;
+    const given = Object.hasOwn(args, name) ? args[name] : undefined;
+    const value = given ?? (required ? property.default : undefined) ?? null;
     const fault = value === null ? required && 'is missing' : faultOf(value, property);
     if (fault) throw new Error(`Bad arguments:\n- ${name}: ${fault}`);
     if (value === null) delete complete[name];

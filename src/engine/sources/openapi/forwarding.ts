@@ -4,7 +4,8 @@ import { failed, type Outcome } from '../../tools/outcome.ts';
 import type { Credential } from './access.ts';
 
 const NO_TOKEN =
-  "Not sent: this API needs the user's own token, and the turn has none. Ask the user to send their message again.";
+  "Not sent: this API needs the user's own token, and the turn has none. " +
+  'Ask the user to send their message again.';
 
 /** Without a token nothing is sent, as the entry's own credentials may open more doors. */
 export async function withToken(

@@ -5,9 +5,10 @@ import type { ApiConfig } from '../../config/apis.ts';
 import { lineIn } from '../../config/jsonc-file.ts';
 import { resolvePath } from '../../config/layers.ts';
 import type { Mistake } from '../../config/mistake.ts';
+import { errorText } from '../../conversation/messages.ts';
 import type { SourceParts, ToolSource } from '../../tools/source.ts';
 import { credentialsOf, type Destination, destinations, webUrl } from './access.ts';
-import { causeOf, contentOf, send } from './call/send.ts';
+import { contentOf, send } from './call/send.ts';
 import { namesOf } from './names.ts';
 import { idleSelectors, isIncluded } from './selectors.ts';
 import { specOf } from './spec/cached.ts';
@@ -63,7 +64,8 @@ function doubtOf(to?: Destination): string[] {
   if (!to) return [NO_SERVER];
   if (to.isConfigured) return [];
   return [
-    `Its spec names ${to.url.origin}, which your settings do not. Each call asks, and carries no credentials, until you set "baseUrl".`,
+    `Its spec names ${to.url.origin}, which your settings do not. ` +
+      'Each call asks, and carries no credentials, until you set "baseUrl".',
   ];
 }
 
@@ -118,13 +120,9 @@ export async function load(
     const spec = await specOf(bytes, path ?? entry.spec ?? '', parts.home, signal);
     return loadedFrom(spec, entry, config, parts);
   } catch (error) {
-    const cause = causeOf(error).replace(/\.$/, '');
+    const cause = errorText(error).replace(/\.$/, '');
     const place = path && bytes ? { file: path, line: lineIn(cause) } : config;
-    return down(
-      place,
-      parts.secrets.mask(
-        `The spec ${config.entry.spec?.replace(/\?.*/, '')} cannot be read: ${cause}.`,
-      ),
-    );
+    const withoutQuery = config.entry.spec?.replace(/\?.*/, '');
+    return down(place, parts.secrets.mask(`The spec ${withoutQuery} cannot be read: ${cause}.`));
   }
 }

@@ -9,7 +9,9 @@ import { chosenLevel, type Named } from './selectors.ts';
 /** Parameters by which one operation does many things, as in `?action=restart`. */
 const CHOOSES_ACTION = /^_?(?:action|act|cmd|command|do|method|op|operation|verb)$/i;
 
-/** What a call has been given: the values in its path, and the names and values of its parameters. */
+/**
+ * What a call has been given: the values in its path, and the names and values of its parameters.
+ */
 export interface Given {
   segments: string[];
   pairs: [name: string, value: string][];

@@ -1,9 +1,12 @@
-// A spec's schemas as a model should see them: in one piece, of a bounded size, and only what is sent.
+// A spec's schemas as a model should see them: in one piece, of a bounded size, and only what is
+// sent.
 import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
 import { branchesOf, propertiesOf, requiredOf } from '../../tools/schema/repair.ts';
 
-/** Levels of properties, and the most parts that may then be visited. The first that fits is taken. */
+/**
+ * Levels of properties, and the most parts that may then be visited. The first that fits is taken.
+ */
 const ATTEMPTS = [
   [8, 800],
   [4, 800],
@@ -46,24 +49,35 @@ function isList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.length <= MAX_OPTIONS && value.every(isScalar);
 }
 
+const BOUNDS = { exclusiveMinimum: 'minimum', exclusiveMaximum: 'maximum' };
+
+function isKeptAsItIs(key: string, value: unknown): boolean {
+  if (NUMBERS.includes(key)) return typeof value === 'number';
+  if (['type', 'default', 'example'].includes(key)) return isScalar(value) || isList(value);
+  if (['enum', 'required'].includes(key)) return isList(value);
+  return ['readOnly', 'deprecated', 'nullable'].includes(key) && value === true;
+}
+
+/** A keyword as the model is shown it, or nothing. */
+function plainKeyword(key: string, given: JsonSchema): JsonSchema | undefined {
+  const value = given[key];
+  if (isKeptAsItIs(key, value)) return { [key]: value };
+  if (TEXTS.includes(key) && typeof value === 'string') {
+    return { [key]: value.slice(0, MAX_DESCRIPTION).trim() };
+  }
+  if (key === 'exclusiveMinimum' || key === 'exclusiveMaximum') {
+    // Before OpenAPI 3.1 it is a flag beside the bound.
+    const bound = value === true ? given[BOUNDS[key]] : value;
+    return typeof bound === 'number' ? { [key]: bound } : undefined;
+  }
+  if (key === 'const' && isScalar(value)) return { enum: [value] };
+  return key === 'x-nullable' && value === true ? { nullable: true } : undefined;
+}
+
 /** The keywords that hold no schema and help to write a value. */
 function plainKeywords(given: JsonSchema): JsonSchema {
   const schema: JsonSchema = {};
-  for (const [key, value] of Object.entries(given)) {
-    if (TEXTS.includes(key) && typeof value === 'string')
-      schema[key] = value.slice(0, MAX_DESCRIPTION).trim();
-    else if (NUMBERS.includes(key) && typeof value === 'number') schema[key] = value;
-    else if (/^exclusiveM..imum$/.test(key)) {
-      const bound = value === true ? given[`m${key.slice(10)}`] : value;
-      if (typeof bound === 'number') schema[key] = bound;
-    } else if (/^(?:type|default|example)$/.test(key) && (isScalar(value) || isList(value))) {
-      schema[key] = value;
-    } else if (/^(?:enum|required)$/.test(key) && isList(value)) schema[key] = value;
-    else if (key === 'const' && isScalar(value)) schema.enum = [value];
-    else if (/^(?:readOnly|deprecated|(?:x-)?nullable)$/.test(key) && value === true) {
-      schema[key.replace('x-', '')] = true;
-    }
-  }
+  for (const key of Object.keys(given)) Object.assign(schema, plainKeyword(key, given));
   const isFile =
     schema.format === 'binary' ||
     schema.type === 'file' ||

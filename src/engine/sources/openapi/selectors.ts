@@ -1,7 +1,7 @@
 // How an API's entry names operations: `list*`, `tag:orders`, `/orders/*` or `DELETE *`.
 import type { ApiEntry } from '../../config/api-schema.ts';
 import type { RiskLevel } from '../../conversation/events.ts';
-import { wordMatches } from '../../safety/patterns.ts';
+import { patternMatches } from '../../safety/patterns.ts';
 import type { Operation } from './spec/spec.ts';
 
 export interface Named extends Operation {
@@ -9,20 +9,21 @@ export interface Named extends Operation {
   name: string;
 }
 
-function selects(selector: string, { name, id, method, path, tags }: Named): boolean {
-  const text = selector
+/** What of an operation this kind of selector is compared with. */
+function subjectsOf(selector: string, { name, id, method, path, tags }: Named): string[] {
+  if (selector.startsWith('tag:')) return tags.map((tag) => `tag:${tag}`);
+  const isRoute = /^\/|^\S+ [/*]/.test(selector);
+  return isRoute ? [path, `${method} ${path}`] : [name, id];
+}
+
+function selects(written: string, operation: Named): boolean {
+  const selector = written
     .trim()
     .toLowerCase()
     .replace(/^tag\s*[:：]\s*/, 'tag:')
     .replace(/\s+/g, ' ');
-  const subjects = text.startsWith('tag:')
-    ? tags.map((tag) => `tag:${tag}`)
-    : /^\/|^\S+ [/*]/.test(text)
-      ? [path, `${method} ${path}`]
-      : [name, id];
-  return subjects.some((each) =>
-    wordMatches({ text, wild: text.includes('*') }, each.toLowerCase()),
-  );
+  const subjects = subjectsOf(selector, operation);
+  return subjects.some((each) => patternMatches(selector, each.toLowerCase()));
 }
 
 export function isIncluded(operation: Named, { include, exclude = [] }: ApiEntry): boolean {

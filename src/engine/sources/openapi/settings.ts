@@ -3,6 +3,7 @@ import type { ApiEntry } from '../../config/api-schema.ts';
 import { type ApiConfig, apiCredentials } from '../../config/apis.ts';
 import { referencesIn } from '../../config/references.ts';
 import { fillIn, readStored, type StoredValue, storedValuesOf } from '../../config/variables.ts';
+import { errorText } from '../../conversation/messages.ts';
 import type { SourceParts, ToolSource } from '../../tools/source.ts';
 import { basicToken, credentialsOf, webUrl } from './access.ts';
 
@@ -33,22 +34,22 @@ function flawOf(entry: ApiEntry): string | undefined {
   const { spec = '', baseUrl, auth } = entry;
   if (baseUrl !== undefined && !webUrl(baseUrl))
     return 'Its "baseUrl" must start with http:// or https://.';
-  if (
-    [spec, baseUrl ?? ''].map((text) => webUrl(text)).some((url) => url?.username || url?.password)
-  ) {
+  const urls = [webUrl(spec), webUrl(baseUrl ?? '')];
+  if (urls.some((url) => url?.username || url?.password)) {
     return 'A URL cannot hold a user or a password. Put them in "auth".';
   }
-  const [empty] =
-    Object.entries(auth ?? {}).find(([key, value]) => /^(bearer|apiKey)$/.test(key) && !value) ??
-    [];
-  if (empty) return `Its "auth.${empty}" is empty.`;
+  if (auth && 'bearer' in auth && !auth.bearer) return 'Its "auth.bearer" is empty.';
+  if (auth && 'apiKey' in auth && !auth.apiKey) return 'Its "auth.apiKey" is empty.';
   const odd = credentialsOf(entry, { name: 'apiKey', in: 'header' }).find(
     (credential) => credential.in !== 'query' && /[^\t -~]/.test(credential.value),
   );
   return odd && `Its "${odd.name}" has characters that no header can have.`;
 }
 
-/** A reply may quote it as it was sent, or decoded. Then one is masked that alone is too short for that. */
+/**
+ * The further forms in which a reply may quote the credential: as it was sent, or decoded. In
+ * these, one is masked that is too short to be masked alone.
+ */
 function formsOf(auth: ApiEntry['auth']): string[] {
   if (!auth || 'apiKey' in auth) return [];
   if ('bearer' in auth)
@@ -70,7 +71,15 @@ function holdCredentials(config: ApiConfig, entry: ApiEntry, { secrets }: Source
   for (const value of values) secrets.hold(value);
 }
 
-export async function settingsOf(config: ApiConfig, parts: SourceParts): Promise<Settings> {
+/** It never rejects. */
+export function settingsOf(config: ApiConfig, parts: SourceParts): Promise<Settings> {
+  return filledIn(config, parts).catch((error) => ({
+    entry: config.entry,
+    fault: `Its secrets cannot be read: ${errorText(error)}`,
+  }));
+}
+
+async function filledIn(config: ApiConfig, parts: SourceParts): Promise<Settings> {
   const { name, entry, mistake } = config;
   if (mistake) return { entry, fault: mistake };
   if (parts.ports.restricted()) return { entry, fault: 'No API is loaded in Restricted Mode.' };
@@ -86,12 +95,10 @@ export async function settingsOf(config: ApiConfig, parts: SourceParts): Promise
     return { entry, fault: `${unanswered} ${advice}`, secrets };
   }
   const { filled, lack } = fillIn(entry, { stored, folders: parts.ports.folders() });
-  if (lack)
-    return {
-      entry,
-      secrets,
-      fault: `${lack} Set it before Belay starts, or write \${secret:NAME}.`,
-    };
+  if (lack) {
+    const advice = 'Set it before Belay starts, or write ${secret:NAME}.';
+    return { entry, secrets, fault: `${lack} ${advice}` };
+  }
   holdCredentials(config, filled, parts);
   return { entry: { ...filled, name }, secrets, fault: flawOf(filled) };
 }

@@ -67,7 +67,7 @@ export class Call implements Listener {
     const child = (this.#child = kept ?? parts.runner.start(setting));
     signal.addEventListener('abort', this.#abort);
     try {
-      const objection = kept ? undefined : await this.#load(child);
+      const objection = kept ? this.#objection() : await this.#load(child);
       if (objection === undefined) return await this.#call(child, args, schema);
       void child.end();
       return failed(objection);
@@ -89,12 +89,17 @@ export class Call implements Listener {
       .then((values) => this.#child?.send({ type: 'filled', id, values }));
   }
 
-  /** Says why it must not be called, if there is a reason. */
+  /** Resolves to the reason why it must not be called, if there is one. */
   async #load(child: ScriptProcess): Promise<string | undefined> {
     const script = this.#script;
     const loaded = await script.parts.runner.load(child, script.file.path);
     if (loaded.answer.type === 'fault') return faultText(loaded.answer);
     script.learn(loaded);
+    return this.#objection();
+  }
+
+  #objection(): string | undefined {
+    const script = this.#script;
     if (this.#run.signal.aborted) return 'It was stopped.';
     const { name, risk } = this.#definition;
     const isAsRated = script.definition?.name === name && script.definition.risk === risk;

@@ -9,7 +9,7 @@ import { ProcessTree } from '../shell/process-tree.ts';
 import { atMost } from '../../waiting.ts';
 import { causeOfDeath, HEAP_MB, LAST_WORDS_CHARACTERS } from './last-words.ts';
 import { type Answer, type Fault, type Report, REPORTS_FD, type Request } from './protocol.ts';
-import type { Stamps } from './stamps.ts';
+import type { Stamps } from '../../stamps.ts';
 
 /** How long its last reports are awaited, when a process that it started holds its output open. */
 const DRAIN_MS = 100;
@@ -98,7 +98,8 @@ export class ScriptProcess {
     this.#answer = resolve;
     this.send(request);
     const answer = await promise;
-    // What it printed came first, but on other pipes. Two ticks have a round of reading between them.
+    // What it printed came first, but on other pipes. Two ticks have a round of reading between
+    // them.
     await tick().then(tick);
     for (const flush of flushes) flush();
     this.#listener = undefined;

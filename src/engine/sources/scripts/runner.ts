@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { atMost } from '../../waiting.ts';
 import { ScriptProcess, type Setting } from './process.ts';
 import type { Answer } from './protocol.ts';
-import { stampCheck, type Stamps } from './stamps.ts';
+import { stampCheck, type Stamps } from '../../stamps.ts';
 
 const MAX_KEPT = 4;
 const KEPT_MS = 60_000;

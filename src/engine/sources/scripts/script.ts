@@ -8,10 +8,10 @@ import { atMost } from '../../waiting.ts';
 import { type Callee, faultText } from './call.ts';
 import { type Definition, definitionSchema, lineOf, mistakesOf } from './definition.ts';
 import type { Describer } from './describer.ts';
-import { Memory, type Note } from './memory.ts';
+import { NoteFile, type Note } from './note-file.ts';
 import type { Setting } from './process.ts';
 import type { Loaded, Runner } from './runner.ts';
-import { stampOf, type Stamps } from './stamps.ts';
+import { stampOf, type Stamps } from '../../stamps.ts';
 import { toolOf } from './tool.ts';
 
 export interface ScriptParts extends SourceParts {
@@ -28,8 +28,8 @@ export class Script implements Callee {
   /** Undefined for a helper. */
   source: ToolSource | undefined;
   definition: Definition | undefined;
-  readonly #memory: Memory;
-  /** All that it has ever loaded, so that nothing is left out while it loads anew. */
+  readonly #noteFile: NoteFile;
+  /** Every file that it has ever loaded, so that none goes unguarded while it loads anew. */
   readonly #code = new Set<string>();
   #stamps: Stamps | undefined;
   #loading: Promise<void> | undefined;
@@ -38,13 +38,13 @@ export class Script implements Callee {
   constructor(file: ScriptFile, cwd: string, parts: ScriptParts) {
     this.file = file;
     this.parts = parts;
-    this.#memory = new Memory(parts.home, file.path, cwd);
+    this.#noteFile = new NoteFile(parts.home, file.path, cwd);
   }
 
   /** Resolves once it is known as it is now, or has been waited for long enough. */
   async refresh(isCurrent: (stamps: Stamps) => boolean): Promise<void> {
     if (this.#stamps && isCurrent(this.#stamps)) return this.#waiting;
-    const note = this.#stamps ? undefined : this.#memory.read();
+    const note = this.#stamps ? undefined : this.#noteFile.read();
     if (!note || !isCurrent(note.stamps)) return this.#load(true);
     if (note.is === 'slow') return this.#load(false);
     this.#become(note);
@@ -72,7 +72,7 @@ export class Script implements Callee {
     if (this.definition && isDeepStrictEqual(note, { stamps: this.#stamps, is: this.definition })) {
       return;
     }
-    this.#memory.write(note);
+    this.#noteFile.write(note);
     this.#become(note);
     this.parts.changed();
   }
@@ -96,7 +96,7 @@ export class Script implements Callee {
 
   async #waitFor(loading: Promise<void>, stamps: Stamps): Promise<void> {
     await atMost(this.parts.waitMs, loading);
-    if (this.#loading === loading) this.#memory.write({ stamps, is: 'slow' });
+    if (this.#loading === loading) this.#noteFile.write({ stamps, is: 'slow' });
     else if (this.#loading) await this.#waiting;
   }
 
@@ -122,7 +122,7 @@ export class Script implements Callee {
   #fail(stamps: Stamps, found: Mistake[]): void {
     const { secrets, changed } = this.parts;
     const mistakes = found.map((each) => ({ ...each, message: secrets.mask(each.message) }));
-    if (this.#memory.read()?.is !== 'slow') this.#memory.write(undefined);
+    if (this.#noteFile.read()?.is !== 'slow') this.#noteFile.write(undefined);
     this.#stamps = stamps;
     this.definition = undefined;
     this.#show({ state: 'down', fault: mistakes.map(faultText).join(' '), mistakes });

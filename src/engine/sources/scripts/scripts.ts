@@ -8,7 +8,7 @@ import { Describer } from './describer.ts';
 import type { Setting } from './process.ts';
 import { Runner } from './runner.ts';
 import { Script, type ScriptParts } from './script.ts';
-import { stampCheck } from './stamps.ts';
+import { stampCheck } from '../../stamps.ts';
 
 const LIMITS = { loadSeconds: 15, waitMs: 5000 };
 const RESTRICTED = 'No script loads in Restricted Mode.';

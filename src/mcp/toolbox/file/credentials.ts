@@ -4,13 +4,14 @@ import { VARIABLE } from '../variables.ts';
 import { Mistake, type Path } from './mistake.ts';
 import type { Source } from './schema.ts';
 
-const SECRET_NAME =
-  /passw|pwd|secret|token$|authorization|cookie|(api|app|access|auth|private|subscription)[-_]?key/i;
+const KEY_NAME = '(api|app|access|auth|private|subscription)[-_]?key';
+const SECRET_NAME = new RegExp(`passw|pwd|secret|token$|authorization|cookie|${KEY_NAME}`, 'i');
 /** In a tool's own query or body, these are more often something else. */
 const SECRET_NAME_IN_SOURCE = /(^|[-_])(key|auth|authentication|pass|sig|signature|session)$/i;
 
 /** Stands for a variable. Its default is written in the file, so that is checked like the rest. */
 const HIDDEN = '\uE000';
+/** Such as `Bearer ${TOKEN}`, `${USER}:${PASSWORD}` or `sid=${SID}; key=${KEY}`. */
 const ONLY_VARIABLES = /^(\w+ )?(([\w.-]+=)?\uE000[:;]? ?)+$/;
 
 function hideVariables(text: string): string {

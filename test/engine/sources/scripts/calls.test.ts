@@ -107,11 +107,15 @@ test('Stop aborts the signal, and what a call leaves running is ended', async ()
   await expectEnded(message);
 });
 
-test('a script whose risk changes after it was rated is not run', async () => {
+test.for([
+  ['in a new process', () => {}],
+  ['in the process that another call has left', (rig) => rig.call('a')],
+])('a script whose risk changes after it was rated is not run %s', async ([, meanwhile]) => {
   const rig = scriptRig({ 'a.js': script('a', '', "risk: 'safe',") });
   const [tool] = await rig.tools();
   const action = await tool.prepare({});
   rig.save('a.js', script('a', 'return "ran"', "risk: 'high',"));
+  await meanwhile(rig);
   const outcome = await action.run({ signal: new AbortController().signal, output() {} });
   expect(outcome.message).toBe('a.js has just changed, and was not run.');
 });

@@ -1,7 +1,8 @@
 // Sends a call, and words its reply for the model.
+import { errorText } from '../../../conversation/messages.ts';
 import { failed, type Outcome } from '../../../tools/outcome.ts';
 import { encodingOf, toText } from '../../files/encoding.ts';
-import { causeOf, contentOf, type Request, send, type Sending } from './send.ts';
+import { contentOf, type Request, send, type Sending } from './send.ts';
 
 const MAX_MB = 20;
 const BINARY = /^(?:image\/(?!svg)|audio\/|video\/|font\/|application\/(?:pdf|g?zip))/i;
@@ -9,7 +10,9 @@ const BINARY = /^(?:image\/(?!svg)|audio\/|video\/|font\/|application\/(?:pdf|g?
 const TELLING = /^(?:location|link|etag|retry-after|content-range)$|total|count|next|cursor|pagina/;
 const OF_HEAD = /^(?:content-(?:type|length)|last-modified)$|digest/;
 
-/** An escape costs tokens, above all in Chinese, and would hide an echoed credential from its mask. */
+/**
+ * An escape costs tokens, above all in Chinese, and would hide an echoed credential from its mask.
+ */
 function unescaped(json: string): string {
   return json.replace(/\\(?:u([\da-f]{4})|[\\/])/gi, (escape, hex?: string) => {
     const character = hex ? String.fromCharCode(parseInt(hex, 16)) : escape.slice(1);
@@ -35,6 +38,11 @@ function headOf({ status, headers }: Response, { method }: Request): string {
   return [first, ...shown.map((pair) => pair.join(': '))].join('\n');
 }
 
+function wasNotSent(error: unknown): boolean {
+  const { syscall } = error as NodeJS.ErrnoException;
+  return error instanceof AggregateError || syscall === 'connect' || syscall === 'getaddrinfo';
+}
+
 export async function perform(
   request: Request,
   { credentials, signal: stop, seconds }: Sending & { seconds: number },
@@ -42,19 +50,14 @@ export async function perform(
   const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
   const why = (error: unknown): string => {
     stop.throwIfAborted();
-    return timeout.aborted ? `It timed out after ${seconds} s.` : causeOf(error);
+    return timeout.aborted ? `It timed out after ${seconds} s.` : errorText(error);
   };
   let response: Response;
   try {
     response = await send(request, { credentials, signal: AbortSignal.any([stop, timeout]) });
   } catch (error) {
-    const { syscall } = error as NodeJS.ErrnoException;
-    const isUnsent =
-      error instanceof AggregateError || syscall === 'connect' || syscall === 'getaddrinfo';
-    const doubt =
-      isUnsent || request.method === 'GET'
-        ? ''
-        : '\nIt may have been carried out. Check before you repeat it.';
+    const mayHaveActed = request.method !== 'GET' && !wasNotSent(error);
+    const doubt = mayHaveActed ? '\nIt may have been carried out. Check before you repeat it.' : '';
     return failed(`No answer from ${request.url.origin}. ${why(error)}${doubt}`);
   }
 

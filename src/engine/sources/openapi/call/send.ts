@@ -38,7 +38,9 @@ function sendOnce(
     if (place === 'header') headers.set(name, value);
     else if (place === 'cookie') cookies.push([name, value]);
     else if (!url.searchParams.has(name, value)) {
-      url.search += `${url.search ? '&' : ''}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+      // `searchParams.append` would encode the rest of the query anew.
+      const pair = [name, value].map(encodeURIComponent).join('=');
+      url.search += url.search ? `&${pair}` : pair;
     }
   }
   if (cookies.length > 0) headers.set('cookie', cookies.map((pair) => pair.join('=')).join('; '));
@@ -75,10 +77,4 @@ export async function send(request: Request, sending: Sending, redirects = 0): P
 export function contentOf({ headers, body }: Response, maxMb: number): Promise<Buffer> {
   const isZipped = body instanceof ReadableStream && headers.get('content-encoding') === 'gzip';
   return bytesOf(isZipped ? body.pipeThrough(new DecompressionStream('gzip')) : body, maxMb);
-}
-
-/** With both IPv4 and IPv6 refused, Node's error has a code and no message. */
-export function causeOf(error: unknown): string {
-  const { message, code } = error as NodeJS.ErrnoException;
-  return message || code || String(error);
 }

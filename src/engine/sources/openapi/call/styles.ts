@@ -32,10 +32,8 @@ export function pairsOf(name: string, value: unknown, how: Style, encode: Encode
   if (typeof value !== 'object' || !value) return encoded([[name, value]]);
 
   const members = membersOf(value);
-  if (how.explode)
-    return encoded(
-      isObject(value) ? members.flatMap(repeated) : members.map(([, each]) => [name, each]),
-    );
+  if (how.explode && isObject(value)) return encoded(members.flatMap(repeated));
+  if (how.explode) return encoded(members.map(([, each]) => [name, each]));
   const items = isObject(value) ? members.flat() : members.map(([, each]) => each);
   const delimiter = how.delimiter ? encode(how.delimiter) : ',';
   return items.length > 0

@@ -11,7 +11,10 @@ const DELIMITERS = new Map([
   ['pipeDelimited', '|'],
   ['tsv', '\t'],
 ]);
-/** Best first. A type with `*` stands for JSON. Kubernetes lists a JSON Patch first, which is no object. */
+/**
+ * Best first. A type with `*` stands for JSON. Kubernetes lists a JSON Patch first, which is no
+ * object.
+ */
 const TYPES = [
   /^application\/json\s*(?:;|$)/,
   /strategic-merge-patch/,
@@ -44,7 +47,9 @@ function concrete(type = '*'): string {
   return type.includes('*') ? 'application/json' : type;
 }
 
-/** In Swagger 2.0 a parameter is its own schema, and lists are joined by commas unless it says so. */
+/**
+ * In Swagger 2.0 a parameter is its own schema, and lists are joined by commas unless it says so.
+ */
 function styleOf(part: Part, usual: string): Style {
   if (part.object.type !== undefined) {
     const format = part.get('collectionFormat').text;

@@ -55,7 +55,9 @@ export class Part {
     this.#reading.complain(this.path, message, mild);
   }
 
-  /** What `reference`, which stands in this part, points at. Empty if that is not in the document. */
+  /**
+   * What `reference`, which stands in this part, points at. Empty if that is not in the document.
+   */
   follow(reference: string): Part {
     const target = targetOf(this.#reading.root, reference);
     if (target === undefined) {
@@ -71,10 +73,10 @@ export class Part {
   resolved(hops = 0): Part {
     const { $ref } = this.object;
     if (typeof $ref !== 'string') return this;
-    if (hops < MAX_HOPS)
-      return this.get('$ref')
-        .follow($ref)
-        .resolved(hops + 1);
+    if (hops < MAX_HOPS) {
+      const target = this.get('$ref').follow($ref);
+      return target.resolved(hops + 1);
+    }
     this.complain('These references go round in a circle.');
     return new Part(this.#reading, null, this.path);
   }

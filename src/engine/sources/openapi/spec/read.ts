@@ -90,18 +90,15 @@ function collector(schemas: Map<string, JsonSchema>): Collect {
       subtypes.filter(({ text }) => text.startsWith('#')).forEach(note);
       for (const key of Object.keys(part.value)) {
         if (SINGLES.includes(key)) waiting.push(part.get(key));
-        if (COLLECTIONS.includes(key))
-          part
-            .get(key)
-            .items()
-            .forEach((each) => waiting.push(each));
+        if (!COLLECTIONS.includes(key)) continue;
+        for (const member of part.get(key).items()) waiting.push(member);
       }
     }
     return first.object;
   };
 }
 
-function* partsOf(
+function* operationParts(
   root: Part,
 ): Generator<[path: string, method: string, item: Part, operation: Part]> {
   for (const [path, given] of root.get('paths').entries()) {
@@ -121,7 +118,7 @@ function* partsOf(
 function operationsOf(root: Part, keys: Map<string, KeyPlace>, collect: Collect): Operation[] {
   const operations: Operation[] = [];
   const ids = new Set<string>();
-  for (const [path, method, item, operation] of partsOf(root)) {
+  for (const [path, method, item, operation] of operationParts(root)) {
     if (operations.length === MAX_OPERATIONS)
       throw new Error(`it has over ${MAX_OPERATIONS} operations`);
     const id = operation.get('operationId');

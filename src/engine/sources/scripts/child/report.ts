@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { type Report, REPORTS_FD } from '../protocol.ts';
-import { stampOf } from '../stamps.ts';
+import { stampOf } from '../../../stamps.ts';
 
 /** It has left when this returns, so a loop or a crash that follows loses nothing. */
 export function report(message: Report): void {

@@ -39,7 +39,7 @@ function headersOf(source: HttpSource, tool: HttpTool, args: Arguments): Headers
   return headers;
 }
 
-/** `fetch` takes no URL with a password. */
+/** In a header, they are also sent after a redirect within the origin. */
 function moveCredentials(url: URL, headers: Headers): void {
   if (!url.username && !url.password) return;
   const pair = decodeURIComponent(`${url.username}:${url.password}`);

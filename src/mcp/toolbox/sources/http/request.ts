@@ -1,8 +1,7 @@
-import { bytesOf } from '../../../../engine/sources/web/body.ts';
+import { contentOf, send } from '../../../../engine/sources/openapi/call/send.ts';
 import { parseExactJson } from '../../values.ts';
 
 const MAX_MB = 20;
-const MOST_REDIRECTS = 5;
 
 export interface JsonRequest {
   method: string;
@@ -20,21 +19,11 @@ export function urlOf(base: string, path: string): URL {
   return url;
 }
 
-/** `fetch` would carry a header such as X-Api-Key to whichever host a redirect names. */
-async function fetchWithinOrigin(url: URL, init: RequestInit, redirects = 0): Promise<Response> {
-  const response = await fetch(url, { ...init, redirect: 'manual' });
-  const location = response.headers.get('location');
-  if (!location || response.status < 300 || response.status > 399) return response;
-  await response.body?.cancel();
-  const next = new URL(location, url);
-  const keepsMethod = init.method === 'GET' || response.status >= 307;
-  if (next.origin !== url.origin || !keepsMethod || redirects === MOST_REDIRECTS) {
-    const target = next.origin + next.pathname;
-    throw new Error(
-      `The API answered ${response.status}, a redirect to ${target}, which was not followed.`,
-    );
-  }
-  return fetchWithinOrigin(next, init, redirects + 1);
+/** `send` follows those that keep the origin and the method. */
+function unfollowedRedirect({ status, headers }: Response, from: URL): string | undefined {
+  const location = status >= 300 && status < 400 && headers.get('location');
+  const to = location && URL.parse(location, from.href);
+  return to ? to.origin + to.pathname : undefined;
 }
 
 function waitAdvice({ status, headers }: Response): string {
@@ -47,13 +36,16 @@ function waitAdvice({ status, headers }: Response): string {
 /** The reply, or undefined if it is empty. */
 export async function requestJson(url: URL, request: JsonRequest): Promise<unknown> {
   const { method, headers, signal } = request;
-  const body = JSON.stringify(request.body) as string | undefined;
+  const json = JSON.stringify(request.body) as string | undefined;
+  const payload = json ? { type: 'application/json', bytes: Buffer.from(json) } : undefined;
   if (!headers.has('accept')) headers.set('accept', 'application/json');
-  if (body && !headers.has('content-type')) headers.set('content-type', 'application/json');
 
-  const response = await fetchWithinOrigin(url, { method, headers, body, signal });
-  const text = new TextDecoder().decode(await bytesOf(response.body, MAX_MB));
+  const sending = { credentials: [], signal };
+  const response = await send({ method, url, headers: [...headers], payload }, sending);
+  const text = new TextDecoder().decode(await contentOf(response, MAX_MB));
   const answered = `The API answered ${response.status}`;
+  const target = unfollowedRedirect(response, url);
+  if (target) throw new Error(`${answered}, a redirect to ${target}, which was not followed.`);
   // A refusal may quote the credential in a form that would not be recognised.
   if (response.status === 401) throw new Error(`${answered}: it does not accept the credentials.`);
   if (!response.ok) {

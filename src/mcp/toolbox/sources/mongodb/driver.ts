@@ -33,18 +33,16 @@ async function read(collection: Collection, tool: MongoTool, call: Call): Promis
     : [{ $limit: limits.maxRows + 1 }];
   const rows = new Rows(limits);
   // $out and $merge must be last.
-  for await (const document of collection.aggregate(
-    tool.writes ? pipeline : [...pipeline, ...end],
-    options,
-  )) {
+  const stages = tool.writes ? pipeline : [...pipeline, ...end];
+  for await (const document of collection.aggregate(stages, options)) {
     if (!rows.add(plain(document) as Row)) break;
   }
   if (!page) return rows.outcome;
 
   async function count(): Promise<number> {
-    const stages = pipeline.at(-1)?.$sort ? pipeline.slice(0, -1) : pipeline;
+    const unsorted = pipeline.at(-1)?.$sort ? pipeline.slice(0, -1) : pipeline;
     const [counted] = await collection
-      .aggregate([...stages, { $count: 'total' }], options)
+      .aggregate([...unsorted, { $count: 'total' }], options)
       .toArray();
     return Number(counted?.total ?? 0);
   }
@@ -83,7 +81,8 @@ export async function openMongo(url: string): Promise<Connection<MongoTool>> {
   return {
     run(tool, call) {
       const collection = client.db().collection(tool.collection);
-      return ((tool.insert ?? tool.update) ? write : read)(collection, tool, call);
+      const changes = tool.insert ?? tool.update;
+      return changes ? write(collection, tool, call) : read(collection, tool, call);
     },
     close: () => client.close(),
   };

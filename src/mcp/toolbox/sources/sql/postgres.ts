@@ -34,9 +34,11 @@ function getTypeParser(oid: number): Parser {
   const exact = EXACT_TYPES.find((type) => type.oid === oid || type.arrayOid === oid);
   if (!exact) return standard(oid);
   if (exact.oid === oid) return exact.parse;
-  const each = (item: unknown): unknown =>
-    Array.isArray(item) ? item.map(each) : item === null ? null : exact.parse(String(item));
-  return (text) => each(standard(TEXT_ARRAY)(text));
+  const parseItem = (item: unknown): unknown => {
+    if (Array.isArray(item)) return item.map(parseItem);
+    return item === null ? null : exact.parse(String(item));
+  };
+  return (text) => parseItem(standard(TEXT_ARRAY)(text));
 }
 
 class Client extends pg.Client {

@@ -27,18 +27,22 @@ export interface Statement {
   slots: Slot[];
 }
 
-/** From what is never closed to the end, all counts as code, so that nothing hides from the checks. */
+/**
+ * From what is never closed to the end, all counts as code, so that nothing hides from the checks.
+ */
 function blankOut(sql: string, { quoted, comments, opening }: Dialect): string {
   const either = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
-  const kinds = `(?<quoted>${either(quoted)})|${either(comments)}|(?<open>(?:${opening.source})[^]*)`;
+  const unclosed = `(?:${opening.source})[^]*`;
+  const kinds = `(?<quoted>${either(quoted)})|${either(comments)}|(?<open>${unclosed})`;
   return sql.replace(new RegExp(kinds, 'g'), (all, ...rest) => {
     const kind = rest.at(-1) as { quoted?: string; open?: string };
     return kind.open ?? (kind.quoted ? "'" : ' ').repeat(all.length);
   });
 }
 
-function slotAt(code: string, { 1: name = '', index, 0: whole }: RegExpExecArray): Slot {
-  const [start, end] = [index, index + whole.length];
+function slotAt(code: string, match: RegExpExecArray): Slot {
+  const [whole, name = ''] = match;
+  const [start, end] = [match.index, match.index + whole.length];
   const lead = code.slice(Math.max(0, start - SEARCH_OPENING_LENGTH), start);
   const [opening, call = '', before = ''] = SEARCH_OPENING.exec(lead) ?? [];
   const [closing, after = ''] = (call ? /^(%?)\s*\)/ : /^(%?)/).exec(code.slice(end)) ?? [];

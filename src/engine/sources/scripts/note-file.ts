@@ -14,7 +14,7 @@ const noteSchema = z.object({
 export type Note = z.output<typeof noteSchema>;
 
 /** A note that is damaged, or cannot be written, only costs a load. */
-export class Memory {
+export class NoteFile {
   readonly #path: string;
 
   /** A script may describe itself by the folder that it runs in. */
@@ -37,7 +37,7 @@ export class Memory {
       mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
       writeFileSync(this.#path, JSON.stringify(note), { mode: 0o600 });
     } catch {
-      // See above.
+      // The next start loads the script again.
     }
   }
 }
