@@ -7,8 +7,8 @@ import { basename, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { SOFTWARE } from '../src/engine/ranking/thesaurus/software.ts';
+import { CLI } from '../test/rigs/cli.ts';
 import { writeFiles } from '../test/rigs/folders.ts';
-import { CLI } from '../test/rigs/mcp-peer.ts';
 import { median, report, scratchFolder, timed } from './measure.ts';
 
 async function start(folder) {

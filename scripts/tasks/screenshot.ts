@@ -1,16 +1,11 @@
 // Makes the README's picture in real VS Code. Only the model's words are scripted.
-import { readdirSync, readFileSync } from 'node:fs';
+// Run it with `node scripts/run.mjs screenshot`.
 import { join } from 'node:path';
+import { FIRST_TASK, FIXING_CALL } from '../../test/rigs/first-task.ts';
 import { startScriptedModel } from '../../test/rigs/scripted-model.ts';
 import { startVsCode } from '../../test/rigs/vscode.ts';
 import { root } from '../programs.mjs';
 import './package.ts';
-
-const example = join(root, 'examples', 'first-task');
-const files = Object.fromEntries(
-  readdirSync(example).map((name) => [name, readFileSync(join(example, name))]),
-);
-const fix = { old: 'sum += item.price;', new: 'sum += item.price * item.quantity;' };
 
 const model = await startScriptedModel();
 model.script(
@@ -23,21 +18,20 @@ model.script(
   },
   {
     text: 'Three pieces at 450 should cost 1350, but cart.js:5 adds each price once and ignores `quantity`.',
-    calls: [['edit_file', { path: 'cart.js', edits: [fix] }]],
+    calls: [FIXING_CALL],
   },
 );
 
 const vscode = await startVsCode({
-  files,
+  files: FIRST_TASK,
   model,
   viewport: { width: 1200, height: 760 },
   settings: { 'breadcrumbs.enabled': false, 'workbench.statusBar.visible': false },
 });
 try {
   const { page } = vscode;
-  await vscode.command('Preferences: Color Theme');
-  await vscode.pick('Dark Modern');
   const panel = await vscode.openPanel();
+  await vscode.setTheme('dark');
   await vscode.setSidebarWidth(420);
   await vscode.send('fix the failing test');
   await panel.getByRole('button', { name: 'Run', exact: true }).click();

@@ -6,7 +6,7 @@ import { root } from '../programs.mjs';
 import { walk } from './keyboard.ts';
 
 const FOLDER = join(root, 'test-results', 'tour');
-const THEMES = ['Light Modern', 'Dark Modern', 'Dark High Contrast'];
+const THEMES = ['light', 'dark', 'high-contrast'];
 const WIDTHS = [250, 600];
 const WINDOW_WIDTH = 1200;
 /** The title bar and the status bar. */
@@ -40,9 +40,11 @@ export class Camera {
     const shots = new Map();
     const faults = [];
     for (const theme of startingAt(THEMES, this.#theme)) {
-      await this.#setTheme(theme, frame);
+      if (theme !== this.#theme) await this.#vscode.setTheme(theme, frame);
+      this.#theme = theme;
       for (const width of startingAt(WIDTHS, this.#width)) {
-        await this.#vscode.setSidebarWidth((this.#width = width));
+        await this.#vscode.setSidebarWidth(width);
+        this.#width = width;
         await pose?.();
         await settle(frame);
         const clip = await page.locator(tab ? '.part.editor' : '.part.sidebar').boundingBox();
@@ -58,15 +60,6 @@ export class Camera {
     this.#notes.push(`Tab: ${stops.map(({ stop }) => stop).join(', ')}`);
     const unseen = stops.filter(({ isSeen }) => !isSeen);
     return [...faults, ...unseen.map(({ stop }) => `The focus cannot be seen on ${stop}.`)];
-  }
-
-  async #setTheme(theme, frame) {
-    if (theme === this.#theme) return;
-    this.#theme = theme;
-    await this.#vscode.command('Preferences: Color Theme');
-    await this.#vscode.quickInput.getByPlaceholder('Select Color Theme').fill(theme);
-    await this.#vscode.pick(theme);
-    await frame.locator(`body[data-vscode-theme-name="${theme}"]`).waitFor();
   }
 
   /** Writes the rows so far as one picture, and beside it what a screen reader is told. */

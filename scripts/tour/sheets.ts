@@ -1,4 +1,5 @@
 // The states of the panel, by the sheet that shows them. Each `look` adds a row to the sheet.
+import { failure } from '../../test/rigs/scripted-model.ts';
 import { pressByKeys } from './keyboard.ts';
 
 const NEVER = new Promise(() => {});
@@ -9,7 +10,6 @@ const run = (command, more) => ['run_command', { command, ...more }];
 const ssh = (command, hosts) => ['ssh_execute', { command, hosts }];
 const edit = (path, old, to) => ['edit_file', { path, edits: [{ old, new: to }] }];
 const shop = (name) => ['call_tool', { name: `shop_${name}`, arguments: { state: 'open' } }];
-const failure = (status, message) => ({ status, body: { error: { message } } });
 
 const MARKDOWN = `## Why the total is wrong
 
@@ -306,11 +306,11 @@ export const SHEETS = {
     await look({ height: 640, pose: () => control('Run').press('Shift') });
   },
 
-  async tab({ say, button, tab, vscode }, look) {
+  async tab({ say, button, vscode }, look) {
     await say('Why is the total wrong?', { text: MARKDOWN });
     await button('Retry').waitFor();
     await vscode.command('Belay: Open Conversation in a Tab');
-    await tab.locator('blockquote').waitFor();
-    await look({ height: 640, tab });
+    await vscode.tab.locator('blockquote').waitFor();
+    await look({ height: 640, tab: vscode.tab });
   },
 };

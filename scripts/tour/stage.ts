@@ -65,9 +65,6 @@ export async function openStage(language) {
   const hosts = await startHosts(vscode.home);
   await vscode.openPanel();
   vscode.page.setDefaultTimeout(15_000);
-  const webview = (which) =>
-    vscode.page.frameLocator(`iframe.webview${which}`).frameLocator('#active-frame');
-  vscode.sidebar = webview('[src*="purpose=webviewView"]');
 
   const box = vscode.sidebar.locator('.composer textarea');
   const button = (name, ...args) =>
@@ -92,7 +89,6 @@ export async function openStage(language) {
     vscode,
     box,
     button,
-    tab: webview(':not([src*="purpose=webviewView"])'),
     find: (selector, hasText) => vscode.sidebar.locator(selector, { hasText }).last(),
     script: model.script,
     setUpModel,

@@ -39,15 +39,11 @@ shareVsCode({
     await seed(store, vscode.workspace, '服务为什么变慢了', '数据库连接池已经用完，请求在排队。');
     await store.close();
     await vscode.openPanel();
-    sidebar = webview('[src*="purpose=webviewView"]');
+    sidebar = vscode.sidebar;
   },
 });
 
-function webview(selector) {
-  return vscode.page.frameLocator(`iframe.webview${selector}`).frameLocator('#active-frame');
-}
-
-const tab = () => webview(':not([src*="purpose=webviewView"])');
+const tab = () => vscode.tab;
 const editorTab = (hasText) => vscode.page.locator('.tab', { hasText });
 const titleButton = (name) => vscode.page.locator('.part.sidebar').getByRole('button', { name });
 const status = () => vscode.page.locator('.statusbar-item[id="belay.belay.status"]');
@@ -102,7 +98,7 @@ test('search finds English and Chinese, in this workspace or in all', async () =
 
 test("another workspace's conversation is only read here", async () => {
   await entry('billing').click();
-  await webview('[src*="markdown"]').getByText('把连接池调大到五十').waitFor();
+  await vscode.webview('[src*="markdown"]').getByText('把连接池调大到五十').waitFor();
   await vscode.notifications.getByText(`can continue only in ${vscode.home}`).waitFor();
   await vscode.notifications.getByRole('button', { name: 'Attach to a New Conversation' }).click();
   await sidebar.locator('.welcome').waitFor();

@@ -1,26 +1,22 @@
 // A new user's first task, from installing the VSIX to finding the conversation after a restart.
-import { cpSync, globSync, readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { FIRST_TASK, FIXED_CART, FIXING_CALL } from '../rigs/first-task.ts';
 import { writeFiles } from '../rigs/folders.ts';
 import { startScriptedModel } from '../rigs/scripted-model.ts';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
 const KEY = 'story-0123456789';
-const example = join(import.meta.dirname, '../../examples/first-task');
-const original = readFileSync(join(example, 'cart.js'), 'utf8');
-const fix = { old: 'sum += item.price;', new: 'sum += item.price * item.quantity;' };
 
 let model;
 let vscode;
 
 shareVsCode({
   modelRules: { apiKey: KEY },
-  options: () => ({ open: false }),
-  async ready(started) {
+  options: () => ({ files: FIRST_TASK }),
+  ready(started) {
     ({ model, vscode } = started);
-    cpSync(example, vscode.workspace, { recursive: true });
-    await vscode.open();
   },
 });
 
@@ -60,7 +56,7 @@ test('"fix the failing test" streams, asks, shows a diff and mends the file', as
     { calls: [['read_file', { path: 'cart.js' }]] },
     {
       text: 'The loop at `cart.js:5` adds each price once, whatever the quantity.',
-      calls: [['edit_file', { path: 'cart.js', edits: [fix] }]],
+      calls: [FIXING_CALL],
     },
     { calls: [runTests] },
     { text: 'Both tests pass now.' },
@@ -76,13 +72,13 @@ test('"fix the failing test" streams, asks, shows a diff and mends the file', as
   await vscode.proposed.getByText('quantity').first().waitFor();
   await vscode.screenshot('story-diff');
   expect(JSON.stringify(model.requests.at(-1))).toContain('fail 1');
-  expect(vscode.read('cart.js')).toBe(original);
+  expect(vscode.read('cart.js')).toBe(FIRST_TASK['cart.js']);
   await vscode.titleButton('Accept Edit').click();
 
   await runFromNotification();
   await vscode.shows('Both tests pass now.');
   await vscode.screenshot('story-done');
-  expect(vscode.read('cart.js')).toBe(original.replace(fix.old, fix.new));
+  expect(vscode.read('cart.js')).toBe(FIXED_CART);
   expect(lastMessage(model)).toContain('pass 2');
   expect(await vscode.diffTab.count()).toBe(0);
   await vscode.viewIcon.locator('.badge').waitFor({ state: 'hidden' });

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
-import { isAlive } from '../mcp/client/rig.ts';
+import { isAlive } from '../rigs/processes.ts';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
 const files = {

@@ -1,18 +1,12 @@
 // What every way of installing has to do: search, read, edit, run a command and use an MCP server.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { root } from '../../scripts/programs.mjs';
-import { command, edit, read, toolMessages } from '../rigs/engine.ts';
-
-const EXAMPLE = join(root, 'examples', 'first-task');
-const FAULTY = 'sum += item.price;';
-const MENDED = 'sum += item.price * item.quantity;';
+import { command, read, toolMessages } from '../rigs/engine.ts';
+import { FIRST_TASK, FIX, FIXED_CART, FIXING_CALL } from '../rigs/first-task.ts';
 
 export const PROJECT = {
-  ...Object.fromEntries(
-    readdirSync(EXAMPLE).map((name) => [name, readFileSync(join(EXAMPLE, name), 'utf8')]),
-  ),
+  ...FIRST_TASK,
   'docs/prices.md': '# Prices\n\nA price is counted in cents.\n',
 };
 
@@ -28,7 +22,7 @@ export function scriptMainJob(model) {
     ['search_files', { pattern: 'item\\.price' }],
     read('cart.js'),
     ['call_tool', { name: 'search_documentation', arguments: { query: 'price' } }],
-    edit('cart.js', FAULTY, MENDED),
+    FIXING_CALL,
     command('node --test'),
   ];
   model.script(...calls.map((call) => ({ calls: [call] })), { text: ANSWER });
@@ -36,12 +30,10 @@ export function scriptMainJob(model) {
 
 export function expectMainJobDone(model, folder) {
   const [found, source, documentation, , tests] = toolMessages(model);
-  expect(found).toContain(FAULTY);
+  expect(found).toContain(FIX.old);
   expect(source).toContain('export function');
   expect(documentation).toContain('counted in cents');
   expect(tests).toContain('pass 2');
-  expect(readFileSync(join(folder, 'cart.js'), 'utf8')).toBe(
-    PROJECT['cart.js'].replace(FAULTY, MENDED),
-  );
+  expect(readFileSync(join(folder, 'cart.js'), 'utf8')).toBe(FIXED_CART);
   expect(model.refusals).toEqual([]);
 }

@@ -61,9 +61,7 @@ test('its page has no dead picture or link, and names only commands that there a
   const { page } = vscode;
   await vscode.command('Extensions: Show Installed Extensions');
   await page.locator('.extension-list-item', { hasText: 'Belay' }).click();
-  const text = page
-    .frameLocator('iframe.webview:not([src*="purpose=webviewView"])')
-    .frameLocator('#active-frame');
+  const text = vscode.tab;
   await text.getByRole('heading', { name: 'Start' }).waitFor();
   await vscode.screenshot('install-page');
 

@@ -44,14 +44,6 @@ export async function startWithAgent({ agent: given, settings, agentLimits, ...o
   return { ...rig, agent, path, text: (name) => readFileSync(path(name), 'utf8') };
 }
 
-export function isRunning(pid) {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
-
 export const say = (text, sessionUpdate = 'agent_message_chunk') => ({
   update: { sessionUpdate, content: { type: 'text', text } },
 });

@@ -2,7 +2,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
@@ -12,6 +11,7 @@ import { MongoClient } from 'mongodb';
 import mysql from 'mysql2/promise';
 import pg from 'pg';
 import { mariadb, mongod, postgres } from '../../scripts/programs.mjs';
+import { freePort } from './ports.ts';
 
 /** With the characters that end a URL's password. */
 export const PASSWORD = 'p@ss/w#rd:9?';
@@ -22,14 +22,6 @@ const NOBODY = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
 const run = promisify(execFile);
 const withPassword = (url) => url.replace('${DB_PASSWORD}', encodeURIComponent(PASSWORD));
 const newFolder = () => mkdtempSync(join(tmpdir(), 'belay-database-'));
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A server that can be killed and started again. It is up once `probe` succeeds. */
 async function launch({ program, args, folder, probe, user = {}, signal = 'SIGKILL' }) {

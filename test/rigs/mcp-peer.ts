@@ -8,10 +8,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { onTestFinished } from 'vitest';
 import { bundled } from './bundled.ts';
+import { CLI } from './cli.ts';
 import { tempFolder } from './folders.ts';
-
-/** `TEST_CLI=src/cli/main.ts` tries the source, without a build. */
-export const CLI = resolve(process.env.TEST_CLI ?? 'dist/cli.js');
 
 export const CONFORMANCE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 

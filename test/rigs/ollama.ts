@@ -1,6 +1,5 @@
 // A real Ollama on loopback, with a small open model that it imports from Hugging Face's files.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import {
   createWriteStream,
   existsSync,
@@ -9,11 +8,11 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { condaProgram, giveUp, root, run, which } from '../../scripts/programs.mjs';
+import { freePort } from './ports.ts';
 
 const REPOSITORY = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const FILES = [
@@ -49,14 +48,6 @@ To call tools, answer in exactly this format:
 {{ end }}
 {{- end }}<|im_start|>assistant
 `;
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 async function download(file, folder) {
   const path = join(folder, file);

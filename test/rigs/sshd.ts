@@ -2,11 +2,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { createServer } from 'node:net';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { sshd } from '../../scripts/programs.mjs';
+import { freePort } from './ports.ts';
 import { ACCOUNT, canIsolate, isolated } from './sshd-namespace.ts';
 
 export { canIsolate, CODES, hasCodes } from './sshd-namespace.ts';
@@ -49,14 +49,6 @@ export function makeKey(path, { type = 'ed25519', passphrase = '', args = [] } =
   fs.rmSync(path, { force: true });
   execFileSync('ssh-keygen', ['-q', '-t', type, '-N', passphrase, '-C', '', '-f', path, ...args]);
   return fs.readFileSync(`${path}.pub`, 'utf8').trim();
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 async function launchHost(alias, options) {

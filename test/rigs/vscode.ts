@@ -34,6 +34,8 @@ export const QUIET_SETTINGS = {
   'npm.fetchOnlinePackageInfo': false,
 };
 
+const IN_A_VIEW = '[src*="purpose=webviewView"]';
+
 const THEMES = {
   light: 'Light Modern',
   dark: 'Dark Modern',
@@ -167,9 +169,24 @@ class VsCode {
     });
   }
 
-  /** The panel's frame. */
+  /** The frame of the webview that the CSS `filter` picks. */
+  webview(filter = '') {
+    return this.page.frameLocator(`iframe.webview${filter}`).frameLocator('#active-frame');
+  }
+
+  /** The panel, while it is the only webview. */
   get panel() {
-    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    return this.webview();
+  }
+
+  /** The panel in the sidebar, though a tab has a webview too. */
+  get sidebar() {
+    return this.webview(IN_A_VIEW);
+  }
+
+  /** The webview in an editor's tab. */
+  get tab() {
+    return this.webview(`:not(${IN_A_VIEW})`);
   }
 
   get approvalCard() {
@@ -306,12 +323,12 @@ class VsCode {
     writeFiles(this.folder, { 'data/User/settings.json': JSON.stringify(this.#settings) });
   }
 
-  /** 'light', 'dark' or 'high-contrast'. The panel must be open. */
-  async setTheme(kind) {
+  /** 'light', 'dark' or 'high-contrast'. It waits for `frame` to show it. */
+  async setTheme(kind, frame = this.panel) {
     await this.command('Preferences: Color Theme');
     await this.quickInput.getByPlaceholder('Select Color Theme').fill(THEMES[kind]);
     await this.pick(THEMES[kind]);
-    await this.panel.locator(`body[data-vscode-theme-name="${THEMES[kind]}"]`).waitFor();
+    await frame.locator(`body[data-vscode-theme-name="${THEMES[kind]}"]`).waitFor();
   }
 
   /**

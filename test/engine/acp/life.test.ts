@@ -4,7 +4,6 @@ import { AgentPool } from '../../../src/engine/acp/pool.ts';
 import {
   ask,
   finish,
-  isRunning,
   permit,
   PICKED,
   report,
@@ -13,9 +12,10 @@ import {
   scriptedAgent,
   startWithAgent,
 } from '../../rigs/agents.ts';
+import { isAlive } from '../../rigs/processes.ts';
 import { startEngine } from '../../rigs/engine.ts';
 
-const hasEnded = (pid) => expect.poll(() => isRunning(pid), { timeout: 10_000 }).toBe(false);
+const hasEnded = (pid) => expect.poll(() => isAlive(pid), { timeout: 10_000 }).toBe(false);
 const pids = (agent) => agent.heard('initialize').map(({ pid }) => pid);
 const said = (chat) => chat.all('text').map(({ text }) => text);
 const codeOf = async (turn) => (await turn).problem?.code;
@@ -37,7 +37,7 @@ test('a deleted conversation takes its process with it', async () => {
   const { agent, chat, conversations } = await startWithAgent();
   await chat.turn('go', PICKED);
   await conversations.delete(chat.id);
-  expect(pids(agent).map(isRunning)).toEqual([false]);
+  expect(pids(agent).map(isAlive)).toEqual([false]);
 });
 
 test('a turn that ends before it takes its process leaves no timer for a later one', async () => {
@@ -76,7 +76,7 @@ test('at the limit an idle process makes room, and a busy one does not', async (
   await hasEnded(pids(agent)[0]);
   expect(await codeOf(chat.turn('third'))).toBe('agent-too-many');
   await belay.close();
-  expect(isRunning(pids(agent)[1])).toBe(false);
+  expect(isAlive(pids(agent)[1])).toBe(false);
 });
 
 test('Stop cancels, answers what waits, and kills only an agent that does not listen', async () => {
@@ -117,7 +117,7 @@ test('silence is a time-out, but not while a tool runs or an approval waits', as
   expect(await codeOf(silent.turn('is silent', PICKED))).toBe('agent-silent');
   expect([...chat.all('done'), ...working.all('done')]).toEqual([]);
   expect(agent.heard('session/cancel')).toHaveLength(1);
-  expect(pids(agent).map(isRunning)).toEqual([true, true, false]);
+  expect(pids(agent).map(isAlive)).toEqual([true, true, false]);
 });
 
 test('a message in the middle of a turn waits for the prompt that runs', async () => {

@@ -13,7 +13,8 @@ import { cliProject } from '../../rigs/cli.ts';
 import { never } from '../../rigs/engine.ts';
 import { tempFolder, writeFiles } from '../../rigs/folders.ts';
 import { failure, MODEL, startScriptedModel } from '../../rigs/scripted-model.ts';
-import { canIsolate, freePort, startHosts } from '../../rigs/sshd.ts';
+import { freePort } from '../../rigs/ports.ts';
+import { canIsolate, startHosts } from '../../rigs/sshd.ts';
 
 const PING = { calls: [['ping', { word: 'ok' }]] };
 const quiet = { info() {}, warn() {}, error() {} };

@@ -1,5 +1,4 @@
 // Real shells, so every command here is harmless.
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -13,6 +12,7 @@ import { builtInTools } from '../../../../src/engine/tools/built-in.ts';
 import { cliProject } from '../../../rigs/cli.ts';
 import { lastMessage, startEngine, toolMessages } from '../../../rigs/engine.ts';
 import { writeFiles } from '../../../rigs/folders.ts';
+import { isAlive } from '../../../rigs/processes.ts';
 import { bodyLines, privateKey, TOKENS } from '../../safety/secrets/samples.ts';
 import { workspace } from '../workspace.ts';
 
@@ -22,11 +22,6 @@ const inBackground = (command) => ['run_command', { command, background: true }]
 const further = (name, args) => ['call_tool', { name, arguments: args }];
 const pidIn = (folder) => readFileSync(join(folder, 'pid'), 'utf8').trim();
 const DONE = { text: 'Done.' };
-
-function isAlive(pid) {
-  const state = String(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout).trim();
-  return state !== '' && !state.startsWith('Z');
-}
 
 /** The tools, and a way to start a command without the call's wait for its first output. */
 function tools(files) {

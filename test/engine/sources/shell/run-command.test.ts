@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { isAlive } from '../../../rigs/processes.ts';
 import { workspace } from '../workspace.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -9,11 +10,6 @@ const LINUX = process.platform === 'linux';
 const PATIENCE = { timeout: 15_000 };
 const run = (command, args, options) =>
   workspace().call('run_command', { command, ...args }, options);
-
-function isAlive(pid) {
-  const state = String(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout).trim();
-  return state !== '' && !state.startsWith('Z');
-}
 
 /** Ends, after the test, what the test's own commands started. */
 function owned(pids) {
