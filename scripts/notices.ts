@@ -38,7 +38,7 @@ function bundledFolders(metafiles) {
 
 function isPermissive(licence) {
   const choices = licence.replace(/^\(([^()]*)\)$/, '$1').split(' OR ');
-  // Brackets within are for a person to read.
+  // An expression with nested brackets is refused, so that a person looks at it.
   if (choices.some((choice) => choice.includes('('))) return false;
   return choices.some((choice) => choice.split(' AND ').every((each) => PERMISSIVE.includes(each)));
 }
@@ -48,7 +48,9 @@ function standardText(folder, { name, author }, licence) {
   if (!text) throw new Error(`${name} is bundled, but has no text of its licence, ${licence}.`);
   const readme = readdirSync(folder).find((file) => /^readme/i.test(file));
   const stated = readme && /^Copyright .*/m.exec(read(join(folder, readme)))?.[0];
-  return `${stated ?? `Copyright (c) ${author?.name ?? author ?? `the authors of ${name}`}`}\n\n${text}`;
+  const holder = author?.name ?? author ?? `the authors of ${name}`;
+  const copyright = stated ?? `Copyright (c) ${holder}`;
+  return `${copyright}\n\n${text}`;
 }
 
 function noticeOf(folder) {

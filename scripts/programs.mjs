@@ -34,14 +34,14 @@ export function which(...names) {
     .find((path) => existsSync(path));
 }
 
-/** The path of a conda-forge program in .tools/, installed on first use. */
-export function condaProgram(name, spec, otherwise) {
+/** The path of a conda-forge program in .tools/, installed on first use. `title` is for people. */
+export function condaProgram(name, spec, title) {
   const prefix = join(root, '.tools', name);
   const stamp = join(prefix, `.installed-${encodeURIComponent(spec)}`);
   if (!existsSync(stamp)) {
     const conda = which('micromamba', 'mamba', 'conda');
     if (!conda) {
-      giveUp(`Install ${otherwise}. Or install micromamba, and this puts ${name} in .tools/.`);
+      giveUp(`Install ${title}. Or install micromamba, and this puts ${name} in .tools/.`);
     }
     console.error(`Installing ${spec} in .tools/${name}`);
     rmSync(prefix, { recursive: true, force: true });
@@ -51,7 +51,7 @@ export function condaProgram(name, spec, otherwise) {
   return onWindows ? join(prefix, `${name}.exe`) : join(prefix, 'bin', name);
 }
 
-/** The node_modules of .tools/FOLDER, where a package is installed on first use, without scripts. */
+/** The node_modules of .tools/FOLDER, where it installs a package on first use, without scripts. */
 export function npmTool(folder, name, version) {
   const prefix = join(root, '.tools', folder);
   const modules = join(prefix, 'node_modules');
@@ -83,13 +83,24 @@ function aptInstall(...packages) {
   });
 }
 
-export function sshd() {
-  const find = () => which('sshd') ?? ['/usr/sbin/sshd'].find((path) => existsSync(path));
-  if (!find()) aptInstall('openssh-server');
-  return find() ?? giveUp('Install OpenSSH (on Debian: sudo apt-get install openssh-server).');
+/** What `find` gives, if need be after installing `packages`. Otherwise it says to get `title`. */
+function debianProgram(title, find, packages) {
+  if (!find()) aptInstall(...packages);
+  return (
+    find() ?? giveUp(`Install ${title} (on Debian: sudo apt-get install ${packages.join(' ')}).`)
+  );
 }
 
-/** For the SSH tests of sudo, one-time codes, ACLs, nginx and other shells, which are skipped without. */
+/** A user's PATH often lacks /usr/sbin. */
+function daemon(name) {
+  return which(name) ?? [join('/usr/sbin', name)].find(existsSync);
+}
+
+export function sshd() {
+  return debianProgram('OpenSSH', () => daemon('sshd'), ['openssh-server']);
+}
+
+/** Without these, the SSH tests of sudo, one-time codes, ACLs, nginx and shells are skipped. */
 export function sshExtras() {
   const packages = ['sudo', 'libpam-oath', 'fish', 'tcsh', 'procps', 'acl', 'nginx'];
   if (spawnSync('dpkg', ['-s', ...packages]).status) aptInstall(...packages);
@@ -99,14 +110,8 @@ export function chromium() {
   // The first has no window of its own to draw, so it costs less.
   const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
   const find = () => process.env.CHROMIUM ?? which(...names);
-  if (!find()) aptInstall('chromium-headless-shell', 'fonts-noto-cjk');
-  return (
-    find() ??
-    giveUp(
-      'Install Chromium (on Debian: sudo apt-get install chromium-headless-shell fonts-noto-cjk), ' +
-        'or set CHROMIUM to the path of a Chrome that you have.',
-    )
-  );
+  const title = 'Chromium, or set CHROMIUM to the path of a Chrome';
+  return debianProgram(title, find, ['chromium-headless-shell', 'fonts-noto-cjk']);
 }
 
 /** The server, with `initdb` beside it. Debian keeps both off the PATH. */
@@ -123,12 +128,8 @@ export function postgres() {
 
 /** conda-forge has no MariaDB server. Debian's core packages start no service. */
 export function mariadb() {
-  const find = () => which('mariadbd') ?? ['/usr/sbin/mariadbd'].find((path) => existsSync(path));
-  const packages = ['mariadb-server-core', 'mariadb-client-core'];
-  if (!find()) aptInstall('--no-install-recommends', ...packages);
-  return (
-    find() ?? giveUp(`Install MariaDB (on Debian: sudo apt-get install ${packages.join(' ')}).`)
-  );
+  const packages = ['--no-install-recommends', 'mariadb-server-core', 'mariadb-client-core'];
+  return debianProgram('MariaDB', () => daemon('mariadbd'), packages);
 }
 
 export function mongod() {

@@ -8,6 +8,7 @@ import { belayHome, loadConfig } from '../../src/engine/config/load.ts';
 import { modelSettings } from '../../src/engine/config/model-schema.ts';
 import { startOllama } from '../../test/rigs/ollama.ts';
 import { launchHosts } from '../../test/rigs/sshd.ts';
+import { giveUp } from '../programs.mjs';
 
 const LOGS = join('test-results', 'eval');
 /** A small model that has lost its way stays lost, and on a CPU that takes hours. */
@@ -36,6 +37,9 @@ function totalOf(scores) {
 
 const words = process.argv.slice(2);
 const tasks = TASKS.filter(({ name }) => words.every((word) => name.includes(word)));
+if (tasks.length === 0) {
+  giveUp(`No task has these words in its name:\n${TASKS.map(({ name }) => name).join('\n')}`);
+}
 const settings = await modelToScore();
 process.env.HOME = scratchFolder();
 const [host] = await launchHosts([HOST]);

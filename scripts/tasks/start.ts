@@ -47,11 +47,13 @@ function serve() {
 }
 
 // What the user did to the copy stays. Deleting it brings a fresh one.
-if (!existsSync(project))
+if (!existsSync(project)) {
   cpSync(join(root, 'examples', 'first-task'), project, { recursive: true });
+}
 
 const code = desktopCode();
 if (process.argv.includes('--no-open')) {
+  // For F5, where the debugger opens the window.
   await import('./build.ts');
 } else if (code) {
   await import('./build.ts');

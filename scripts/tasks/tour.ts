@@ -32,5 +32,6 @@ for (const language of chosen(['en', 'zh-cn'])) {
   const stage = await openStage(language);
   await tour(stage, language).finally(stage.close);
 }
-if (!process.exitCode)
+if (!process.exitCode) {
   console.log('Every state was reached, axe finds no violation, and the focus is always in sight.');
+}
