@@ -2,6 +2,7 @@
 import { chosenModel } from '../models/chosen.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import type { Ports, SecretRequest } from '../ports.ts';
+import type { StoreOptions } from '../store/database.ts';
 import { checkAgents } from './agents.ts';
 import { checkConfig } from './config.ts';
 import type { Finding } from './finding.ts';
@@ -12,19 +13,18 @@ import { checkRipgrep } from './ripgrep.ts';
 import { checkSources } from './sources.ts';
 import { checkStore } from './store.ts';
 import { startVisit, type VisitOptions } from './visit.ts';
-import type { StoreOptions } from '../store/database.ts';
 
 type Overrides = Pick<Ports, 'signIn' | 'askValue' | 'log'> & {
   store: StoreOptions;
   programWaitMs: number;
 };
 
-export interface DoctorOptions<Engine> extends VisitOptions {
+interface DoctorOptions<Engine> extends VisitOptions {
   /** Starts an engine for the doctor alone, with the host's ports but for these. */
   start(overrides: Overrides): Promise<Engine>;
   folders: string[];
   ripgrep: Ports['ripgrep'];
-  /** Beside those in groups. */
+  /** Hosts to check beside those of the config's groups. */
   hosts?: string[];
   /** A password that the host would give without asking. */
   remembered?(request: SecretRequest, engine: Engine): Promise<string | undefined>;
@@ -41,8 +41,8 @@ function readConfig(engine: Patient): LoadedConfig | undefined {
   }
 }
 
-/** Before any check, since a server's error can quote a key that is not its own. */
-async function holdKeys({ models, secrets }: Patient, config: LoadedConfig): Promise<void> {
+/** Has every key masked before any check, since a server's error can quote one not its own. */
+async function maskKeys({ models, secrets }: Patient, config: LoadedConfig): Promise<void> {
   const named = [...config.secretVariables, 'BELAY_API_KEY'].map((name) => process.env[name]);
   const kept = modelNames(config).map((model) =>
     // The model's own check reports a key that cannot be read.
@@ -69,7 +69,7 @@ export async function runDoctor<Engine extends Patient>(
   });
   try {
     const config = readConfig(engine);
-    if (config) await holdKeys(engine, config);
+    if (config) await maskKeys(engine, config);
     const sources = config && checkSources(visit, engine);
     await Promise.all([
       checkConfig(visit, engine, config, sources),

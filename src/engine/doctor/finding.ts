@@ -1,7 +1,7 @@
 import type { Translate } from '../conversation/translate.ts';
 import type { Problem, Remedy } from '../conversation/messages.ts';
 
-export type Area =
+type Area =
   | 'config'
   | 'store'
   | 'ripgrep'

@@ -14,6 +14,7 @@ export function versions(): string {
 /** `step` is its fix, in the host's words. */
 export function entryOf(finding: Finding, step: string | undefined, t: Translate): string {
   const head = `${MARKS[finding.status]} ${titleOf(finding, t)}: ${finding.text}`;
+  // A mistake in a file already starts with the file's name.
   const place = !finding.text.startsWith(`${finding.file} `) && placeOf(finding);
   const lines = [head, place, step && `→ ${step}`].filter(Boolean);
   return visible(lines.join('\n')).replaceAll('\n', '\n    ');

@@ -7,7 +7,7 @@ import type { Patient } from './patient.ts';
 
 const POLL_MS = 200;
 
-function verdictOn({ t }: Visit, source: SourceState): Verdict {
+function judge({ t }: Visit, source: SourceState): Verdict {
   const { state, tools, fault = '', mistakes = [], file, line } = source;
   if (state === 'off') return { status: 'ok', text: t('Switched off.') };
   if (state === 'ready') return { status: 'ok', text: t('Ready. Tools: {0}.', tools.length) };
@@ -22,6 +22,7 @@ export async function checkSources(visit: Visit, { inventory }: Patient): Promis
   const verdicts = new Map<string, PromiseWithResolvers<Verdict>>();
   const checks: Promise<void>[] = [];
 
+  /** Starts a source's check when it is first listed. The check ends with the verdict. */
   function verdictFor(subject: Subject, file?: string): PromiseWithResolvers<Verdict> {
     const key = [subject.area, subject.name, file].join();
     const known = verdicts.get(key);
@@ -32,24 +33,25 @@ export async function checkSources(visit: Visit, { inventory }: Patient): Promis
     return verdict;
   }
 
-  async function follow(): Promise<undefined> {
+  async function follow(): Promise<void> {
     while (!signal.aborted) {
       const sources = await inventory.sources();
       for (const source of sources) {
         if (source.kind === 'own') continue;
         const verdict = verdictFor({ area: source.kind, name: source.name }, source.file);
-        if (source.state !== 'starting') verdict.resolve(verdictOn(visit, source));
+        if (source.state !== 'starting') verdict.resolve(judge(visit, source));
       }
       if (sources.every(({ state }) => state !== 'starting')) return;
       await sleep(POLL_MS);
     }
   }
 
-  // Each that is listed answers for its own lateness.
-  await unlessAborted(follow(), signal).catch((error: unknown) =>
-    signal.aborted && checks.length > 0
-      ? undefined
-      : check({ area: 'config' }, () => Promise.reject(error)),
-  );
+  try {
+    await unlessAborted(follow(), signal);
+  } catch (error) {
+    // At the time limit, the sources that are still starting say so in their own checks.
+    const isReported = signal.aborted && checks.length > 0;
+    if (!isReported) await check({ area: 'config' }, () => Promise.reject(error));
+  }
   await Promise.all(checks);
 }

@@ -13,7 +13,8 @@ const OTHERS_MAY_ACCESS = 0o077;
 /** For a thread of its own: it reads the whole file, and Node's SQLite blocks meanwhile. */
 const INSPECTION = `
   const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
-  const db = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(workerData, { readOnly: true });
+  const { DatabaseSync } = process.getBuiltinModule('node:sqlite');
+  const db = new DatabaseSync(workerData, { readOnly: true });
   const first = (query) => Object.values(db.prepare(query).get())[0];
   db.exec('pragma busy_timeout = 5000');
   const integrity = first('pragma quick_check(1)');
@@ -32,8 +33,9 @@ async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<
     signal,
   ).catch((error: unknown) => ({ integrity: errorText(error), format: 0 }));
   if (format > FORMAT) return verdictOn({ code: 'store-newer', args: { path } });
-  if (integrity === 'ok')
+  if (integrity === 'ok') {
     return { status: 'ok', text: t('{0} is intact, in format {1}.', path, format) };
+  }
   const { text } = verdictOn({ code: 'store-failed', args: { path } });
   const advice = t(
     'If it is damaged, close Belay and restore a backup, or move belay.db and the files named after it away to start anew.',
