@@ -1,5 +1,8 @@
 // Time limits, and waits that can be given up.
 
+/** Node fires a longer timer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Rejects as soon as the signal aborts, while the work itself goes on. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -31,7 +34,7 @@ export class Countdown {
 
   start(seconds: number, onEnd: () => void): void {
     this.stop();
-    this.#left = Math.min(seconds * 1000, 2 ** 31 - 1);
+    this.#left = Math.min(seconds * 1000, LONGEST_TIMER_MS);
     this.#onEnd = onEnd;
     this.#tick();
   }

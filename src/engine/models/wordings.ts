@@ -1,16 +1,16 @@
 // How the services word each fault. A status alone seldom tells which it is.
-
-function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
-}
+import { anyOf } from '../regexps.ts';
 
 export const OVERFLOW = anyOf(
-  /context_length_exceeded|exceed_context_size/,
-  /exceeds? (the )?(available )?context|greater than the context length/,
-  /context (length|size|window) (of only|has been exceeded|exceeds)/,
-  /maximum (context|model|prompt) length/,
-  /(prompt|input) (is too long|token count|exceeds max length)/,
-  /range of input length|exceeded model token limit|reduce the length of the messages/,
+  [
+    /context_length_exceeded|exceed_context_size/,
+    /exceeds? (the )?(available )?context|greater than the context length/,
+    /context (length|size|window) (of only|has been exceeded|exceeds)/,
+    /maximum (context|model|prompt) length/,
+    /(prompt|input) (is too long|token count|exceeds max length)/,
+    /range of input length|exceeded model token limit|reduce the length of the messages/,
+  ],
+  'i',
 );
 /** How each service's overflow names the window. */
 export const WINDOWS = [
@@ -22,10 +22,22 @@ export const WINDOWS = [
 ];
 /** Qwen gives this the code that OpenAI has for no balance. Only the link tells them apart. */
 export const TOKENS_A_MINUTE = /error-code#token-limit/;
-export const NO_BALANCE =
-  /insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage|credit balance is too low|余额不足/i;
-export const NO_SUCH_MODEL =
-  /model.{0,200}(not[ _](found|exist)|does not exist)|(invalid|unknown|not a valid|not found the) model|no endpoints found for|not_found_error.{0,20} model:|model identifier is invalid|DeploymentNotFound/i;
+export const NO_BALANCE = anyOf(
+  [
+    /insufficient[ _](quota|balance|credits)|exceeded_current_quota/,
+    /arrearage|credit balance is too low|余额不足/,
+  ],
+  'i',
+);
+export const NO_SUCH_MODEL = anyOf(
+  [
+    /model.{0,200}(not[ _](found|exist)|does not exist)/,
+    /(invalid|unknown|not a valid|not found the) model/,
+    /no endpoints found for|not_found_error.{0,20} model:/,
+    /model identifier is invalid|DeploymentNotFound/,
+  ],
+  'i',
+);
 export const NO_TOOLS = /(not|that) support tool|requires --(enable-auto-tool-choice|jinja)/i;
 export const NEEDS_RESPONSES = /(use|only supported in) \/?v1\/responses/i;
 /** Gemini says this with a 400, and Bedrock with a 403. */

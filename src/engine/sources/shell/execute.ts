@@ -3,11 +3,7 @@ import type { Run } from '../../tools/tool.ts';
 import { drain, DYING_MS, type Launch, launch } from './launch.ts';
 import { forwardText } from './plain-text.ts';
 import { ProcessTree } from './process-tree.ts';
-
-/** Without a terminal other editors give up, but Vim says this and then waits for ever. */
-export const VIM_WARNING = /^Vim: Warning: Output is not to a terminal$/m;
-/** Vim pauses for two seconds before it runs a script, and gets two more to finish. */
-export const VIM_MS = 4000;
+import { VIM_MS, VIM_WARNING } from './unattended.ts';
 
 export interface Command extends Launch {
   seconds: number;

@@ -16,7 +16,7 @@ export interface Pipe {
 /** Holds on to a file without opening it for reading or writing. */
 const O_PATH = 0o10000000;
 
-/** Paths of pipes that nobody writes to any more. Making one takes a process, so they are reused. */
+/** Paths of pipes whose writers have gone. Making one takes a process, so they are reused. */
 const idle: string[] = [];
 
 /** Undefined where sockets must do. */

@@ -15,8 +15,8 @@ export function withoutEscapes(text: string): string {
 }
 
 /**
- * Passes a stream on as text without escapes, and to `coloured` with those that set colours. Returns
- * a function that flushes it and stops.
+ * Passes a stream on as text without escapes, and to `coloured` with those that set colours.
+ * Returns a function that flushes it and stops.
  */
 export function forwardText(
   stream: Readable,

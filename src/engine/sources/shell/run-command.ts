@@ -7,28 +7,12 @@ import { absolutePath } from '../files/locate.ts';
 import { assessCommand } from './assess.ts';
 import { startInBackground } from './background/tools.ts';
 import type { Command, Exit } from './execute.ts';
-
-export const DEFAULT_SECONDS = 120;
-/** Linux takes no longer argument than 128 KiB. */
-const MAX_COMMAND_BYTES = 128_000;
-
-/** How programs complain that nobody is there to type. */
-const WANTS_INPUT =
-  /not (a|to a|from a) (tty|terminal)|\/dev\/tty|terminal (is|prompts)|editor 'false'|EOF when reading|enter pass(word|phrase)|password.*: *$/im;
-/** The shell's own read, with nothing piped or redirected into it, fails without a word. */
-const BARE_READ = /(^|;|&&)\s*read\s[^<\n]*$/m;
-export const NO_INPUT =
-  'Commands get no terminal and no input. Pass answers by flag or pipe, or ask the user to run it.';
+import { checkCommand, DEFAULT_SECONDS, timeoutSeconds } from './limits.ts';
+import { extendTail, NO_INPUT, wantedInput } from './unattended.ts';
 
 const JOB_LEFT =
   'A job goes on, and its output is dropped. To read or stop one later, use "background": true.';
-
-export const timeoutSeconds = z
-  .number()
-  .positive()
-  .max(3600)
-  .optional()
-  .describe('Seconds; default 120');
+const MORE_TIME = 'Set a longer timeout or, for a server or watcher, "background": true.';
 
 export const runCommand = defineTool({
   name: 'run_command',
@@ -61,18 +45,10 @@ export const runCommand = defineTool({
   },
 });
 
-export function checkCommand(command: string): void {
-  if (command.trim() === '') throw new Error('The command is empty.');
-  if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
-  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-    throw new Error('The command is too long. Put it in a script with write_file, and run that.');
-  }
-}
-
 async function runToResult(command: Command, run: Run): Promise<ToolResult> {
   let tail = '';
   const output = (text: string): void => {
-    tail = (tail + text.slice(-1000)).slice(-1000);
+    tail = extendTail(tail, text);
     run.output(text);
   };
   const { execute } = await import('./execute.ts');
@@ -85,23 +61,9 @@ async function runToResult(command: Command, run: Run): Promise<ToolResult> {
   return { success, message: `[${notes.join(' ')}]`, data: { kind: 'command', exitCode } };
 }
 
-/** `tail` is the last of its output. */
-export function wantedInput(
-  command: string,
-  { cut, code }: { cut?: string; code?: number | null },
-  tail: string,
-): boolean {
-  const hasFailed = cut !== undefined || code !== 0;
-  return (
-    cut === 'needs-terminal' || (hasFailed && WANTS_INPUT.test(tail)) || BARE_READ.test(command)
-  );
-}
-
 function ending({ cut, code, signal }: Exit, seconds: number): string {
   if (cut === 'stopped') return 'Stopped by the user.';
   if (cut === 'needs-terminal') return 'Ended, because an editor waited for keys.';
-  if (cut) {
-    return `Ended after ${seconds} s. Set a longer timeout or, for a server or watcher, "background": true.`;
-  }
+  if (cut === 'timed-out') return `Ended after ${seconds} s. ${MORE_TIME}`;
   return signal ? `Ended by ${signal}.` : `Exit code ${code}.`;
 }

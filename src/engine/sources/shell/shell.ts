@@ -1,6 +1,8 @@
 // Which shell runs commands, and in what environment.
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { anyOf } from '../../regexps.ts';
+import { UNATTENDED } from './unattended.ts';
 
 export interface Shell {
   name: string;
@@ -11,21 +13,14 @@ export interface Shell {
 }
 
 /** Belay's key, and what makes a child take itself for a part of VS Code. */
-const PRIVATE =
-  /^(BELAY_API_KEY$|ELECTRON_(RUN_AS_NODE|NO_ASAR|NO_ATTACH_CONSOLE)$|VSCODE_(?!GIT_|IPC_HOOK_CLI|PROXY_URI))/i;
-
-/** Nobody can type into a command, so whatever would wait for that must give up. */
-export const UNATTENDED = {
-  TERM: 'dumb',
-  PAGER: 'cat',
-  GIT_PAGER: 'cat',
-  EDITOR: 'false',
-  VISUAL: 'false',
-  GIT_EDITOR: 'false',
-  GIT_SEQUENCE_EDITOR: 'false',
-  GIT_TERMINAL_PROMPT: '0',
-  SSH_ASKPASS_REQUIRE: 'never',
-};
+const PRIVATE = anyOf(
+  [
+    /^BELAY_API_KEY$/,
+    /^ELECTRON_(RUN_AS_NODE|NO_ASAR|NO_ATTACH_CONSOLE)$/,
+    /^VSCODE_(?!GIT_|IPC_HOOK_CLI|PROXY_URI)/,
+  ],
+  'i',
+);
 
 let chosen: Shell | undefined;
 

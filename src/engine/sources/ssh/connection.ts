@@ -12,8 +12,8 @@ export interface RemoteCommand {
   /** The command uses `sudo`. Hosts of one group are asked for their password once. */
   sudo?: { group: Target };
   /**
-   * Gets the raw output, with the error output mixed in, before any of it flows. Read or destroy it:
-   * `run` resolves once it has closed.
+   * Gets the raw output, with the error output mixed in, before any of it flows. Read or destroy
+   * it: `run` resolves once it has closed.
    */
   onOutput(output: Readable): void;
 }

@@ -94,7 +94,7 @@ export class RunningCommand implements BackgroundCommand {
     clearTimeout(timer);
   }
 
-  /** Lingers until the unread output holds `text`, in any letter case. For '', any output will do. */
+  /** Lingers until the unread output holds `text` in any letter case. For '', any output does. */
   async waitFor(text: string, ms: number, signal: AbortSignal): Promise<boolean> {
     const wanted = text.toLowerCase();
     const found = new AbortController();

@@ -3,7 +3,8 @@ import type { ToolContext } from '../../../tools/tool.ts';
 import type { BackgroundCommand, End, Stopper } from './commands.ts';
 
 export const GONE =
-  'Background commands end when their window reloads or closes, and no other window or conversation reaches them. Start it again if it is needed.';
+  'Background commands end when their window reloads or closes, and no other window or ' +
+  'conversation reaches them. Start it again if it is needed.';
 
 const STOPPED: Record<Stopper, string> = {
   user: 'was stopped by the user',
@@ -24,12 +25,15 @@ export function stateOf({ id, end, startedAt }: BackgroundCommand): string {
 
 /** Of an id that the conversation does not reach. */
 function whereIs(id: string, { background }: ToolContext): string {
-  return background.list().some((each) => each.id === id)
-    ? `Background command ${id} still runs, but only the user and the conversation that this one was forked from reach it.`
-    : `Background command ${id} is gone. ${GONE}`;
+  const isRunning = background.list().some((each) => each.id === id);
+  if (!isRunning) return `Background command ${id} is gone. ${GONE}`;
+  return (
+    `Background command ${id} still runs, but only the user and the conversation that this one ` +
+    'was forked from reach it.'
+  );
 }
 
-/** A note on where the model is wrong, which takes the `believed` ones to be running. */
+/** The model takes the `believed` ones to be running. This corrects it, if it is wrong. */
 export function backgroundNews(
   believed: Set<string>,
   context: ToolContext,

@@ -10,7 +10,7 @@ import { GONE, stateOf } from './news.ts';
 const START_MS = 2000;
 const QUIET_SECONDS = 1;
 const UNTIL_SECONDS = 30;
-/** Each empty read then tells another running time, and the guard takes none for a repeat. */
+/** So that two empty reads report different running times, and do not count as a loop. */
 const LEAST_WAIT_MS = 150;
 
 const id = z.string().describe('As run_command gave it');

@@ -4,14 +4,17 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, parse, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { anyOf } from '../../../regexps.ts';
 
 const MAX_BYTES = 20_000_000;
 /** OpenSSH's own limit. */
 const MAX_DEPTH = 16;
 
 const LINE = /^([^\s=#]+)\s*=?\s*(.*)$/s;
-const WORD = /#.*|(?:\\["'\\ ]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s"'])+|["']/gs;
-const QUOTING = /\\(["'\\ ])|"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'/gs;
+/** An escaped character, or text in double or single quotes. */
+const QUOTING = anyOf([/\\(["'\\ ])/, /"((?:\\.|[^"\\])*)"/, /'((?:\\.|[^'\\])*)'/], 'gs');
+/** A comment, a word, or a quote that is not closed. */
+const WORD = new RegExp(`#.*|(?:${QUOTING.source}|[^\\s"'])+|["']`, 'gs');
 
 export interface Directive {
   /** In lower case. */

@@ -22,8 +22,8 @@ export class Options {
   constructor(target: Target, files: Directive[][]) {
     this.#target = target;
     for (const file of files) this.#read(file);
-    if (!this.#wantsFinalPass && /^(no|false)$/.test(this.word('canonicalizehostname', 'no')))
-      return;
+    const canonicalizes = !/^(no|false)$/.test(this.word('canonicalizehostname', 'no'));
+    if (!this.#wantsFinalPass && !canonicalizes) return;
     this.#finalName = this.hostName;
     for (const file of files) this.#read(file);
   }
@@ -60,11 +60,11 @@ export class Options {
   }
 
   #read(directives: Directive[]): void {
+    const name = this.#finalName ?? this.#target.alias;
     let active = true;
     for (const directive of directives) {
       const { keyword, words, included } = directive;
-      if (keyword === 'host')
-        active = matchesPatterns(this.#finalName ?? this.#target.alias, words);
+      if (keyword === 'host') active = matchesPatterns(name, words);
       else if (keyword === 'match') active = this.#matches(words);
       else if (active && included) for (const file of included) this.#read(file);
       else if (active && words.length > 0) this.#lines.push(directive);

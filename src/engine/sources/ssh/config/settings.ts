@@ -1,5 +1,6 @@
 // How to reach a host, as OpenSSH would work it out.
 import { join } from 'node:path';
+import { inSequence } from '../../../regexps.ts';
 import { type Directive, readDirectives, sshConfigPath, systemFolder } from './directives.ts';
 import { Options, type Target } from './options.ts';
 import { expandCommand, expandPath, expandTokens, type Tokens, tokensOf } from './tokens.ts';
@@ -7,7 +8,14 @@ import { expandCommand, expandPath, expandTokens, type Tokens, tokensOf } from '
 const MAX_JUMPS = 10;
 const DEFAULT_KEYS = ['rsa', 'ecdsa', 'ecdsa_sk', 'ed25519', 'ed25519_sk'];
 const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
-const NAME = /^(?:ssh:\/\/)?(?:(.+)@)?(?:\[([^\]]+)\]|([^:]+|.*:.*:.*))(?::(\d+))?$/;
+const NAME = inSequence([
+  /^(?:ssh:\/\/)?/,
+  /(?:(?<user>.+)@)?/,
+  // An IPv6 address needs brackets only if a port follows.
+  /\[(?<bracketed>[^\]]+)\]|(?<plain>[^:]+|.*:.*:.*)/,
+  /(?::(?<port>\d+))?$/,
+]);
+const SECONDS_IN: Record<string, number> = { m: 60, h: 3600, d: 86_400, w: 604_800 };
 
 /** Each method, and the keywords that can turn it off. */
 const METHODS = {
@@ -64,7 +72,8 @@ function settle(
 ): HostSettings {
   if (depth > MAX_JUMPS) {
     throw new Error(
-      `The jump hosts of ${name} lead in a circle. Give the first one "ProxyJump none" in ${sshConfigPath()}.`,
+      `The jump hosts of ${name} lead in a circle. ` +
+        `Give the first one "ProxyJump none" in ${sshConfigPath()}.`,
     );
   }
   const target = parseName(name);
@@ -72,8 +81,7 @@ function settle(
   const { hostName, user } = options;
   const port = parsePort(target.port ?? options.word('port', '22'), name);
   const hostKeyAlias = options.words('hostkeyalias')?.[0]?.toLowerCase();
-  const n = target.alias;
-  const tokens = tokensOf({ h: hostName, k: hostKeyAlias ?? n, n, p: String(port), r: user });
+  const tokens = tokensOf({ alias: target.alias, hostName, hostKeyAlias, port, user });
   const { jumps, proxyCommand } = before.length > 0 ? { jumps: before } : route(options, tokens);
   const last = jumps.at(-1);
   return {
@@ -94,11 +102,12 @@ function settle(
 }
 
 function parseName(name: string): Target {
-  const [, user, bracketed, plain, port] = NAME.exec(name) ?? [];
+  const { user, bracketed, plain, port } = NAME.exec(name)?.groups ?? {};
   const alias = bracketed ?? plain;
   if (!alias || /^-|[*?@]/.test(alias) || /\p{C}/u.test(name)) {
     throw new Error(
-      `${JSON.stringify(name)} is not a host. Give a name from ${sshConfigPath()}, or [user@]host[:port].`,
+      `${JSON.stringify(name)} is not a host. ` +
+        `Give a name from ${sshConfigPath()}, or [user@]host[:port].`,
     );
   }
   return { alias, user, port };
@@ -181,9 +190,8 @@ function isOn(options: Options, keyword: string): boolean {
 
 /** Reads `90` or `1m30s`. */
 function seconds(text: string): number {
-  const units: Record<string, number> = { m: 60, h: 3600 };
   return [...text.matchAll(/(\d+)(\D?)/g)].reduce(
-    (sum, [, count, unit = '']) => sum + Number(count) * (units[unit] ?? 1),
+    (sum, [, count, unit = '']) => sum + Number(count) * (SECONDS_IN[unit] ?? 1),
     0,
   );
 }

@@ -9,15 +9,27 @@ export type Tokens = Record<string, string>;
 /** Means nothing to a shell, and is no option to a program. */
 const INERT = /^(?!-)[\p{L}\p{N}._@:+,/-]+$/u;
 
-export function tokensOf(host: Record<'h' | 'k' | 'n' | 'p' | 'r', string>): Tokens {
+interface Host {
+  alias: string;
+  hostName: string;
+  hostKeyAlias: string | undefined;
+  port: number;
+  user: string;
+}
+
+export function tokensOf({ alias, hostName, hostKeyAlias, port, user }: Host): Tokens {
   const local = hostname();
   return {
-    ...host,
-    C: hash('sha1', local + host.h + host.p + host.r),
+    C: hash('sha1', local + hostName + port + user),
     d: homedir(),
+    h: hostName,
     i: String(process.getuid?.() ?? 0),
+    k: hostKeyAlias ?? alias,
     L: local.replace(/\..*/, ''),
     l: local,
+    n: alias,
+    p: String(port),
+    r: user,
     u: localUser(),
   };
 }
@@ -41,7 +53,8 @@ export function expandCommand(command: string, tokens: Tokens): string {
     const value = tokens[letter];
     if (value === undefined || INERT.test(value)) continue;
     throw new Error(
-      `${JSON.stringify(value)} cannot go into a ProxyCommand, where a shell could take it for code. Use a plain name, or ProxyJump.`,
+      `${JSON.stringify(value)} cannot go into a ProxyCommand, where a shell could take it for ` +
+        'code. Use a plain name, or ProxyJump.',
     );
   }
   return expandTokens(command, tokens);

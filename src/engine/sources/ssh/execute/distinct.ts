@@ -8,7 +8,8 @@ export function checkDistinct(hosts: string[]): void {
   if (!twins) return;
   const distinct = JSON.stringify(alike.map(([first]) => first));
   throw new Error(
-    `Not run: ${twins.join(' and ')} are one machine, which would be changed twice. Give each once: ${distinct}`,
+    `Not run: ${twins.join(' and ')} are one machine, which would be changed twice. ` +
+      `Give each once: ${distinct}`,
   );
 }
 

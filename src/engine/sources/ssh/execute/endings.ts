@@ -1,6 +1,6 @@
 // How a command has ended on one host, in words for the model.
 import type { HostState } from '../../../conversation/hosts.ts';
-import { NO_INPUT, wantedInput } from '../../shell/run-command.ts';
+import { NO_INPUT, wantedInput } from '../../shell/unattended.ts';
 import type { RemoteExit } from '../connection.ts';
 
 const GARBLED = 'Some of the output is not UTF-8. If it is GBK, add "| iconv -f gb18030".';

@@ -5,18 +5,18 @@ import { errorText } from '../../../conversation/messages.ts';
 import { CappedOutput } from '../../../tools/capped-output.ts';
 import { LiveOutput } from '../../../tools/live-output.ts';
 import type { Run, ToolContext } from '../../../tools/tool.ts';
+import { unlessAborted } from '../../../waiting.ts';
 import { forwardText } from '../../shell/plain-text.ts';
+import { extendTail } from '../../shell/unattended.ts';
 import type { Connection, RemoteExit } from '../connection.ts';
 import type { Reach } from '../reach.ts';
-import { unlessAborted } from '../../../waiting.ts';
 import { type Ending, endingOf } from './endings.ts';
 
 const CARD_BYTES = 4_000;
-/** What a read may print. The hosts of a call share it, but none gets less than the second. */
+/** How much a read may print, on all hosts of a call together. */
 const READ_MB = 256;
-const LEAST_READ_MB = 8;
-const TAIL_CHARACTERS = 1_000;
-/** Less than a call gets after Stop, so that a silent host does not cost the account of the others. */
+const LEAST_READ_MB_PER_HOST = 8;
+/** Shorter than a call's grace after Stop, so the other hosts are reported though one is silent. */
 const STOPPING_MS = 1_600;
 
 export interface Plan {
@@ -59,7 +59,7 @@ export class Job {
     this.#context = context;
     this.#run = run;
     this.#connections = reach.open(plan.hosts, run.signal);
-    const share = Math.max(Math.floor(READ_MB / plan.hosts.length), LEAST_READ_MB);
+    const share = Math.max(Math.floor(READ_MB / plan.hosts.length), LEAST_READ_MB_PER_HOST);
     this.#limitMb = plan.reads ? share : Infinity;
   }
 
@@ -92,7 +92,7 @@ export class Job {
     masking.end();
     live.end();
     output.end();
-    return this.#file({ host, output, ...ending }, digest.update(ending.words).digest('hex'));
+    return this.#report({ host, output, ...ending }, digest.update(ending.words).digest('hex'));
   }
 
   /** `digest` gets the raw bytes, since two outputs that are not UTF-8 may read the same. */
@@ -109,7 +109,7 @@ export class Job {
     const take = (text: string): void => {
       if (room < 0) return flood.abort();
       room -= Buffer.byteLength(text);
-      tail = (tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
+      tail = extendTail(tail, text);
       garbled ||= text.includes('\uFFFD');
       write(text);
     };
@@ -142,7 +142,7 @@ export class Job {
   }
 
   /** Shows a result on the card, and keeps only one copy of an output that several hosts gave. */
-  #file(result: HostResult, digest: string): HostResult {
+  #report(result: HostResult, digest: string): HostResult {
     const { host, state, exitCode, output } = result;
     const first = this.#firsts.get(digest);
     if (first) {

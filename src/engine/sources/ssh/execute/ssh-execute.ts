@@ -6,7 +6,7 @@ import type { CommandPart } from '../../../safety/commands/verdict.ts';
 import { ELSEWHERE } from '../../../safety/elsewhere.ts';
 import { readsAsRoot } from '../../../safety/root.ts';
 import { defineTool, type Tool } from '../../../tools/tool.ts';
-import { checkCommand, DEFAULT_SECONDS, timeoutSeconds } from '../../shell/run-command.ts';
+import { checkCommand, DEFAULT_SECONDS, timeoutSeconds } from '../../shell/limits.ts';
 import type { Reach } from '../reach.ts';
 import { checkDistinct } from './distinct.ts';
 import { Job } from './job.ts';
@@ -23,12 +23,14 @@ export function sshExecute(reach: Reach): Tool {
     name: 'ssh_execute',
     category: 'ssh',
     risk: 'medium',
-    description: `Run a command over SSH, with no terminal or input. Give several hosts in one call, to see which differ. The hosts: ${reach.describe()}.`,
+    description:
+      'Run a command over SSH, with no terminal or input. Give several hosts in one call, to see ' +
+      `which differ. The hosts: ${reach.describe()}.`,
     parameters,
     async prepare({ hosts: names, command, timeout }, context, call) {
       checkCommand(command);
       const [triedOn] = call.hosts.keys();
-      // The rest of a change is a list of hosts, even if a group has the name of one.
+      // After the first host, the names are those of hosts, even if a group is named like one.
       const hosts = triedOn === undefined ? reach.resolve(names) : names;
       const { parts, ...rating } = rateCommand(command, ELSEWHERE.home, ELSEWHERE);
       const reads = rating.level === 'safe' || readsAsRoot(parts);
@@ -48,7 +50,7 @@ export function sshExecute(reach: Reach): Tool {
         async run(run) {
           const job = new Job(plan, reach, context, run);
           if (reads) return fanOut(job);
-          // Every question about keys and passwords comes first, and none beside Continue.
+          // Keys and passwords are asked for now, so that no prompt comes up in mid-rollout.
           await Promise.all(hosts.map((host) => job.connected(host)));
           if (triedOn !== undefined || hosts.length === 1) return rollOut(job);
           return tryFirst(job, { hosts: hosts.slice(1), command, timeout });

@@ -6,8 +6,11 @@ import type { HostResult } from './job.ts';
 
 /** With less, an excerpt would be nothing but the notice of what is left out. */
 const LEAST_BYTES = 300;
+const HEADING_BYTES = 100;
 const MAX_NAMED_HOSTS = 8;
 const MAX_CHANGED_LINES = 200;
+const UNSEEN_DIFFERENCE =
+  'Differs from the last output below in bytes that are not shown, such as line endings';
 
 interface Group {
   hosts: string[];
@@ -25,7 +28,7 @@ export function summarise(results: HostResult[], budget: number): string {
   const groups = groupsOf(results);
   const usual = groups.at(-1);
   if (!usual) return '';
-  const fitting = Math.floor(budget / (LEAST_BYTES + 100));
+  const fitting = Math.floor(budget / (LEAST_BYTES + HEADING_BYTES));
   const outliers = groups.slice(0, Math.min(groups.length, fitting) - 1);
   const leftOut = groups.slice(outliers.length, -1).flatMap(({ hosts }) => hosts);
 
@@ -58,17 +61,16 @@ function sectionOf({ hosts, result: { words, output } }: Group, name = hosts.joi
 function differenceOf({ hosts, result }: Group, usual: Group): Section | undefined {
   const [base, own] = [usual.result.output, result.output].map(wholeText);
   if (base === undefined || own === undefined) return undefined;
+  const heading = (note: string): string => `[${hosts.join(', ')}: ${result.words}. ${note}]`;
   if (base === own && result.words === usual.result.words) {
-    const heading = `[${hosts.join(', ')}: ${result.words}. Differs from the last output below in bytes that are not shown, such as line endings]`;
-    return { heading, bytes: 0, body: () => '' };
+    return { heading: heading(UNSEEN_DIFFERENCE), bytes: 0, body: () => '' };
   }
   const options = { context: 1, maxEditLength: MAX_CHANGED_LINES, headerOptions: OMIT_HEADERS };
   const patch = createPatch('', base, own, undefined, undefined, options);
   if (patch === undefined || patch.length > own.length / 4) return undefined;
-  const heading = `[${hosts.join(', ')}: ${result.words}. Shown as a diff from the last output below]`;
   const bytes = Buffer.byteLength(patch);
   return {
-    heading,
+    heading: heading('Shown as a diff from the last output below'),
     bytes,
     body: (maxBytes) =>
       bytes <= maxBytes ? patch : `[Not a diff:]\n${result.output.within(maxBytes).text}`,

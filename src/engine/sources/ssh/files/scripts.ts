@@ -49,7 +49,7 @@ check() {
  * one only if `ls` shows both alike: in mode, ACL mark, number of links, owner and group.
  */
 const BESIDE = `traits() { ls -ldn "$1" | awk '{ print $1, $2, $3, $4; exit }'; }
-dress() {
+copy_attributes() {
   cp -a --attributes-only "$path" new 2>/dev/null && touch new && return
   cp -p "$path" new && content >new
 }
@@ -57,7 +57,7 @@ folder=\${path%/*}/
 [ "$before" != none ] || mkdir -p "$folder" || end failed
 if [ "$before" = none ] || [ -w "$folder" ]; then
   work=$(mktemp -d "$folder.belay-XXXXXXXX") && cd "$work" && [ -O . ] && content >new || end failed
-  [ "$before" = none ] || dress || end failed
+  [ "$before" = none ] || copy_attributes || end failed
   holds new "$after" || end unverified
   if [ "$before" = none ] || [ "$(traits new)" = "$(traits "$path")" ]; then
     flush new
@@ -69,7 +69,9 @@ if [ "$before" = none ] || [ -w "$folder" ]; then
 fi`;
 
 /** Truncates last, so that the room of the old content is never given up and it can be put back. */
-const IN_PLACE = `overwrite() { cat 1<>"$path" && dd if=/dev/null of="$path" bs=1 seek="$1" 2>/dev/null; }
+const IN_PLACE = `overwrite() {
+  cat 1<>"$path" && dd if=/dev/null of="$path" bs=1 seek="$1" 2>/dev/null
+}
 [ "$(content | digest)" = "$after" ] || end unverified
 old=$(mktemp "$staged.XXXXXXXX") && cat "$path" >"$old" || end failed
 check

@@ -63,19 +63,24 @@ async function writeLike(model: string, path: string, bytes: Buffer, sftp: Sftp)
   // A rename would replace it without complaint.
   if (exists && (stats.mode & 0o200) === 0) throw new Error('It is read-only.');
   await sftp.upload(path, bytes, exists ? 0o600 : 0o666, async (handle) => {
-    if (exists) await dress(handle, stats, sftp);
-    // Not every server can flush.
-    await sftp.ask((session, done) => session.ext_openssh_fsync(handle, done)).catch(ifRefused);
+    if (exists) await copyOwnerAndMode(handle, stats, sftp);
+    await flush(handle, sftp);
     const { size } = await sftp.ask<Stats>((session, done) => session.fstat(handle, done));
     if (size !== bytes.length) throw new Error('Only a part of it reached the disk.');
   });
 }
 
-function ifRefused(error: unknown): void {
-  if (error instanceof Refusal) throw error;
+async function flush(handle: Buffer, sftp: Sftp): Promise<void> {
+  try {
+    await sftp.ask((session, done) => session.ext_openssh_fsync(handle, done));
+  } catch (error) {
+    // For a server that lacks the extension, ssh2 throws without having asked.
+    if (error instanceof Refusal) throw error;
+  }
 }
 
-async function dress(handle: Buffer, { uid, gid, mode }: Stats, sftp: Sftp): Promise<void> {
+async function copyOwnerAndMode(handle: Buffer, model: Stats, sftp: Sftp): Promise<void> {
+  const { uid, gid, mode } = model;
   const owned = sftp.ask((session, done) => session.fchown(handle, uid, gid, done));
   if (await owned.catch(statusOf)) throw new Error('Its owner cannot be kept with SFTP alone.');
   await sftp.ask((session, done) => session.fchmod(handle, mode & 0o7777, done));

@@ -18,7 +18,7 @@ export type Account = 'user' | 'root';
 
 const LOOK_SECONDS = 15;
 const WORK_SECONDS = 600;
-/** Memory first, which has room when the disk is full, and is wiped by a restart. Home comes last. */
+/** Memory first, which has room when the disk is full and is wiped by a restart. `.` is home. */
 const STAGING_FOLDERS = ['/dev/shm', '/tmp', '.'];
 
 interface Ending {
@@ -43,7 +43,7 @@ export async function readAsRoot(file: RemotePath): Promise<{ bytes: Buffer } | 
   if (said.length > MAX_BYTES) throw trouble(file, 'large');
   if (word === 'done') return { bytes: said };
   if (word === 'unknown') throw new Error(`${file.host} stopped answering. Try again.`);
-  // Only if it did not start is what it said sure to be no part of the file.
+  // Once the script has started, its output may be a part of the file, which must not be quoted.
   const cause = word === 'unstarted' ? ` ${lastLines(said)}` : '';
   throw obstacle(file, ending) ?? new Error(`${file.label} could not be read as root.${cause}`);
 }

@@ -13,7 +13,7 @@ import type { Asker, Prompts } from './prompts.ts';
 
 const TRIES = 3;
 const PASSWORD = /password|密码|口令/i;
-/** A password that must not be remembered or given again. */
+/** A question for a password that must not be remembered or given again. */
 const SINGLE_USE = /one.?time|otp|code|token|verif|\bnew\b|动态|验证|一次|新/i;
 
 export interface Credentials {
@@ -132,11 +132,13 @@ export class Authentication {
     return answers;
   }
 
+  /** A password is remembered until the server asks for it again. A code never is. */
   async #ask(question?: string, instructions = ''): Promise<string> {
     const { prompts, passwords } = this.#credentials;
     const { user, name } = this.#host;
-    const subject = `${user}@${name.replace(/.*@/, '')}`;
-    const words = question?.replace(/\S+@\S+/, '') ?? 'password';
+    const subject = `${user}@${name.slice(name.lastIndexOf('@') + 1)}`;
+    // The `user@host` in a question could hold any of the words that are looked for.
+    const words = question?.replace(/(?<!\S)\S+@\S+/, '') ?? 'password';
     const kind = PASSWORD.test(words) && !SINGLE_USE.test(words) ? 'password' : 'code';
     const topic = kind === 'password' ? kind : words;
     const retry = this.#answered.has(topic);
@@ -152,7 +154,8 @@ export class Authentication {
       if (answer === undefined) {
         const need = kind === 'password' ? 'a password' : 'a code';
         throw this.#explained(
-          `${subject} asks for ${need}, and none was given. The user can enter it when asked, or set up a key.`,
+          `${subject} asks for ${need}, and none was given. ` +
+            'The user can enter it when asked, or set up a key.',
         );
       }
       if (kind === 'password') passwords.set(id, answer);
@@ -171,7 +174,9 @@ export class Authentication {
       );
     }
     return this.#explained(
-      `${start} It takes: ${this.#offered.join(', ')}. Check User and IdentityFile in the SSH config, or add the key with ssh-add. Certificates, hardware keys and Kerberos are not supported.`,
+      `${start} It takes: ${this.#offered.join(', ')}. ` +
+        'Check User and IdentityFile in the SSH config, or add the key with ssh-add. ' +
+        'Certificates, hardware keys and Kerberos are not supported.',
     );
   }
 

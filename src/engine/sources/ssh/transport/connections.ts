@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { errorText } from '../../../conversation/messages.ts';
 import type { Log, SignIn } from '../../../ports.ts';
 import type { Secrets } from '../../../safety/secrets/secrets.ts';
+import { unlessAborted } from '../../../waiting.ts';
 import type { Directive } from '../config/directives.ts';
 import { type HostSettings, hostSettings, readSshConfig } from '../config/settings.ts';
 import type { Connection, RemoteCommand, RemoteExit } from '../connection.ts';
@@ -16,7 +17,6 @@ import { type Asker, Prompts } from './prompts.ts';
 import { runRemotely } from './remote-run.ts';
 import { SudoPasswords } from './sudo.ts';
 import { Throttle } from './throttle.ts';
-import { unlessAborted } from '../../../waiting.ts';
 
 export interface ConnectionsOptions {
   signIn: SignIn;
@@ -70,7 +70,6 @@ export class Connections {
     return connections;
   }
 
-  /** Ends the commands that still run, and then every connection. */
   /** What is signed in stays so, lest a running command be cut off. */
   forgetPasswords(): void {
     this.#credentials.passwords.clear();
@@ -78,6 +77,7 @@ export class Connections {
     this.#sudo.forget();
   }
 
+  /** Ends the commands that still run, and then every connection. */
   async close(): Promise<void> {
     this.#closing.abort(new Error('Belay is closing.'));
     await Promise.allSettled(this.#runs);
@@ -111,7 +111,10 @@ export class Connections {
     return this.#using(host, visit, (link) => runRemotely(link, { ...command, signal }, sudo));
   }
 
-  /** A connection may be dead unnoticed, as after sleep. `use` rejects only if it has done nothing. */
+  /**
+   * Tries again on a new link if this one turns out dead, as after sleep. That is safe, since `use`
+   * rejects only if it has done nothing.
+   */
   async #using<T>(host: HostSettings, visit: Visit, use: (link: Link) => Promise<T>): Promise<T> {
     const link = await this.#link(host, visit);
     try {
@@ -182,8 +185,8 @@ export class Connections {
       return await this.#dial(host, keys, visit);
     } catch (error) {
       if (!(error instanceof UnknownKeyError)) throw error;
-      if (!(await unlessAborted(visit.newHosts.isTrusted(host, error.key), visit.signal)))
-        throw error;
+      const asking = visit.newHosts.isTrusted(host, error.key);
+      if (!(await unlessAborted(asking, visit.signal))) throw error;
       this.#knownHosts.add(host, error.key);
       return this.#dial(host, this.#knownHosts.of(host), visit);
     }
@@ -196,9 +199,12 @@ export class Connections {
       const throttle = host.proxyCommand ? this.#proxies : jump?.throttle;
       return throttle ? throttle.run(() => dial.connect()) : dial.connect();
     };
-    return attempt().catch((error) =>
-      error instanceof TooSlowError ? attempt() : Promise.reject(error),
-    );
+    try {
+      return await attempt();
+    } catch (error) {
+      if (error instanceof TooSlowError) return attempt();
+      throw error;
+    }
   }
 
   async #jumpFor(name: string, jump: HostSettings, visit: Visit): Promise<Link> {

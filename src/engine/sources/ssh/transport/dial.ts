@@ -1,12 +1,13 @@
 // One attempt to reach a host and sign in.
 import ssh2, { type AuthenticationType, type NextAuthHandler } from 'ssh2';
+import { Countdown, LONGEST_TIMER_MS, unlessAborted } from '../../../waiting.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { Authentication, type Credentials, type Handshake } from './authentication.ts';
+import { address, describeFault, type Fault, hungUp } from './faults.ts';
 import type { HostKeys } from './known-hosts.ts';
 import { Link } from './link.ts';
 import type { Asker } from './prompts.ts';
 import { openRoute, type Route } from './routes.ts';
-import { unlessAborted, Countdown } from '../../../waiting.ts';
 
 /** A server that looks up names or asks a directory can take far longer than its handshake. */
 const SIGN_IN_SECONDS = 60;
@@ -24,8 +25,6 @@ export class TooSlowError extends Error {}
 
 /** The route or the server ended the handshake. */
 class BrokenError extends Error {}
-
-type Fault = Error & { level?: string; code?: string | number };
 
 export class Dial implements Handshake {
   readonly #dialling: Dialling;
@@ -74,7 +73,7 @@ export class Dial implements Handshake {
     const client = new ssh2.Client();
     client.on('error', (fault: Fault) => {
       // A key that did not sign is followed by the next.
-      if (fault.level !== 'agent') this.fail(new BrokenError(describe(fault, host)));
+      if (fault.level !== 'agent') this.fail(new BrokenError(describeFault(fault, host)));
     });
     client.on('close', () => this.fail(new BrokenError(hungUp(host))));
     client.on('change password', () =>
@@ -87,8 +86,8 @@ export class Dial implements Handshake {
       sock: stream,
       username: host.user,
       readyTimeout: 0,
-      // Link does the judging: under load, the replies queue behind output.
-      keepaliveInterval: host.aliveSeconds * 1000,
+      // Under load the replies queue behind output, so Link takes any data for a sign of life.
+      keepaliveInterval: Math.min(host.aliveSeconds * 1000, LONGEST_TIMER_MS),
       keepaliveCountMax: Infinity,
       algorithms: { serverHostKey: keys.algorithms() },
       hostVerifier: (key: Buffer): boolean => {
@@ -122,30 +121,4 @@ export class Dial implements Handshake {
     const lastWords = await this.#route?.lastWords?.();
     return new Error(lastWords ? `${message} ${lastWords}` : message);
   }
-}
-
-function address({ name, hostName, port }: HostSettings): string {
-  return `${name} (${hostName}:${port})`;
-}
-
-function hungUp(host: HostSettings): string {
-  return `${address(host)} closed the connection before sign-in. Check that this is its SSH port, and that it does not block this machine.`;
-}
-
-function describe({ code, message }: Fault, host: HostSettings): string {
-  if (code === 'ECONNREFUSED') {
-    return `${address(host)} refused the connection. Check that its SSH server runs, and on this port.`;
-  }
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
-    return `The address of ${host.hostName} was not found. Check the HostName of ${host.name}, and the network or VPN.`;
-  }
-  if (code === 'ECONNRESET' || code === 'EPIPE' || /before handshake|aborted/.test(message))
-    return hungUp(host);
-  if (/too many authentication failures/i.test(message)) {
-    return `${host.name} refused too many keys or passwords. Name its key with IdentityFile, and set "IdentitiesOnly yes".`;
-  }
-  if (/no matching/i.test(message)) {
-    return `${host.name} offers no algorithm that Belay supports (${message}). Update its SSH server.`;
-  }
-  return `The connection to ${address(host)} failed (${message || code}). Check the network, and try it with ssh.`;
 }

@@ -3,11 +3,11 @@ import { createPrivateKey } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import ssh2, { type ParsedKey, type SigningRequestOptions } from 'ssh2';
 import { errorText } from '../../../conversation/messages.ts';
+import { unlessAborted } from '../../../waiting.ts';
 import { readSshFile } from '../config/directives.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { keyType } from './known-hosts.ts';
 import type { Asker, Prompts } from './prompts.ts';
-import { unlessAborted } from '../../../waiting.ts';
 
 const TRIES = 3;
 const AGENT_MS = 5000;
@@ -55,11 +55,14 @@ export class Identities {
   }
 
   #fileIdentity(file: KeyFile, asker: Asker, note: Note): Identity {
-    const unlock = async (): Promise<ParsedKey | undefined> =>
-      this.#unlocked.get(file.text) ??
-      parsePrivate(file.text) ??
-      (await this.#prompts.inTurn(asker, () => this.#unlock(file, asker))) ??
-      void note(`${file.path} was not unlocked: its passphrase is needed, or ssh-add.`);
+    const unlock = async (): Promise<ParsedKey | undefined> => {
+      const key =
+        this.#unlocked.get(file.text) ??
+        parsePrivate(file.text) ??
+        (await this.#prompts.inTurn(asker, () => this.#unlock(file, asker)));
+      if (!key) note(`${file.path} was not unlocked: its passphrase is needed, or ssh-add.`);
+      return key;
+    };
     return {
       publicKey: async () => file.publicKey ?? unlock(),
       async sign(data, { hash }) {
@@ -110,8 +113,8 @@ function readKeyFile(path: string, note: Note): KeyFile | undefined {
   try {
     const text = readSshFile(path);
     if (!text) return undefined;
-    if (existsSync(`${path}-cert.pub`))
-      note(`Belay does not support certificates (${path}-cert.pub).`);
+    const certificate = `${path}-cert.pub`;
+    if (existsSync(certificate)) note(`Belay does not support certificates (${certificate}).`);
     const inside = publicPart(text);
     if (inside && keyType(inside).startsWith('sk-')) {
       note(`Belay does not support hardware keys (${path}).`);
@@ -129,7 +132,7 @@ function readKeyFile(path: string, note: Note): KeyFile | undefined {
   return undefined;
 }
 
-/** OpenSSH's format has the public key in the clear, after the cipher and how its key is derived. */
+/** OpenSSH's format has the public key in the clear, after three fields and the number of keys. */
 function publicPart(text: string): Buffer | undefined {
   const body = /BEGIN OPENSSH PRIVATE KEY-+([^-]+)/.exec(text)?.[1];
   if (!body) return undefined;

@@ -70,8 +70,8 @@ export class KnownHosts {
     } catch (error) {
       this.#log.warn(`The key of ${host.name} was not saved: ${errorText(error)}`);
     }
-    if (this.of(host).isNew)
-      this.#unsaved.push({ marker: '', hosts: name, key, file: '', line: 0 });
+    const isSaved = !this.of(host).isNew;
+    if (!isSaved) this.#unsaved.push({ marker: '', hosts: name, key, file: '', line: 0 });
   }
 }
 
@@ -118,7 +118,8 @@ export class HostKeys {
     const revoked = this.#revoked.find((entry) => entry.key.equals(key));
     if (revoked) {
       return new Error(
-        `${subject} is revoked in ${revoked.file}, so Belay did not connect. Tell the host's administrator.`,
+        `${subject} is revoked in ${revoked.file}, so Belay did not connect. ` +
+          "Tell the host's administrator.",
       );
     }
     if (this.#vouching.some((entry) => entry.key.equals(key))) return undefined;
@@ -126,17 +127,19 @@ export class HostKeys {
     if (old) {
       const remedy = old.file ? `removes line ${old.line} of ${old.file}` : 'restarts Belay';
       return new Error(
-        `${subject} has changed, so Belay did not connect. The host was reinstalled, or somebody is posing as it. The user checks the new key with its administrator, and only then ${remedy}.`,
+        `${subject} has changed, so Belay did not connect. ` +
+          'The host was reinstalled, or somebody is posing as it. ' +
+          `The user checks the new key with its administrator, and only then ${remedy}.`,
       );
     }
     const note = this.#hasAuthority ? ' Belay does not support host certificates.' : '';
-    const next = `${note} The user can check the fingerprint and trust it`;
-    return refuseUnknownKey
-      ? new Error(`${subject} is unknown, and StrictHostKeyChecking is on.${next} in known_hosts.`)
-      : new UnknownKeyError(
-          `${subject} is unknown and was not trusted.${next} when Belay or ssh asks.`,
-          key,
-        );
+    const advice = `${note} The user can check the fingerprint and trust it`;
+    if (refuseUnknownKey) {
+      const cause = `${subject} is unknown, and StrictHostKeyChecking is on.`;
+      return new Error(`${cause}${advice} in known_hosts.`);
+    }
+    const cause = `${subject} is unknown and was not trusted.`;
+    return new UnknownKeyError(`${cause}${advice} when Belay or ssh asks.`, key);
   }
 }
 

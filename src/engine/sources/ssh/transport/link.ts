@@ -3,9 +3,9 @@ import type { Duplex, EventEmitter } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, ClientChannel, SFTPWrapper } from 'ssh2';
 import { errorText } from '../../../conversation/messages.ts';
+import { atMost, LONGEST_TIMER_MS, unlessAborted } from '../../../waiting.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { Throttle } from './throttle.ts';
-import { unlessAborted, atMost } from '../../../waiting.ts';
 
 const GOODBYE_MS = 500;
 /** A server frees a session a moment after it has closed, so a refusal is not final at once. */
@@ -22,7 +22,7 @@ export class Link {
   readonly #stream: Duplex;
   readonly #loss = new AbortController();
   readonly #ended = Promise.withResolvers<void>();
-  /** For each command and each host behind this one, its end. */
+  /** Each resolves when its channel has closed. */
   readonly #commands = new Set<Promise<void>>();
   readonly #forwards = new Set<Promise<void>>();
   #sftp: Promise<SFTPWrapper> | undefined;
@@ -32,7 +32,8 @@ export class Link {
     this.#client = client;
     this.#stream = stream;
     const drop = (): void => this.#drop();
-    const silence = setTimeout(drop, host.aliveSeconds * (host.aliveCount + 1) * 1000);
+    const silentMs = host.aliveSeconds * (host.aliveCount + 1) * 1000;
+    const silence = setTimeout(drop, Math.min(silentMs, LONGEST_TIMER_MS));
     stream.on('data', () => silence.refresh());
     client.on('error', drop).on('end', drop).on('close', drop);
     void this.#ended.promise.then(() => clearTimeout(silence));
@@ -114,19 +115,17 @@ export class Link {
         signal.throwIfAborted();
         const isFull = error instanceof Error && 'reason' in error;
         if (!isFull || idleTries > 2 * FREEING_TRIES) {
-          throw new Error(
-            `${this.host.name} refused to start ${what} (${errorText(error)}). Check its sshd_config.`,
-          );
+          const refusal = `${this.host.name} refused to start ${what} (${errorText(error)}).`;
+          throw new Error(`${refusal} Check its sshd_config.`);
         }
       }
       // The other requests that were sent with this one have been answered by then.
       await sleep(FREEING_MS);
       idleTries = this.#commands.size > 0 ? 0 : idleTries + 1;
-      if (idleTries === FREEING_TRIES && what !== 'SFTP')
-        this.#sftp?.then(
-          (sftp) => sftp.end(),
-          () => {},
-        );
+      // With no command running, it can only be SFTP that holds the last session.
+      if (idleTries === FREEING_TRIES && what !== 'SFTP') {
+        this.#sftp?.then((sftp) => sftp.end()).catch(() => {});
+      }
       if (idleTries === 0) await unlessAborted(Promise.race(this.#commands), signal);
     }
   }

@@ -2,19 +2,18 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { ClientChannel } from 'ssh2';
-import { VIM_MS, VIM_WARNING } from '../../shell/execute.ts';
+import { Countdown } from '../../../waiting.ts';
+import { checkCommand } from '../../shell/limits.ts';
+import { VIM_MS, VIM_WARNING } from '../../shell/unattended.ts';
 import type { RemoteCommand, RemoteExit } from '../connection.ts';
 import { Frame } from './frame.ts';
 import type { Link } from './link.ts';
 import { QUESTION, type Script, scriptFor } from './script.ts';
 import type { SudoDialogue } from './sudo.ts';
-import { Countdown } from '../../../waiting.ts';
 
-/** Linux takes no longer argument. */
-const MAX_COMMAND_BYTES = 131_000;
 /** How long a command gets to die. */
 const DYING_MS = 3000;
-/** The warnings of Vim and sudo come by themselves, so bulk output need not be searched for them. */
+/** The warnings of Vim and sudo come in short chunks, so longer ones are not searched. */
 const SHORT_CHUNK = 4096;
 /** "sudo: 1 incorrect password attempt", which most languages also begin with the number. */
 const SUDO_GAVE_UP = /^sudo(?:: |：)\d+ /m;
@@ -29,10 +28,7 @@ export async function runRemotely(
   command: RemoteCommand,
   sudo?: Sudo,
 ): Promise<RemoteExit> {
-  if (command.command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
-  if (Buffer.byteLength(command.command) > MAX_COMMAND_BYTES) {
-    throw new Error('The command is longer than 131 kB. Write it to a file, and run that.');
-  }
+  checkCommand(command.command);
   const script = scriptFor(command.command, sudo !== undefined);
   const channel = await link.exec(script.line, command.signal);
   return new RemoteRun(link, channel, script, sudo).run(command);
@@ -79,7 +75,8 @@ class RemoteRun {
       this.#clock.start(seconds, () => this.#end('timed-out'));
       onOutput(this.#output);
       this.#channel.on('data', (chunk: Buffer) => this.#frame.write(chunk)).once('close', lose);
-      createInterface({ input: this.#channel.stderr }).on('line', (line) => this.#hear(line));
+      const errors = createInterface({ input: this.#channel.stderr });
+      errors.on('line', (line) => this.#onErrorLine(line));
       return await this.#result.promise;
     } finally {
       signal.removeEventListener('abort', stop);
@@ -107,7 +104,7 @@ class RemoteRun {
     return text.slice(0, end);
   }
 
-  #hear(line: string): void {
+  #onErrorLine(line: string): void {
     const [, process, helper] = QUESTION.exec(line) ?? [];
     if (process && helper) void this.#answer(process, helper);
     else if (line.trim()) this.#complaint = line.slice(0, 500);
@@ -161,11 +158,13 @@ class RemoteRun {
   #notStarted(noise: string): Error {
     const { host, lost } = this.#link;
     if (lost.aborted) return lost.reason;
-    if (this.#cut === 'stopped')
+    if (this.#cut === 'stopped') {
       return new Error(`The command was stopped before it began on ${host.name}.`);
+    }
     const said = `${noise}\n${this.#complaint}`.trim();
     return new Error(
-      `The command did not start on ${host.name}, because the login shell did not run sh. Check the account with ssh.${said && ` The host said: ${said}`}`,
+      `The command did not start on ${host.name}, because the login shell did not run sh. ` +
+        `Check the account with ssh.${said && ` The host said: ${said}`}`,
     );
   }
 }

@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { Duplex } from 'node:stream';
 import { errorText } from '../../../conversation/messages.ts';
+import { atMost } from '../../../waiting.ts';
 import { commandEnvironment } from '../../shell/shell.ts';
 import type { HostSettings } from '../config/settings.ts';
 import type { Link } from './link.ts';
-import { atMost } from '../../../waiting.ts';
 
 const LAST_WORDS_MS = 200;
 
@@ -26,8 +26,17 @@ export async function openRoute(host: HostSettings, jump: Link | undefined): Pro
   } catch (error) {
     const cause = errorText(error).replace('(SSH) Channel open failure: ', '');
     throw new Error(
-      `The jump host ${host.jump?.name} could not reach ${name} at ${hostName}:${port} (${cause}). Check that the host is up, and that the jump host allows forwarding.`,
+      `The jump host ${host.jump?.name} could not reach ${name} at ${hostName}:${port} ` +
+        `(${cause}). Check that the host is up, and that the jump host allows forwarding.`,
     );
+  }
+}
+
+function endGroup(leader: number): void {
+  try {
+    process.kill(-leader);
+  } catch {
+    // It has just ended, or runs as another user and ends with its input.
   }
 }
 
@@ -47,7 +56,7 @@ function startProxy(command: string): Route {
   stream.once('close', () => {
     const isRunning = child.exitCode === null && child.signalCode === null;
     if (onWindows) child.kill();
-    else if (isRunning && child.pid) process.kill(-child.pid);
+    else if (isRunning && child.pid) endGroup(child.pid);
     void atMost(LAST_WORDS_MS, closed).then(() => child.stderr.destroy());
     child.unref();
   });

@@ -1,10 +1,10 @@
 // The shell code around a remote command.
 //
 // The login shell, whatever it is, only gets a fixed line that starts `sh`. That reads the script
-// from its input, so nothing is quoted for fish or csh, and a script that is cut short does not run.
-// Afterwards the input carries sudo's password, and its end means Stop.
+// from its input, so nothing is quoted for fish or csh, and a script that is cut short does not
+// run. Afterwards the input carries sudo's password, and its end means Stop.
 import { randomBytes } from 'node:crypto';
-import { UNATTENDED } from '../../shell/shell.ts';
+import { UNATTENDED } from '../../shell/unattended.ts';
 
 /**
  * Ends the tree of process $1: its descendants, its group and session, and on Linux whatever has
@@ -22,8 +22,8 @@ members() {
     { parent[$1] = $2; if ($1 == root || $3 == root || $4 == root) inside[$1] = 1 }
     END {
       for (up = self; up in parent && !(up in spared); up = parent[up]) spared[up] = 1
-      for (pid in parent)
-        for (up = pid; !(pid in spared) && up in parent && up + 0 > 1 && up != self; up = parent[up])
+      for (pid in parent) if (!(pid in spared))
+        for (up = pid; up in parent && up + 0 > 1 && up != self; up = parent[up])
           if (up in inside) { print pid; break }
     }'
 }
@@ -50,7 +50,10 @@ case $1 in -S* | -n* | -A* | --stdin | --non-interactive) ;; *) set -- -A "$@" ;
 exec "$BELAY_SUDO" "$@"
 `;
 
-/** Tries several places, since one may be full or forbid programs. printf must be no program. */
+/**
+ * Tries several places, since one may be full or forbid programs. printf must be a builtin, or the
+ * password would show in the list of processes.
+ */
 const PREPARE_SUDO = `
 BELAY_SUDO=$(command -v sudo) && [ "$(command -v printf)" = printf ] &&
 for belay_base in "\${XDG_RUNTIME_DIR:-/dev/shm}" "\${TMPDIR:-/tmp}" "$HOME"; do
@@ -73,7 +76,9 @@ const WATCH = `
 belay_tidy() {
   [ -n "$belay_folder" ] || return
   kill $belay_relay
-  for belay_pipe in "$belay_folder"/*.answer; do [ -p "$belay_pipe" ] && echo 1<>"$belay_pipe"; done
+  for belay_pipe in "$belay_folder"/*.answer; do
+    [ -p "$belay_pipe" ] && echo 1<>"$belay_pipe"
+  done
   rm -rf "$belay_folder"
 }
 exec 3<&0
@@ -93,6 +98,8 @@ exec 3<&0
 belay_watcher=$!
 exec 3<&- </dev/null`;
 
+const VARIABLES = Object.entries(UNATTENDED).map(([name, value]) => `${name}=${value}`);
+
 /**
  * The end of the output is marked, since a background job may hold it open. When Belay stops
  * reading, the second `cat` keeps such a job from dying at its next line.
@@ -102,11 +109,11 @@ trap : TERM
 {
   trap : TERM
   (
-    export BELAY_COMMAND=$belay_mark ${Object.entries(UNATTENDED)
-      .map(([name, value]) => `${name}=${value}`)
-      .join(' ')}
-    [ -z "$belay_folder" ] ||
-      export BELAY_SUDO SUDO_ASKPASS="$belay_folder/askpass" DISPLAY="$DISPLAY" PATH="$belay_folder:$PATH"
+    export BELAY_COMMAND=$belay_mark ${VARIABLES.join(' ')}
+    if [ -n "$belay_folder" ]; then
+      export BELAY_SUDO SUDO_ASKPASS="$belay_folder/askpass" DISPLAY="$DISPLAY"
+      export PATH="$belay_folder:$PATH"
+    fi
     command -v bash >/dev/null && exec bash --norc -c -- "$belay_command" 2>&1
     exec sh -c -- "$belay_command" 2>&1
   )

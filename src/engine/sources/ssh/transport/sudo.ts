@@ -1,9 +1,9 @@
 // Which password sudo gets.
 import type { Target } from '../../../conversation/hosts.ts';
+import { atMost } from '../../../waiting.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { hostId } from './authentication.ts';
 import type { Asker, Prompts } from './prompts.ts';
-import { atMost } from '../../../waiting.ts';
 
 /** Sudo's usual number. After the last it gives up, and so never shows that it was wrong. */
 const TRIES = 3;
@@ -12,11 +12,11 @@ const VERDICT_MS = 4000;
 
 interface GroupPassword {
   password?: string;
-  /** A host has taken it. Until then a refusal more likely means a slip than a host that differs. */
+  /** A host has taken it. Until then, a refusal is more likely a typo than a host that differs. */
   proven: boolean;
   /** The last one that was entered was refused. */
-  slipped?: boolean;
-  /** The first host has judged it. The others wait, lest a slip lock an account that they share. */
+  mistyped?: boolean;
+  /** The other hosts wait for the first, so that a typo cannot lock an account that they share. */
   judged?: Promise<void>;
 }
 
@@ -80,9 +80,9 @@ export class SudoDialogue {
   async answer(process: string, asker: Asker): Promise<string | undefined> {
     this.#refuse(process);
     if (this.#failures >= TRIES) return undefined;
-    const isFree = this.#group.proven || this.#endTrial !== undefined;
+    const mustWaitForTrial = !this.#group.proven && this.#endTrial === undefined;
     const password =
-      (isFree ? this.#known() : undefined) ??
+      (mustWaitForTrial ? undefined : this.#known()) ??
       (await this.#prompts.inTurn(asker, async () => {
         await this.#group.judged;
         return this.#known() ?? this.#ask(asker);
@@ -117,7 +117,8 @@ export class SudoDialogue {
     this.#own.refused.add(password);
     this.#failures++;
     if (password === this.#group.password && !this.#group.proven) {
-      Object.assign(this.#group, { password: undefined, slipped: true });
+      this.#group.password = undefined;
+      this.#group.mistyped = true;
     }
     this.#endTrial?.();
     this.#endTrial = undefined;
@@ -130,9 +131,8 @@ export class SudoDialogue {
 
   #known(): string | undefined {
     const { password, refused } = this.#own;
-    const candidates =
-      password === undefined && this.#mayGuess() ? [this.#group.password] : [password];
-    return candidates.find((each) => each !== undefined && !refused.has(each));
+    const likeliest = password ?? (this.#mayGuess() ? this.#group.password : undefined);
+    return likeliest === undefined || refused.has(likeliest) ? undefined : likeliest;
   }
 
   async #ask(asker: Asker): Promise<string | undefined> {
@@ -141,7 +141,7 @@ export class SudoDialogue {
     const subject = isForGroup ? this.#names.group : this.#names.host;
     const isGroupsName = subject === this.#names.group;
     const isAgain = own.refused.size > 0 && (isGroupsName || own.asked);
-    const retry = isAgain || (isForGroup && this.#group.slipped === true);
+    const retry = isAgain || (isForGroup && this.#group.mistyped === true);
     const password = await this.#prompts.secret({ kind: 'sudo', subject, retry }, 'sudo', asker);
     if (password === undefined) return undefined;
     own.password = isForGroup ? undefined : password;
@@ -153,6 +153,7 @@ export class SudoDialogue {
   #beginTrial(password: string): void {
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#endTrial = resolve;
-    Object.assign(this.#group, { password, judged: atMost(VERDICT_MS, promise) });
+    this.#group.password = password;
+    this.#group.judged = atMost(VERDICT_MS, promise);
   }
 }

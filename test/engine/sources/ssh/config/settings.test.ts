@@ -94,12 +94,14 @@ test('tokens, ~ and variables are expanded', () => {
     IdentityAgent $KEYS
     UserKnownHostsFile %d/one ~/two
     ConnectTimeout 1m30s
+    ServerAliveInterval 1d
     ProxyCommand nc %h %p`);
   expect(hostSettings('a')).toMatchObject({
     identityFiles: [join(homedir(), 'k/me@real:23-a-100%'), '/vault/k'],
     agent: '/vault',
     userKnownHosts: [join(homedir(), 'one'), join(homedir(), 'two')],
     connectSeconds: 90,
+    aliveSeconds: 86_400,
     proxyCommand: 'nc real 23',
   });
 });

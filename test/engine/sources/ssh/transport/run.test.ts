@@ -83,8 +83,8 @@ test('an account without a shell is named, and nothing starts', async () => {
 test('a command that cannot arrive whole is refused', async () => {
   const { run } = await connect();
   await expect(run('echo a\0b')).rejects.toThrow('NUL');
-  await expect(run(`: ${'x'.repeat(140_000)}`)).rejects.toThrow('131 kB');
-  expect(await run(`: ${'x'.repeat(130_000)}`)).toEqual({ code: 0, output: '' });
+  await expect(run(`: ${'x'.repeat(140_000)}`)).rejects.toThrow('too long');
+  expect(await run(`: ${'x'.repeat(127_998)}`)).toEqual({ code: 0, output: '' });
 });
 
 test('there is no terminal and no input, and pagers and editors give up', async () => {
@@ -146,6 +146,12 @@ test('a link that goes silent gives "lost", and a quiet command does not', async
   const { host, run } = await connect({ config: QUICK });
   const result = await run('sleep 4; echo awake; sleep 30', { onText: () => host.freeze() });
   expect(result).toEqual({ cut: 'lost', output: 'awake\n' });
+});
+
+test('a ServerAliveCountMax that means "never" does not drop the link at once', async () => {
+  const config = ['ServerAliveInterval 60', 'ServerAliveCountMax 999999'];
+  const { run } = await connect({ config });
+  expect(await run('sleep 0.1; echo done')).toEqual({ code: 0, output: 'done\n' });
 });
 
 test('a connection that died while idle is replaced before the command starts', async () => {
