@@ -1,4 +1,5 @@
 // A task of 500 rounds, each of which reads 2 KB, in a small and in a large window.
+import { subscribe } from 'node:diagnostics_channel';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scriptLongTask } from '../test/rigs/long-task.ts';
@@ -21,6 +22,16 @@ function pausesIn(events) {
 
 const medianOf = (pauses) => median(pauses.map(({ ms }) => ms));
 
+/** The engine's whole share of each round: from a response's head to the next request's last byte. */
+const rounds = [];
+let answeredAt;
+subscribe('http.client.response.finish', () => (answeredAt = performance.now()));
+subscribe('http.client.request.start', ({ request }) => {
+  const sent = () => rounds.push(performance.now() - answeredAt);
+  if (request.writableFinished) sent();
+  else request.once('finish', sent);
+});
+
 for (const contextTokens of [8192, 1_000_000]) {
   const { folder, model, turn, close } = await benchEngine({ contextTokens });
   const reads = Array.from({ length: 500 }, (_, n) => {
@@ -28,11 +39,11 @@ for (const contextTokens of [8192, 1_000_000]) {
     return { text: `On to file ${n}.`, calls: [['read_file', { path: `${n}.txt` }]] };
   });
   scriptLongTask(model, [...reads, { text: 'Done.' }]);
+  rounds.length = 0;
   const pauses = pausesIn(await turn('long', []));
-  const plain = (from, to) => medianOf(pauses.slice(from, to).filter((each) => !each.compaction));
 
-  report(`window of ${contextTokens}: from a reply to the next round, 20 to 60`, plain(20, 60));
-  report('the same, 460 to 500', plain(460, 500));
+  report(`window of ${contextTokens}: a round, 20 to 60`, median(rounds.slice(20, 60)));
+  report('the last 40 of 500', median(rounds.slice(-40)));
   report('JSON.stringify of request 500', await timed(() => JSON.stringify(model.requests.at(-1))));
   const compacted = pauses.filter(({ compaction }) => compaction);
   const kinds = Map.groupBy(compacted, ({ compaction }) =>
