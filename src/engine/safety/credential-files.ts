@@ -1,5 +1,6 @@
 // Which files hold credentials. A pattern matches the end of a path, in any letter case.
-import { anyOf, fold, words } from './path-patterns.ts';
+import { list } from './list.ts';
+import { fold, pathsLike } from './path-patterns.ts';
 
 const CREDENTIALS = {
   environment: `.env .env.* .env-* .env_* *.env .envrc .dev.vars .flaskenv proc/*/environ
@@ -18,14 +19,16 @@ const CREDENTIALS = {
   clusters: `.kube/ kubeconfig kubeconfig.y*ml *.kubeconfig etc/kubernetes/*.conf k3s.yaml rke2.yaml
     server/token server/node-token run/secrets/ run/credentials/ kubernetes.io~secret/`,
   terraform: `*.tfstate *.tfvars *.tfvars.json credentials.tfrc.json`,
-  databases: `.pgpass pgpass.conf .my.cnf .mylogin.cnf mysql/debian.cnf .erlang.cookie wp-config.php`,
+  databases: `.pgpass pgpass.conf .my.cnf .mylogin.cnf mysql/debian.cnf .erlang.cookie
+    wp-config.php`,
   byName: `credentials .credentials credentials.json .credentials.json credentials.y*ml
     credentials.toml credentials.xml credentials.csv credentials.ini credentials.txt .secrets/
     secrets.json secrets.y*ml secrets.toml secrets.ini secrets.txt secrets.properties *.secret
     *.secrets .vault_pass* .vault-pass* .codex/auth.json belay.db belay.db-*`,
   system: `etc/shadow etc/gshadow etc/master.passwd security/opasswd backups/*shadow *htpasswd
     ppp/*-secrets NetworkManager/system-connections/ wpa_supplicant*.conf sasl_passwd *.ovpn`,
-  histories: `.*_history .history .zhistory .histfile fish_history .dbshell ConsoleHost_history.txt`,
+  histories: `.*_history .history .zhistory .histfile fish_history .dbshell
+    ConsoleHost_history.txt`,
   memoryAndDisks: `dev/sd[a-z] dev/sd[a-z][0-9]* dev/[hv]d[a-z] dev/[hv]d[a-z][0-9]* dev/xvd*
     dev/nvme[0-9]* dev/mmcblk* dev/md[0-9]* dev/dm-[0-9]* dev/loop[0-9]* dev/disk[0-9]*
     dev/rdisk[0-9]* dev/disk/by-*/* dev/mapper/* dev/root dev/mem dev/kmem proc/kcore proc/*/mem
@@ -45,7 +48,7 @@ const HARMLESS = {
 };
 
 /** Where most machines have credentials, so that a read of a folder above needs no look. */
-const USUAL_PLACES = words(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/krb5.keytab
+const USUAL_PLACES = list(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/krb5.keytab
   /etc/master.passwd /etc/ssh/ssh_host_rsa_key /etc/ssl/private /proc/1/environ /proc/kcore /dev/sda
   /run/secrets /root/.ssh`);
 
@@ -57,8 +60,8 @@ const TELLTALES: [name: RegExp, secret: RegExp][] = [
 ];
 
 const COPY_ENDING = /(?:\.(?:bak|backup|old|orig|save|gz|\d+)|[~-])$/;
-const credential = anyOf(Object.values(CREDENTIALS).flatMap(words));
-const harmless = anyOf(Object.values(HARMLESS).flatMap(words));
+const credential = pathsLike(...Object.values(CREDENTIALS));
+const harmless = pathsLike(...Object.values(HARMLESS));
 
 /** A folder's path ends in a slash: `credentials/` and `.env/` are ordinary folders. */
 export function isCredential(path: string): boolean {

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Rating } from '../conversation/events.ts';
 import { riskiest } from './levels.ts';
-import { anyOf, hasWildcard, literal, nameMatcher, words } from './path-patterns.ts';
+import { hasWildcard, literal, nameMatcher, pathsLike } from './path-patterns.ts';
 import { isOverlong, rated, rateRead, unknownPath, type Zones } from './paths.ts';
 import type { PathTarget, Surroundings } from './surroundings.ts';
 import { rateAim } from './wide-reads.ts';
@@ -17,12 +17,11 @@ const NO_ZONES: Zones = {
 };
 
 /** Logs, kernel state and service settings, which are taken to hold no credential file. */
-const PLAIN = anyOf(
-  words(`log/ logs/ sys/ proc/net/ proc/pressure/ usr/share/ usr/include/ lib/systemd/ etc/systemd/
-    etc/nginx/ etc/apache2/ etc/httpd/ etc/cron*/ etc/logrotate.d/ etc/rsyslog.d/ etc/sysctl.d/
-    etc/security/limits.d/ etc/pam.d/ etc/apt/sources.list*/ etc/yum.repos.d/ sshd_config.d/`),
-);
-const KEY_FOLDER = anyOf(words('ssl/ tls/ cert*/ keys/ private/ secret*/'));
+const PLAIN = pathsLike(`log/ logs/ sys/ proc/net/ proc/pressure/ usr/share/ usr/include/
+  lib/systemd/ etc/systemd/ etc/nginx/ etc/apache2/ etc/httpd/ etc/cron*/ etc/logrotate.d/
+  etc/rsyslog.d/ etc/sysctl.d/ etc/security/limits.d/ etc/pam.d/ etc/apt/sources.list*/
+  etc/yum.repos.d/ sshd_config.d/`);
+const KEY_FOLDER = pathsLike('ssl/ tls/ cert*/ keys/ private/ secret*/');
 /** Log files anywhere, a file of each process, and the top of /etc, whose secrets are known. */
 const PLAIN_MATCHES = /\.log(\.?\*|\.\*?\.?gz)?$|^\/proc\/[^/]+\/\w+$|^\/etc\/[^/]+$/;
 /** Names that no folder has, so that a deep read of one is a read of a file. */

@@ -1,6 +1,7 @@
 // Shell patterns, as bash reads them by default. Glob libraries give meaning to more characters,
 // and a file that the shell matches and Belay does not would be read unrated.
 import { posix } from 'node:path';
+import { list } from './list.ts';
 
 const TOKEN = /\\.|\*+|\[[!^]?[\w.-]+\]|./gsu;
 /** Each star multiplies the time that a match can take. */
@@ -46,13 +47,13 @@ export function reaches(pattern: string, path: string, deep = false): boolean {
 }
 
 /**
- * Finds any of `patterns` at the end of a folded path. One that ends in a slash is a folder, and is
- * found anywhere in the path. The first group is what was found.
+ * Finds any of the listed patterns at the end of a folded path. One that ends in a slash is a
+ * folder, and is found anywhere in the path. The first group is what was found.
  */
-export function anyOf(patterns: string[]): Pick<RegExp, 'test' | 'exec'> {
+export function pathsLike(...lists: string[]): Pick<RegExp, 'test' | 'exec'> {
   // Made on use, so that the first request does not wait for hundreds of patterns.
   let made: RegExp | undefined;
-  const regex = (): RegExp => (made ??= regexOf(patterns));
+  const regex = (): RegExp => (made ??= regexOf(lists.flatMap(list)));
   return { test: (path) => regex().test(path), exec: (path) => regex().exec(path) };
 }
 
@@ -69,12 +70,7 @@ function patternSource(pattern: string): string {
   return pattern.endsWith('/') ? `${source.slice(0, -1)}(?=/|$)` : `${source}$`;
 }
 
-/** Windows ignores letter case, dots and spaces at the end of a name, and a stream after a colon. */
+/** Drops what Windows ignores: letter case, dots and spaces that end a name, and a `:stream`. */
 export function fold(path: string): string {
   return path.toLowerCase().replace(/(?<![. ])[. ]*(?::[^/]*)?(?=\/|$)/g, '');
-}
-
-/** Lists are written as words, to be read at a glance. */
-export function words(text: string): string[] {
-  return text.trim().split(/\s+/);
 }

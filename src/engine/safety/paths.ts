@@ -26,7 +26,7 @@ const MAX_PATH = 4096;
 const MAX_DEPTH = 128;
 /** These lead somewhere else for each process, and at each moment. */
 const SHIFTING = /^\/(proc\/[^/]+(\/task\/[^/]+)?\/(cwd(\/|$)|fd\/[^/]+\/.)|dev\/fd\/[^/]+\/.)/;
-/** A file that another process has open, such as Belay's store. Which one `$PPID` is, nobody knows. */
+/** A file that some process has open. It could be any file, such as Belay's store. */
 const HELD_OPEN = /^\/proc\/\d+(\/task\/[^/]+)?\/(fd|map_files)\/./;
 /** Bash's own sockets, and shares on Windows. */
 const NETWORK = /^\/(dev\/(tcp|udp))?\/./;

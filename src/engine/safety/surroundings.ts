@@ -19,9 +19,9 @@ export interface Surroundings {
   folders: string[];
   /** Follows links, where that is possible. */
   resolve(path: string): string;
-  /** The paths that a shell pattern stands for. Undefined if they are too many or cannot be seen. */
+  /** The paths that a shell pattern stands for. Undefined if they are too many or out of sight. */
   expand(pattern: string): string[] | undefined;
-  /** A variable's value in a command's environment: '' if unset, undefined if it cannot be known. */
+  /** A variable's value in a command's environment: '' if unset, undefined if unknown. */
   variable(name: string): string | undefined;
   /** For showing a file's contents. Names and sizes are free to list. */
   rateRead(target: PathTarget): Rating;

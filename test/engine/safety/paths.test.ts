@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { words } from '../../../src/engine/safety/path-patterns.ts';
+import { list } from '../../../src/engine/safety/list.ts';
 import { rateRead, rateWrite } from '../../../src/engine/safety/paths.ts';
 
 const ZONES = {
@@ -35,7 +35,7 @@ test.each([
 });
 
 test.each(
-  words(`.env .ENV .env. .env::$DATA .env.production .env.local.bak prod.env .envrc id_rsa id_rsa.old
+  list(`.env .ENV .env. .env::$DATA .env.production .env.local.bak prod.env .envrc id_rsa id_rsa.old
     deploy_ed25519 tls/server.key server.key~ privkey.pem ca-key.pem cert-key.pem 生产.pem a.p12 a.jks
     .ssh/work .ssh/ .aws/config .kube/config .docker/config.json .npmrc .netrc .git-credentials
     credentials credentials.json config/secrets.yml terraform.tfstate.backup prod.tfvars
@@ -49,7 +49,7 @@ test.each(
 });
 
 test.each(
-  words(`.env.example .env.local.example .env.sample example.env .env/ .env/pyvenv.cfg env.ts .env.d.ts
+  list(`.env.example .env.local.example .env.sample example.env .env/ .env/pyvenv.cfg env.ts .env.d.ts
     credentials.ts credentials/ credentials/tls.go secret_test.go secrets.py secrets/README.md
     id_rsa.pub server.crt fullchain.pem ca.pem keyboard.ts keys.json shadow.css history.ts environ
     dev/sdk/ dev/sdk.ts templates/secrets.yaml main.tf package.json Dockerfile config.json`),
@@ -58,7 +58,7 @@ test.each(
 });
 
 test.each(
-  words(`.git/hooks/pre-commit vendor/module/.git .GIT/config .git./config .git::$INDEX_ALLOCATION/a
+  list(`.git/hooks/pre-commit vendor/module/.git .GIT/config .git./config .git::$INDEX_ALLOCATION/a
     .Belay/config.json web/.vscode/tasks.json .belayignore src/.belayignore a.code-workspace .mcp.json
     .cursor/mcp.json .kiro/settings/a.json .bashrc .zshrc .envrc .husky/pre-push bare/HEAD .npmrc`),
 )('%s is guarded', (name) => {

@@ -1,22 +1,22 @@
 // One run of one program: what a rule's own code can ask and report.
 import { ELSEWHERE } from '../elsewhere.ts';
 import { isAbove } from '../levels.ts';
-import type { Finding } from './effects.ts';
+import { list } from '../list.ts';
+import { type Finding, worst } from './effects.ts';
 import {
-  absolute,
   isDisk,
   rateMeasuring,
   rateReading,
   rateSettings,
   rateWiping,
   rateWriting,
-  worst,
 } from './files.ts';
 import type { Flag } from './flags.ts';
-import { list, type Role } from './rule.ts';
+import type { Role } from './rule.ts';
 import { deeper, note, type Place } from './shell/place.ts';
 import { freshScope, type Outcome } from './shell/scope.ts';
 import { escapePattern, isOpen, known, knownButNumbers, type Value } from './shell/values.ts';
+import { absolute } from './targets.ts';
 
 type RateProgram = (words: Value[], place: Place) => Outcome;
 
@@ -105,6 +105,7 @@ export class Call {
     if (value.loose || isOpen(value.text.charAt(0)) || /^-./.test(value.text)) return true;
     if (!/^[*?[]/.test(value.pattern ?? '')) return false;
     const { cwd } = this.place.scope;
+    // A pattern that matches nothing comes back as it is.
     const dashed = cwd && this.place.surroundings.expand(`${escapePattern(cwd)}/-*`);
     return !dashed || dashed.some((path) => !path.endsWith('/-*'));
   }

@@ -1,6 +1,7 @@
 // What a command can do. Each effect is also the code of its reason.
 import type { Rating, RiskLevel } from '../../conversation/events.ts';
 import type { COMMAND_REASONS } from '../../conversation/reasons/commands.ts';
+import { isAbove } from '../levels.ts';
 import { readable } from './shell/values.ts';
 
 const LEVELS = {
@@ -67,6 +68,16 @@ export function levelOf(finding: Finding): RiskLevel {
 
 export function effectOf(finding: Finding): Effect {
   return typeof finding === 'string' ? finding : finding.effect;
+}
+
+export function worst(findings: Finding[]): Finding {
+  let result: Finding = 'only-reads';
+  for (const each of findings) {
+    // Among equals, that a private file is read is what the user would least expect.
+    const isTelling = levelOf(each) === levelOf(result) && effectOf(each) === 'shows-private';
+    if (isTelling || isAbove(levelOf(each), levelOf(result))) result = each;
+  }
+  return result;
 }
 
 export function toRating(finding: Finding, source: string): Rating {

@@ -1,6 +1,7 @@
 // Sorts a program's arguments into flags and operands, as getopt does.
+import { list } from '../list.ts';
 import type { Effect } from './effects.ts';
-import { list, type Role, type Rule } from './rule.ts';
+import type { Role, Rule } from './rule.ts';
 import { after, hasMarks, type Value, withSamples } from './shell/values.ts';
 
 export interface FlagRule {
@@ -92,15 +93,19 @@ export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity
       if (sorted.operands.length > 0) sorted.trailing.push(...taken);
       if (mayBeTaken || isUnlisted) sorted.shielded.push(...taken);
       // A value that is several words runs over into the operands.
-      const spilling = [arg.loose ? [after(arg, 1)] : [], taken.filter(({ many }) => many)].flat();
+      const spilling = taken.filter(({ many }) => many);
+      if (arg.loose) spilling.unshift(after(arg, 1));
       sorted.operands.push(...spilling.map((value) => ({ ...value, many: true })));
       sorted.exposed.push(...spilling);
       mayBeTaken = (isUnlisted && taken.length === 0) || spilling.length > 0;
     } else if (sorted.operands.length < limit) {
       sorted.operands.push(arg);
-      if (hasFlags) sorted.exposed.push(arg);
-      else if (mayBeTaken) sorted.shielded.push(arg);
-      if (hasFlags) mayBeTaken = false;
+      if (hasFlags) {
+        sorted.exposed.push(arg);
+        mayBeTaken = false;
+      } else if (mayBeTaken) {
+        sorted.shielded.push(arg);
+      }
     } else {
       sorted.rest = args.slice(index);
       break;
@@ -113,11 +118,13 @@ export function sortArguments(args: Value[], from: FlagTable[], limit = Infinity
 export function withDashes(args: Value[], table: FlagTable): Value[] {
   const [first, ...rest] = args;
   if (!first || !/^[a-zA-Z]+$/.test(first.text)) return args;
+  let taken = 0;
   const flags = [...first.text].flatMap((letter) => {
     const flag = { text: `-${letter}` };
-    return table.get(flag.text)?.takes ? [flag, ...rest.splice(0, 1)] : [flag];
+    const value = table.get(flag.text)?.takes && rest[taken++];
+    return value ? [flag, value] : [flag];
   });
-  return [...flags, ...rest];
+  return [...flags, ...rest.slice(taken)];
 }
 
 /** Gives the flag its value from the words at `start`, and returns those that it took. */
@@ -171,12 +178,12 @@ function unlisted(name: string, arg: Value): Flag {
  * makes the rating stricter, or where every flag is harmless and no further word is at stake.
  */
 function abbreviated(name: string, value: Value | undefined, from: FlagTable[]): Flag | undefined {
-  const isOpen = allowsAll(from);
+  const takesAny = allowsAll(from);
   for (const table of from) {
     for (const rule of table.values()) {
       if (!rule.name.startsWith(name) || name.length < 3) continue;
-      const unsure = !isOpen || (rule.takes === 'value' && !value);
-      if (isOpen || rule.effect || rule.role) return { ...rule, value, unsure };
+      const unsure = !takesAny || (rule.takes === 'value' && !value);
+      if (takesAny || rule.effect || rule.role) return { ...rule, value, unsure };
     }
   }
   return undefined;

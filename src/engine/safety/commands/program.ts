@@ -1,28 +1,25 @@
 // Rates one program and its arguments by its rule.
+import { list } from '../list.ts';
 import { Call } from './call.ts';
+import { rateDoubts } from './doubts.ts';
 import { type Effect, effectOf, levelOf, QUOTE_LENGTH, toRating } from './effects.ts';
-import { isAway } from './files.ts';
+import { type Arguments, type FlagTable, flagTable, sortArguments, withDashes } from './flags.ts';
 import { guessPastFlag, rateUnknown } from './guesses.ts';
 import { isInProject } from './named-files.ts';
 import { passLines } from './programs/lines.ts';
-import {
-  allowsAll,
-  type Arguments,
-  type FlagRule,
-  type FlagTable,
-  flagTable,
-  sortArguments,
-  withDashes,
-} from './flags.ts';
-import { list, modeRule, type Role, type Rule, ruleFor } from './rule.ts';
+import { modesOf, type Role, type Rule, ruleFor } from './rule.ts';
 import { PROGRAMS } from './rules/index.ts';
 import { type Place, record, spend } from './shell/place.ts';
 import { type Outcome, staying } from './shell/scope.ts';
 import { hasMarks, isOpen, known, type Value } from './shell/values.ts';
+import { isAway } from './targets.ts';
 import type { CommandPart } from './verdict.ts';
 
+/** A bare name, or one in a folder of the system. */
 const SYSTEM_PROGRAM = /^(\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/)?[^/]+$/;
-/** With these, a further word can do or show anything, so no start of the command is allowed. */
+const WITH_VERSION = /^(python|pip|php|php-fpm|ruby|perl|lua)[\d.]+$/;
+const WITH_FILE_SYSTEM = /^(mkfs|fsck|newfs)[._]\w+$/;
+/** With these, a further word can do or show anything, so the command has no stem to allow. */
 const OPEN_ENDED = list(`runs-code hides-code unknown-program unknown-use unknown-flag shows-private
   shows-unchecked`);
 
@@ -35,6 +32,21 @@ export function rateProgram(words: Value[], place: Place): Outcome {
   const part: CommandPart = { level: 'safe', reason: { code: 'runs-nothing' } };
   record(place, part);
 
+  const stem = rateCall(program, call);
+  Object.assign(part, toRating(call.finding, sourceOf(words)));
+  part.words = words.map((word) => (hasMarks(word.text) ? null : word.text));
+  const isOpenEnded = call.wraps || OPEN_ENDED.includes(effectOf(call.finding));
+  if (!isOpenEnded && stem <= words.length) part.stem = stem;
+  if (isAway(place)) part.away = true;
+
+  // A builtin that is given by a path is a program, which cannot change this shell.
+  const outcome = name === program.text ? call.outcome : undefined;
+  return outcome ?? staying(place.scope, call.output);
+}
+
+/** Returns how many leading words say what it does. */
+function rateCall(program: Value, call: Call): number {
+  const { name, args } = call;
   const exact = findRule(name);
   // Some systems ignore case and `.exe`. That can only make a rating stricter.
   const rule = exact ?? findRule(name.toLowerCase().replace(/\.exe$/, ''));
@@ -42,17 +54,9 @@ export function rateProgram(words: Value[], place: Place): Outcome {
   else if (!SYSTEM_PROGRAM.test(program.text)) call.does('runs-code');
   else if (!exact) rateUnknown('unknown-program', call, rule ? [] : args);
   else if (/[$`]/.test(program.source ?? '')) call.does('unknown-word');
-  const spelled = rule?.bareFlags ? withDashes(args, flagTable(rule)) : args;
-  const stem = rule && !isAbout(rule, call) ? 1 + apply(rule, call, spelled, [], rule) : 1;
-  // A builtin that is given by a path is a program, which cannot change this shell.
-  const outcome = name === program.text ? call.outcome : undefined;
-
-  Object.assign(part, toRating(call.finding, sourceOf(words)));
-  part.words = words.map((word) => (hasMarks(word.text) ? null : word.text));
-  if (!call.wraps && !OPEN_ENDED.includes(effectOf(call.finding)) && stem <= words.length)
-    part.stem = stem;
-  if (isAway(place)) part.away = true;
-  return outcome ?? staying(place.scope, call.output);
+  if (!rule || asksAboutItself(rule, call)) return 1;
+  const spelled = rule.bareFlags ? withDashes(args, flagTable(rule)) : args;
+  return 1 + apply(rule, call, spelled, [], rule);
 }
 
 export function isKnownProgram(name: string): boolean {
@@ -61,18 +65,22 @@ export function isKnownProgram(name: string): boolean {
 
 /** `python3.12` and `mkfs.ext4` go by the rules of `python` and `mkfs`. */
 function findRule(name: string): Rule | undefined {
-  const family = /^(python|pip|php|php-fpm|ruby|perl|lua)[\d.]+$|^(mkfs|fsck|newfs)[._]\w+$/.exec(
-    name,
-  );
-  return ruleFor(PROGRAMS, family?.[1] ?? family?.[2] ?? name);
+  const family = WITH_VERSION.exec(name) ?? WITH_FILE_SYSTEM.exec(name);
+  return ruleFor(PROGRAMS, family?.[1] ?? name);
 }
 
-function isAbout({ about = '--version --help', obeys }: Rule, { args, place }: Call): boolean {
+/** It only prints its version or its help. */
+function asksAboutItself(rule: Rule, { args, place }: Call): boolean {
+  const { about = '--version --help', obeys } = rule;
   const asks = args.length === 1 && list(about).includes(known(args[0]) ?? '');
   return asks && !(obeys && isInProject(obeys, place));
 }
 
-/** Returns how many of the arguments say what the program does. */
+/**
+ * Rates `args` by `rule`, which is the program's own (`root`) or that of a mode or a subcommand.
+ * `shared` are the flags that it inherits. Returns how many of the arguments say what the program
+ * does, or Infinity if any further one could change that.
+ */
 function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root: Rule): number {
   if (rule.parse) {
     rule.parse(call, args);
@@ -91,10 +99,7 @@ function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root:
   call.operands = sorted.operands;
   call.trailing = sorted.trailing;
   if (rule.does && !subcommand) call.does(rule.does);
-  rateFlags(sorted, call);
-  rateOperands(sorted.operands, rule.operands ?? ['text'], call);
-  if (rule.operands?.at(-1) === 'read') call.use('read', ...sorted.trailing);
-  for (const [pattern, effect] of rule.words ?? []) rateWords(pattern, effect, call);
+  rateArguments(rule, sorted, call);
   if (!rule.does || subcommand) rateDoubts(rule, sorted, tables, call);
   rule.check?.(call);
   if (next && sorted.flags.at(-1)?.unlisted && mayBeValue(rule, next)) guessPastFlag(call, next);
@@ -111,12 +116,16 @@ function apply(rule: Rule, call: Call, args: Value[], shared: FlagTable[], root:
   }
   if (rule.launch) rule.launch(call, sorted.rest);
   else if (rule.wraps !== undefined) call.output = call.run(sorted.rest)?.output;
-  if (rule.prints && call.hasOnly(rule.prints[1] ?? '')) call.output = rule.prints[0];
-  if (rule.output) call.output = rule.output(call);
-  if (rule.passes !== undefined && call.operands.length === 0) passLines(call, rule.passes);
+  predictOutput(rule, call);
   if (call.finding === 'connects' && rule === root) return Infinity;
   const named = rule.named ? sorted.operands[rule.named - 1] : undefined;
   return named ? args.indexOf(named) + 1 : 0;
+}
+
+function predictOutput({ prints, output, passes }: Rule, call: Call): void {
+  if (prints && call.hasOnly(prints[1] ?? '')) call.output = prints[0];
+  if (output) call.output = output(call);
+  if (passes !== undefined && call.operands.length === 0) passLines(call, passes);
 }
 
 function findSubcommand({ subcommands = {}, anyCase }: Rule, word: Value): Rule | undefined {
@@ -125,25 +134,31 @@ function findSubcommand({ subcommands = {}, anyCase }: Rule, word: Value): Rule 
   return ruleFor(subcommands, anyCase ? name.toLowerCase() : name) ?? ruleFor(subcommands, '*');
 }
 
-/** Whether a word in the place of a subcommand or a command is none that is known. */
+/** A word that is no known subcommand or command may be the value of the flag before it. */
 function mayBeValue({ subcommands, wraps, does }: Rule, { text }: Value): boolean {
   return subcommands ? !ruleFor(subcommands, text) : wraps === 0 && !does && !isKnownProgram(text);
 }
 
 function findMode(
-  { modes = {} }: Rule,
+  rule: Rule,
   args: Value[],
   shared: FlagTable[],
   limit?: number,
 ): Rule | undefined {
-  for (const [names, rule] of Object.entries(modes)) {
-    const mode = modeRule(names, rule);
+  for (const { selectors, rule: mode } of modesOf(rule)) {
     const table = flagTable(mode);
     const { flags } = sortArguments(args, [table, ...shared], limit);
     const fits = table.has('*') || flags.every((flag) => !flag.unlisted);
-    if (fits && flags.some((flag) => list(names).includes(flag.name))) return mode;
+    if (fits && flags.some((flag) => selectors.includes(flag.name))) return mode;
   }
   return undefined;
+}
+
+function rateArguments(rule: Rule, sorted: Arguments, call: Call): void {
+  rateFlags(sorted, call);
+  rateOperands(sorted.operands, rule.operands ?? ['text'], call);
+  if (rule.operands?.at(-1) === 'read') call.use('read', ...sorted.trailing);
+  for (const [pattern, effect] of rule.words ?? []) rateWords(pattern, effect, call);
 }
 
 function rateFlags({ flags }: Arguments, call: Call): void {
@@ -172,35 +187,6 @@ function rateWords(pattern: RegExp, effect: Effect, call: Call): void {
     if (pattern.test(text)) call.does(effect);
     else if (isOpen(text) && levelOf(call.finding) === 'safe') call.does('unknown-word');
   }
-}
-
-/** What keeps a program that only reads from being proven to. */
-function rateDoubts(rule: Rule, sorted: Arguments, tables: FlagTable[], call: Call): void {
-  const hasCommand = rule.subcommands !== undefined || rule.wraps !== undefined;
-  // In front of a command, an unlisted flag could take the command's name as its value.
-  const takesAny = allowsAll(tables) && !hasCommand;
-  if (takesAny && isIndifferent(rule, tables)) return;
-
-  if (sorted.flags.some((flag) => flag.unsure || (flag.unlisted && !takesAny))) {
-    call.does('unknown-flag');
-  }
-  // Where no flag has an effect, a file's name that is taken for one adds little to reading it.
-  const isMild = takesAny && !tables.some((table) => hasFlag(table, (flag) => flag.effect));
-  const doubtful = isMild
-    ? sorted.exposed.filter((value) => !value.found && value.pattern === undefined)
-    : [...sorted.exposed, ...sorted.shielded];
-  const mayShift = hasCommand && sorted.operands.some((each) => each.many);
-  if (mayShift || doubtful.some((value) => call.mayBeFlag(value))) call.does('unknown-word');
-}
-
-function hasFlag(table: FlagTable, test: (flag: FlagRule) => unknown): boolean {
-  return [...table.values()].some(test);
-}
-
-/** No word can make it do more than read what is free to list. */
-function isIndifferent(rule: Rule, tables: FlagTable[]): boolean {
-  const matters = (table: FlagTable): boolean => hasFlag(table, (flag) => flag.effect ?? flag.role);
-  return !rule.operands && !rule.words && !rule.check && !tables.some(matters);
 }
 
 function sourceOf(words: Value[]): string {

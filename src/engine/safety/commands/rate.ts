@@ -9,7 +9,7 @@ import { walkScript } from './shell/walk.ts';
 import type { CommandPart, CommandVerdict } from './verdict.ts';
 
 /** As much as Linux lets one argument have. */
-export const MAX_LENGTH = 131_072;
+const MAX_LENGTH = 131_072;
 
 export function rateCommand(
   command: string,

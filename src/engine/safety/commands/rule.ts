@@ -1,4 +1,5 @@
 // The vocabulary that the rules are written in. What a rule does not allow, asks.
+import { list } from '../list.ts';
 import type { Call } from './call.ts';
 import type { Effect } from './effects.ts';
 import type { Value } from './shell/values.ts';
@@ -27,7 +28,7 @@ export interface Rule {
   /**
    * The harmless flags, with spaces between. `-n=` takes a value, and `-f=read` gives the value a
    * role. `--arg==` takes two, and `-I?` one within the same word. `-#` is a number, as in `-20`.
-   * `*` allows all others, and is for programs whose flags that write, run or connect are all in `when`.
+   * `*` allows all others: use it only if `when` has every flag that writes, runs or connects.
    */
   flags?: string;
   /** Its flags are whole words, as in `-noout`, and never bundled. */
@@ -46,7 +47,7 @@ export interface Rule {
   anyCase?: boolean;
   /** The subcommands take its flags too. */
   shares?: boolean;
-  /** Flags that turn it into something else, as `-l` does `crontab`. All flags must fit the mode. */
+  /** Flags that make it another program, as in `crontab -l`. All flags must fit the mode. */
   modes?: Record<string, Rule>;
   /** After this many operands comes a command, which it runs. */
   wraps?: number;
@@ -74,7 +75,7 @@ export interface Rule {
 
 /**
  * By names, with spaces between. An effect alone is a rule too: it holds whatever the arguments
- * are, so 'only-reads' is for a program that no argument can make write, run, connect or show a file.
+ * are. So use 'only-reads' only if no argument can make it write, run, connect or show a file.
  */
 export type Rules = Record<string, Rule | Effect>;
 
@@ -84,7 +85,7 @@ export function ruleFor(rules: Rules, name: string): Rule | undefined {
   return indexOf(rules).get(name);
 }
 
-export function indexOf(rules: Rules): Map<string, Rule> {
+function indexOf(rules: Rules): Map<string, Rule> {
   let index = indexes.get(rules);
   if (!index) {
     index = new Map();
@@ -97,19 +98,27 @@ export function indexOf(rules: Rules): Map<string, Rule> {
   return index;
 }
 
-const modes = new WeakMap<Rule, Rule>();
+export interface Mode {
+  /** The flags that select it. */
+  selectors: string[];
+  /** It allows those too. */
+  rule: Rule;
+}
 
-/** A mode's rule, which also allows the flags that select it. */
-export function modeRule(names: string, rule: Rule): Rule {
-  const mode = modes.get(rule) ?? { ...rule, flags: `${names} ${rule.flags ?? ''}` };
-  modes.set(rule, mode);
-  return mode;
+const modeLists = new WeakMap<Rule, Mode[]>();
+
+export function modesOf(program: Rule): Mode[] {
+  let modes = modeLists.get(program);
+  if (!modes) {
+    modes = Object.entries(program.modes ?? {}).map(([flags, rule]) => ({
+      selectors: list(flags),
+      rule: { ...rule, flags: `${flags} ${rule.flags ?? ''}` },
+    }));
+    modeLists.set(program, modes);
+  }
+  return modes;
 }
 
 function plainRule(effect: Effect): Rule {
   return effect === 'only-reads' ? { flags: '*' } : { does: effect };
-}
-
-export function list(words: string): string[] {
-  return words.match(/\S+/g) ?? [];
 }

@@ -2,7 +2,7 @@
 import type { Rating } from '../../conversation/events.ts';
 import { telltaleOf } from '../../safety/credential-files.ts';
 import { isAbove, riskiest } from '../../safety/levels.ts';
-import { words } from '../../safety/path-patterns.ts';
+import { list } from '../../safety/list.ts';
 import type { Names } from '../../safety/paths.ts';
 import { forwardSlashes, fromShell, type Lister, statOf } from './disk-view.ts';
 import { IGNORE_FILE } from './hidden.ts';
@@ -10,7 +10,7 @@ import { linkTrail } from './real-path.ts';
 
 /** Published packages and what tools make of the sources: vast, and none of the user's secrets. */
 const NOT_ENTERED = new Set(
-  words(`node_modules bower_components .pnpm-store .venv venv site-packages __pycache__ .tox
+  list(`node_modules bower_components .pnpm-store .venv venv site-packages __pycache__ .tox
     .mypy_cache .git .hg .svn`),
 );
 
@@ -29,7 +29,7 @@ export function namesOf(path: string): Names {
 }
 
 /** Follows links, as `grep -R` does. Stops at the first file that is rated high. */
-export function survey(top: Names, rate: (names: Names) => Rating, list: Lister): Survey {
+export function survey(top: Names, rate: (names: Names) => Rating, entriesOf: Lister): Survey {
   const stamps = new Map(ignoreFilesAbove(top).map((path) => [path, changedAt(path)]));
   let rating = rate(top);
   const folders = [top];
@@ -38,7 +38,7 @@ export function survey(top: Names, rate: (names: Names) => Rating, list: Lister)
     const real = names.at(-1) ?? '';
     if (stamps.has(real) || NOT_ENTERED.has(real.split('/').at(-2) ?? '')) continue;
     stamps.set(real, changedAt(real));
-    const entries = list(real);
+    const entries = entriesOf(real);
     if (!entries) return { rating, complete: false, stamps };
     for (const entry of entries) {
       const path = real + entry.name;

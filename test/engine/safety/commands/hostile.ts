@@ -26,4 +26,11 @@ export const LARGE = {
   'a long awk program': `awk '{${filled('print $1/2;')}}'`,
   'a long find expression': `find . ${filled('-name a -o ')}-print`,
   'a long query': `psql -c 'select ${filled('count(1),')}1'`,
+  'a query of blank lines': `psql -c 'select${filled('\n')}1'`,
+  'a brace that is not closed': `echo {${filled(',')}`,
+  'a jq string that is not closed': `jq '"${filled('\\"')}'`,
+  'a long name of a host': `ss ${filled('a.aa')}/`,
+  'a long name of a repository': `gh pr view ${filled('@')}`,
+  'a long name of a variable': `echo $${filled('mongo')}`,
+  'a long gap in what xargs reads': `echo 'a${filled(' ')}b' | xargs -I{} ls {}`,
 };

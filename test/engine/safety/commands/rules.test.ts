@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { levelOf } from '../../../../src/engine/safety/commands/effects.ts';
 import { flagTable } from '../../../../src/engine/safety/commands/flags.ts';
-import { list } from '../../../../src/engine/safety/commands/rule.ts';
+import { list } from '../../../../src/engine/safety/list.ts';
 import { FAMILIES } from '../../../../src/engine/safety/commands/rules/index.ts';
 import { CASES } from './cases.ts';
 import { project, rateElsewhere } from './rig.ts';

@@ -1,11 +1,16 @@
 // Reads an awk program far enough to know that it only prints.
+import { anyOf } from '../../../regexps.ts';
 import type { Call } from '../call.ts';
 import type { Effect } from '../effects.ts';
 import { knownButNumbers } from '../shell/values.ts';
 import { rateCode } from './interpreters.ts';
 
-const TOKEN = /(?:[ \t\r]|\\\n|#[^\n]*)+|"(?:\\.|[^"\\\n])*"|[\w.]+|\|\||\+\+|--|>=|[^"]/sy;
-const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|(?!\[:)[^\]\\\n])*\]|[^/\\[\n])*\//y;
+const GAP = /(?:[ \t\r]|\\\n|#[^\n]*)+/;
+const STRING = /"(?:\\.|[^"\\\n])*"/;
+const TOKEN = anyOf([GAP, STRING, /[\w.]+/, /\|\||\+\+|--|>=/, /[^"]/], 'sy');
+/** A slash between brackets does not end a pattern. */
+const BRACKETS = /\[\^?\]?(?:\[:\w+:\]|\\.|(?!\[:)[^\]\\\n])*\]/;
+const REGEX = new RegExp(`/(?:${anyOf([/\\./, BRACKETS, /[^/\\[\n]/]).source})*/`, 'y');
 const KEYWORD = /^(print|printf|return|case|in|else|do|exit)$/;
 /** After these, versions differ on whether a slash divides or begins a pattern. */
 const UNCLEAR = /^(\+\+|--|length|getline|\$|condition\))$/;
@@ -30,6 +35,7 @@ function isOperand(token = ''): boolean {
   return /^([\w."\])]|\/.)/.test(token) && !KEYWORD.test(token);
 }
 
+/** Undefined if it cannot be read for sure. The bracket that ends a condition is `condition)`. */
 function tokensOf(text: string): string[] | undefined {
   const tokens: string[] = [];
   const opened: (string | undefined)[] = [];
@@ -49,13 +55,15 @@ function tokensOf(text: string): string[] | undefined {
 }
 
 function effectOf(tokens: string[]): Effect {
-  // A number ends where a name begins, so `1system` is two tokens to awk.
   const has = (pattern: RegExp): boolean => tokens.some((token) => pattern.test(token));
+  // A number ends where a name begins, so `1system` is two tokens to awk.
   if (has(/^([|@]|(\d[\w.]*|\.[\w.]*)?system)$/)) return 'hides-code';
   if (has(/^[\w.]*(ENVIRON|SYMTAB)$/)) return 'reads-secrets';
-  if (has(/^[\w.]*(ARGV|ARGC|extension)$/) || redirects(tokens, /getline$/, '<'))
-    return 'unknown-file';
-  return redirects(tokens, /printf?$/, '>') ? 'unknown-file' : 'only-reads';
+  const opensFiles =
+    has(/^[\w.]*(ARGV|ARGC|extension)$/) ||
+    redirects(tokens, /getline$/, '<') ||
+    redirects(tokens, /printf?$/, '>');
+  return opensFiles ? 'unknown-file' : 'only-reads';
 }
 
 /** Whether a statement that has `word` goes on to `sign`, outside brackets. */

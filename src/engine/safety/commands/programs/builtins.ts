@@ -1,12 +1,14 @@
 // The builtins that change the shell itself.
 import { posix } from 'node:path';
 import type { Call } from '../call.ts';
-import { foldersOf } from '../files.ts';
 import { forgetting, type Scope, staying, union } from '../shell/scope.ts';
 import { after, isOpen, known, UNKNOWN, UNSET, type Value } from '../shell/values.ts';
 import { assign, isSecretName, isVariableName, lookUp } from '../shell/variables.ts';
+import { foldersOf } from '../targets.ts';
 
 const DECLARED = /^([A-Za-z_]\w*)(=|$)/;
+/** As in `set -eu -o pipefail`, with a space after each word. A lone `-o` lists the options. */
+const PLAIN_OPTIONS = /^([-+][euxvE]+ |[-+][euxvE]*o (pipefail|errexit|nounset|xtrace) )+$|^-o $/;
 
 export function changeFolder(call: Call): void {
   const { place } = call;
@@ -95,9 +97,8 @@ export function printf(call: Call): void {
 
 export function set(call: Call, args: Value[]): void {
   const options = args.map((arg) => `${known(arg)} `).join('');
-  const isPlain = /^([-+][euxvE]+ |[-+][euxvE]*o (pipefail|errexit|nounset|xtrace) )+$|^-o $/;
   if (args.length === 0) call.does('reads-secrets');
-  else if (!isPlain.test(options)) call.does('changes-shell');
+  else if (!PLAIN_OPTIONS.test(options)) call.does('changes-shell');
 }
 
 export function exit(call: Call): void {

@@ -1,7 +1,8 @@
 // Programs that copy, move, delete or overwrite.
 import { posix } from 'node:path';
 import type { Call } from '../call.ts';
-import { rateWriting, reachOf } from '../files.ts';
+import { rateWriting } from '../files.ts';
+import { reachOf } from '../reach.ts';
 import { join } from '../shell/fields.ts';
 import { after, HERE, isOpen, known, type Value } from '../shell/values.ts';
 
@@ -61,7 +62,9 @@ export function rsync(call: Call): void {
 
 /** `chmod`, `chown` and their like. */
 export function changeAccess(call: Call): void {
-  const hasSetting = !call.mentions(/^(--reference|-[rwx]+$)/) || call.name !== 'chmod';
+  // The first operand is the mode or the owner, unless a flag gives that, as in `chmod -x`.
+  const isModeFlag = call.name === 'chmod' && call.mentions(/^-[rwx]+$/);
+  const hasSetting = !isModeFlag && !call.mentions(/^--reference/);
   for (const file of call.operands.slice(hasSetting ? 1 : 0)) {
     const reach = call.has('-R --recursive') || file.found ? reachOf(file, call.place) : undefined;
     if (reach === 'root') call.does('wrecks-access');
@@ -120,18 +123,4 @@ export function unzip(call: Call, words: Value[]): void {
 
 export function shred(call: Call): void {
   call.use('wipe', ...call.operands.filter((file) => file.found));
-}
-
-export function sendsDelete(call: Call): void {
-  const methods = call.values('-X --request --method');
-  if (methods.some(({ text }) => /^delete$/i.test(text))) call.does('deletes');
-}
-
-/** `@file` sends a file, and a `file:` address shows one. */
-export function curl(call: Call): void {
-  sendsDelete(call);
-  for (const arg of call.args) {
-    const path = /(?:^(?:-\w)?|=)[@<]([^;]+)|^file:\/*(\/.*)/i.exec(arg.text);
-    if (path) call.use('read', { text: path[1] ?? path[2] ?? '' });
-  }
 }

@@ -23,11 +23,10 @@ export function inspect(call: Call): void {
 
 /** `docker cp` and `kubectl cp`, where a name with a colon is in the container. */
 export function copyAcross(call: Call): void {
-  const [source, target] = call.operands.map((file) =>
-    file.text.includes(':') ? undefined : file,
-  );
-  if (source) call.use('search', source);
-  call.use(target ? 'write' : 'controls-services', ...call.operands.slice(1));
+  const isHere = (file?: Value): file is Value => file !== undefined && !file.text.includes(':');
+  const [source, ...targets] = call.operands;
+  if (isHere(source)) call.use('search', source);
+  call.use(isHere(targets[0]) ? 'write' : 'controls-services', ...targets);
 }
 
 /** Without a `--` in front of the command, kubectl takes the command's flags for its own. */
@@ -40,8 +39,8 @@ export function execInPod(call: Call, command: Value[]): void {
 export function showResources(call: Call): void {
   const [first] = call.operands;
   const kinds = call.operands.filter((each) => each === first || each.text.includes('/'));
-  if (first?.pattern !== undefined || kinds.some(({ text }) => isOpen(text)))
-    call.does('unknown-word');
+  const mayBeAnyKind = first?.pattern !== undefined || kinds.some(({ text }) => isOpen(text));
+  if (mayBeAnyKind) call.does('unknown-word');
   if (kinds.some(({ text }) => /(^|,)secrets?($|[,./])/i.test(text))) call.does('reads-secrets');
   if (!call.values('--raw').every(({ text }) => HEALTH.test(text))) call.does('reads-secrets');
   // A template that comes from a file is printed with all its text.

@@ -1,20 +1,28 @@
 // `find`, whose arguments are an expression.
+import { anyOf } from '../../../regexps.ts';
+import { list } from '../../list.ts';
 import type { Call } from '../call.ts';
-import { filesUnder, rateWiping } from '../files.ts';
-import { list } from '../rule.ts';
+import { rateWiping } from '../files.ts';
 import { type Found, HERE, isOpen, known, type Value } from '../shell/values.ts';
+import { filesUnder } from '../targets.ts';
 import { substitute } from './wrappers.ts';
 
 const OPERATORS = list('( ) ! , -not -a -and -o -or');
-/** These leave out nothing, or nothing that would save a machine. */
+/** They take no value, and leave out no file. */
 const OPTIONS = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
-  -true -print -print0 -mindepth`);
-const PLAIN = list(`-depth -d -xdev -mount -noleaf -daystart -follow -ignore_readdir_race -nowarn
-  -true -false -empty -executable -readable -writable -nouser -nogroup -prune -quit -print -print0 -ls`);
-const WITH_VALUE =
-  /^-(i?(l?name|path|wholename|regex)|regextype|x?type|(max|min)depth|[acmB](min|time)|[ac]?newer([aBcm][aBcmt])?|size|perm|user|group|[ug]id|inum|links|samefile|fstype|used|context|printf)$/;
-const MATCHES_ALL = /^(-i?name \*|-type [fd])$/;
+  -true -print -print0`);
+/** The other harmless terms without a value. */
+const PLAIN = list(`-false -empty -executable -readable -writable -nouser -nogroup -prune -quit
+  -ls`);
+const WITH_VALUE = anyOf([
+  /^-(i?(l?name|path|wholename|regex)|regextype|x?type|(max|min)depth)$/,
+  /^-([acmB](min|time)|[ac]?newer([aBcm][aBcmt])?|used)$/,
+  /^-(size|perm|user|group|[ug]id|inum|links|samefile|fstype|context|printf)$/,
+]);
+/** Tests that leave out nothing that would save a machine. */
+const MATCHES_ALL = /^(-i?name \*|-type [fd]|-mindepth .*)$/s;
 const RUNS = /^-(exec|ok)(dir)?$/;
+const WRITES = /^-f(print[0f]?|ls)$/;
 
 /** An expression in short: n tests the name, a acts, o is "or", and t is any other test. */
 const LETTERS: [names: RegExp, letter: string][] = [
@@ -26,6 +34,10 @@ const LETTERS: [names: RegExp, letter: string][] = [
   [/^\)$/, ')'],
   [/^,$/, ','],
 ];
+/** `( -name a -o -name b )` still tests the name. */
+const ANY_OF_NAMES = /\(n(on)*\)/g;
+/** A test that is negated, or grouped with another kind, says nothing of the name. */
+const OTHER_TEST = /![nt]|\([nto]*t[nto]*\)/g;
 const MAX_TERMS = 200;
 
 interface Term {
@@ -45,8 +57,8 @@ export function find(call: Call, args: Value[]): void {
   const terms = readTerms(words.slice(roots.length), call);
   const files = filesUnder(roots.length > 0 ? roots : [HERE], call.place, filterOf(terms));
   for (const term of terms) rateTerm(term, files, call);
-  if (!terms.some(({ name }) => /^-(ls|printf)$/.test(name) || RUNS.test(name)))
-    call.output = files;
+  const printsMore = terms.some(({ name }) => /^-(ls|printf)$/.test(name) || RUNS.test(name));
+  if (!printsMore) call.output = files;
 }
 
 function readTerms(words: Value[], call: Call): Term[] {
@@ -62,7 +74,7 @@ function readTerms(words: Value[], call: Call): Term[] {
         isBatch: words[index++]?.text === '+',
       });
     } else {
-      if (WITH_VALUE.test(name) || /^-f(print[0f]?|ls)$/.test(name)) index++;
+      if (WITH_VALUE.test(name) || WRITES.test(name)) index++;
       terms.push({ name, values: words.slice(start, index) });
     }
   }
@@ -109,16 +121,13 @@ function isLimitedToNames(terms: Term[]): boolean {
     .join('');
   for (let before = ''; before !== shape && shape.length < MAX_TERMS;) {
     before = shape;
-    shape = shape.replace(/\(n(on)*\)/g, 'n').replace(/![nt]|\([nto]*t[nto]*\)/g, 't');
+    shape = shape.replace(ANY_OF_NAMES, 'n').replace(OTHER_TEST, 't');
   }
-  const acts = (branch: string): boolean => branch.includes('a') || !shape.includes('a');
-  return (
-    !/[(),!]/.test(shape) &&
-    shape
-      .split('o')
-      .filter(acts)
-      .every((branch) => /^t*n/.test(branch))
-  );
+  if (/[(),!]/.test(shape)) return false;
+  const branches = shape.split('o');
+  // With no action at all, each branch prints.
+  const acting = shape.includes('a') ? branches.filter((each) => each.includes('a')) : branches;
+  return acting.every((branch) => /^t*n/.test(branch));
 }
 
 function rateTerm({ name, values, isBatch }: Term, files: Value, call: Call): void {
@@ -129,9 +138,9 @@ function rateTerm({ name, values, isBatch }: Term, files: Value, call: Call): vo
     const command = substitute(values, '{}', files);
     const last = command.at(-1);
     call.run(isBatch && last ? command.with(-1, { ...last, many: true }) : command, { scope });
-  } else if (/^-f(print[0f]?|ls)$/.test(name)) {
+  } else if (WRITES.test(name)) {
     call.use('write', ...values);
-  } else if (!WITH_VALUE.test(name) && !PLAIN.includes(name) && !OPERATORS.includes(name)) {
+  } else if (!WITH_VALUE.test(name) && ![...OPTIONS, ...PLAIN, ...OPERATORS].includes(name)) {
     call.does('unknown-flag');
   }
 }

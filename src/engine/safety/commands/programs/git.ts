@@ -1,8 +1,8 @@
 // What git's flags alone do not tell.
 import { posix } from 'node:path';
+import { anyOf } from '../../../regexps.ts';
 import { below } from '../../paths.ts';
 import type { Call } from '../call.ts';
-import { foldersOf } from '../files.ts';
 import { matches, upFrom } from '../named-files.ts';
 import {
   A_NAME,
@@ -14,16 +14,24 @@ import {
   PATH,
   type Value,
 } from '../shell/values.ts';
+import { foldersOf } from '../targets.ts';
 import { filesHere } from './lines.ts';
 
 /** Settings that change only how things are shown. */
-const DISPLAY =
-  /^(color\.[\w.]+=\w+|core\.(quotepath|abbrev)=\w+|(core\.pager|pager\.\w+)=(cat|false)?|log\.(date|decorate)=[\w-]+|diff\.(renames|noprefix|algorithm|context)=\w+)$/i;
+const DISPLAY = anyOf(
+  [
+    /^(color\.[\w.]+|core\.(quotepath|abbrev))=\w+$/,
+    /^(core\.pager|pager\.\w+)=(cat|false)?$/,
+    /^log\.(date|decorate)=[\w-]+$/,
+    /^diff\.(renames|noprefix|algorithm|context)=\w+$/,
+  ],
+  'i',
+);
 
 export function gitOptions(call: Call): void {
-  if (!call.values('-c').every((setting) => DISPLAY.test(known(setting) ?? '')))
-    call.does('runs-code');
-  if (call.values('-c').some(({ text }) => /^alias\./i.test(text))) call.does('hides-code');
+  const settings = call.values('-c');
+  if (!settings.every((setting) => DISPLAY.test(known(setting) ?? ''))) call.does('runs-code');
+  if (settings.some(({ text }) => /^alias\./i.test(text))) call.does('hides-code');
   const moves = call.values('-C');
   const last = moves.pop() ?? HERE;
   for (const folder of moves) call.enter(folder);
@@ -42,7 +50,10 @@ function isInBareRepository(folder: string, call: Call): boolean {
   return upFrom(real).some((each) => isInner(each) && holds(each, 'HEA[D]', call) !== false);
 }
 
-/** Undefined if that cannot be seen. */
+/**
+ * Undefined if that cannot be seen. Only a pattern is looked for on the disk, so a plain name must
+ * be written as one, as in `HEA[D]`.
+ */
 function holds(folder: string, pattern: string, { place }: Call): boolean | undefined {
   return matches(`${escapePattern(folder)}/${pattern}`, place.surroundings)?.some(Boolean);
 }
@@ -50,19 +61,25 @@ function holds(folder: string, pattern: string, { place }: Call): boolean | unde
 /** For commands that show what files hold, now or in a commit. */
 export function showsContents(call: Call): void {
   if (call.place.scope.cwd !== undefined) call.use('read', HERE);
-  const ranges = call.values('-L');
-  for (const operand of [...call.operands, ...ranges]) {
-    const file = operand.pattern ? operand : after(operand, operand.text.lastIndexOf(':') + 1);
-    const path = known(file)?.replace(/^\(.*?\)/, '');
-    // Given a folder outside the repository, `git diff` compares all that is in it.
-    const isOutside = call.has('--no-index --untracked') || /^(\/|\.\.(\/|$))/.test(file.text);
+  const readsAnyFile = call.has('--no-index --untracked');
+  for (const operand of [...call.operands, ...call.values('-L')]) {
     if (operand.found) call.use('read', operand);
-    else if (/^[^/]*$/.test(file.text) && file.text.includes(A_NAME.text)) continue;
-    else call.use(isOutside ? 'search' : 'read', path === undefined ? file : asPattern(path));
+    else showsPath(call, operand, readsAnyFile);
   }
   if (call.has('--name-only') && call.hasOnly('--name-only --cached --staged --diff-filter -z')) {
     call.output = filesHere(call);
   }
+}
+
+/** The operand may be a path, `revision:path` or `:(magic)path`. */
+function showsPath(call: Call, operand: Value, readsAnyFile: boolean): void {
+  const file = operand.pattern ? operand : after(operand, operand.text.lastIndexOf(':') + 1);
+  const isRevision = !file.text.includes('/') && file.text.includes(A_NAME.text);
+  if (isRevision) return;
+  const path = known(file)?.replace(/^\(.*?\)/, '');
+  // Given a folder outside the repository, `git diff` compares all that is in it.
+  const isOutside = readsAnyFile || /^(\/|\.\.(\/|$))/.test(file.text);
+  call.use(isOutside ? 'search' : 'read', path === undefined ? file : asPattern(path));
 }
 
 export function gitGrep(call: Call): void {
@@ -90,9 +107,9 @@ export function gitConfig(call: Call): void {
   const asks =
     call.has('-l --list --get --get-all --get-regexp') && following.length === others.length;
   const isOneKey = following.length === 0 && known(first)?.includes('.');
+  if (asks || isOneKey) return;
   // A setting can name a program that later commands run.
-  if (!asks && !isOneKey)
-    call.does({ effect: 'writes-guarded', level: 'high', path: '.git/config' });
+  call.does({ effect: 'writes-guarded', level: 'high', path: '.git/config' });
 }
 
 /** `git checkout` overwrites files where it is given paths. */
@@ -105,9 +122,8 @@ export function checkout(call: Call): void {
 function isFile({ text, pattern, found }: Value, call: Call): boolean {
   const { cwd } = call.place.scope;
   if (pattern !== undefined || found) return true;
-  // Only a pattern is looked for on the disk.
-  const own = escapePattern(text).replace(/\w(?=\W*$)/, '[$&]');
-  return cwd !== undefined && holds(cwd, own, call) === true;
+  const lastLetterInBrackets = escapePattern(text).replace(/\w(?=\W*$)/, '[$&]');
+  return cwd !== undefined && holds(cwd, lastLetterInBrackets, call) === true;
 }
 
 export function tracked(call: Call): Value | undefined {

@@ -21,27 +21,20 @@ function mayLoadLocalCode({ place }: Call): boolean {
 export function python(call: Call, args: Value[]): void {
   const [flag, name, ...rest] = args;
   const module = known(flag) === '-m' ? known(name) : undefined;
-  if (module === 'pip') {
-    if (mayLoadLocalCode(call)) call.does('runs-project');
-    call.run([{ text: 'pip' }, ...rest]);
-  } else if (
-    module === 'json.tool' &&
-    rest.length <= 1 &&
-    !rest.some((file) => file.many || call.mayBeFlag(file))
-  ) {
-    if (mayLoadLocalCode(call)) call.does('runs-project');
-    call.use('read', ...rest);
-  } else {
-    interpreter(call, args);
-  }
+  const isOneFile = rest.length <= 1 && !rest.some((file) => file.many || call.mayBeFlag(file));
+  const isKnown = module === 'pip' || (module === 'json.tool' && isOneFile);
+  if (!isKnown) return interpreter(call, args);
+  if (mayLoadLocalCode(call)) call.does('runs-project');
+  if (module === 'pip') call.run([{ text: 'pip' }, ...rest]);
+  else call.use('read', ...rest);
 }
 
 /** With no script to run, it runs its input. */
 export function interpreter(call: Call, args: Value[]): void {
   const runsInput = args.length === 0 || known(args[0]) === '-';
   call.does(runsInput && call.place.piped ? 'hides-code' : 'runs-code');
-  for (const code of runsInput && call.place.stdin ? [call.place.stdin] : args)
-    rateCode(call, code);
+  const { stdin } = call.place;
+  for (const code of runsInput && stdin ? [stdin] : args) rateCode(call, code);
 }
 
 /** Code proves nothing harmless, but its plainest ways of doing harm can be seen. */

@@ -1,9 +1,9 @@
 // What programs print, as far as a later command needs to know it.
 import type { Call } from '../call.ts';
-import { filesUnder } from '../files.ts';
 import {
   A_NUMBER,
   ANY,
+  HERE,
   isOpen,
   known,
   NAME,
@@ -13,6 +13,7 @@ import {
   type Value,
   withSamples,
 } from '../shell/values.ts';
+import { filesUnder } from '../targets.ts';
 
 const DATE_FIELDS: [letters: RegExp, text: string][] = [
   [/[CdGgHIjMmNSsUuVWwYy]/, NUMBER],
@@ -32,8 +33,8 @@ export function passLines(call: Call, flags: string): void {
 export function echoed({ args }: Call): Value | undefined {
   const words = known(args[0]) === '-n' ? args.slice(1) : args;
   // Some shells read flags and escapes where others do not.
-  if (words[0]?.text.startsWith('-') || words.some(({ text }) => text.includes('\\')))
-    return undefined;
+  const hasEscapes = words.some(({ text }) => text.includes('\\'));
+  if (hasEscapes || words[0]?.text.startsWith('-')) return undefined;
   if (words.length === 1) return words[0];
   const texts = words.map(known);
   return texts.includes(undefined) ? undefined : { text: texts.join(' ') };
@@ -79,8 +80,8 @@ export function resolved(call: Call): Value | undefined {
 }
 
 /** Files under the current folder, by names that could begin with a dash. */
-export function filesHere(call: Call, names: string[] = []): Value {
-  return { ...filesUnder([{ text: '.' }], call.place, { names }), loose: true };
+export function filesHere(call: Call): Value {
+  return { ...filesUnder([HERE], call.place), loose: true };
 }
 
 export function counted(call: Call): Value | undefined {

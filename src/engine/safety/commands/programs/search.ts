@@ -1,6 +1,5 @@
 // Programs whose first operand is a pattern or a filter, and whose others are files.
 import type { Call } from '../call.ts';
-import { filesUnder } from '../files.ts';
 import {
   A_NUMBER,
   type Found,
@@ -10,6 +9,7 @@ import {
   PATH,
   type Value,
 } from '../shell/values.ts';
+import { filesUnder } from '../targets.ts';
 import { passLines } from './lines.ts';
 import { substitute } from './wrappers.ts';
 
@@ -23,6 +23,12 @@ const TYPES = new Map([
   ['rust', '*.rs'],
 ]);
 const SELECTS = '-v -i -E -F -w -x -e -m -P';
+const RECURSIVE = '-r -R --recursive --dereference-recursive -d --directories';
+
+/** Words of a jq filter, unless they name a field or a key. */
+const JQ_ENVIRONMENT = /(?<![.\w])((str)?env(subst)?|ENV)\b(?!\s*:)|\.\.env/;
+const JQ_LOADING = /(?<![.\w])(import|include|load\w*|eval|system|modulemeta)\b(?!\s*:)/;
+const JQ_STRING = /"(?:\\.|[^"\\])*(")?/gs;
 
 /** The operands that can be files, and whether there may be none. */
 function filesOf(call: Call): [files: Value[], mayBeNone: boolean] {
@@ -34,7 +40,8 @@ function filesOf(call: Call): [files: Value[], mayBeNone: boolean] {
 }
 
 function searchUnder(call: Call, roots: Value[], filter: Partial<Found>): void {
-  const [listed, plain] = [roots.filter((root) => root.found), roots.filter((root) => !root.found)];
+  const listed = roots.filter((root) => root.found);
+  const plain = roots.filter((root) => !root.found);
   const files = filesUnder(plain, call.place, filter);
   call.use('read', files);
   call.use('search', ...listed);
@@ -43,30 +50,24 @@ function searchUnder(call: Call, roots: Value[], filter: Partial<Found>): void {
 
 export function grep(call: Call): void {
   const [files, mayBeNone] = filesOf(call);
-  const isDeep =
-    call.name === 'rgrep' || call.has('-r -R --recursive --dereference-recursive -d --directories');
-  if (isDeep) {
-    const names = call.values('--include').map(({ text }) => text);
-    // If an exclusion comes first, what no pattern matches is searched.
-    const onlyNamed =
-      call.flags.find(({ name }) => /^--(include|exclude(-from)?)$/.test(name))?.name ===
-      '--include';
-    return searchUnder(call, mayBeNone ? [...files, HERE] : files, { names, onlyNamed });
+  if (call.name === 'rgrep' || call.has(RECURSIVE)) {
+    return searchUnder(call, mayBeNone ? [...files, HERE] : files, grepFilter(call));
   }
   call.use('read', ...files);
-  if (
-    call.has('-c --count') &&
-    files.length <= 1 &&
-    !files[0]?.many &&
-    call.hasOnly(`-c ${SELECTS}`)
-  ) {
-    call.output = A_NUMBER;
-  } else if (files.length === 0) {
-    passLines(call, SELECTS);
-  }
+  const isOneInput = files.length <= 1 && !files[0]?.many;
+  const counts = call.has('-c --count') && call.hasOnly(`-c ${SELECTS}`);
+  if (counts && isOneInput) call.output = A_NUMBER;
+  else if (files.length === 0) passLines(call, SELECTS);
 }
 
-/** `rg` and its like, which search the current folder unless they are given files or piped input. */
+function grepFilter(call: Call): Partial<Found> {
+  const names = call.values('--include').map(({ text }) => text);
+  // If an exclusion comes first, what no pattern matches is searched.
+  const first = call.flags.find(({ name }) => /^--(include|exclude(-from)?)$/.test(name));
+  return { names, onlyNamed: first?.name === '--include' };
+}
+
+/** `rg` and its like search the current folder, unless they are given files or piped input. */
 export function ripgrep(call: Call): void {
   if (call.has('--type-list')) return;
   if (call.has('--files')) {
@@ -91,40 +92,42 @@ function ripgrepFilter(call: Call): Partial<Found> {
 
 /** `jq` and `yq`. */
 export function jq(call: Call): void {
-  const operands = call.operands.slice(
-    /^(e|eval|ea|eval-all)$/.test(call.operands[0]?.text ?? '') ? 1 : 0,
-  );
+  const hasVerb = /^(e|eval|ea|eval-all)$/.test(call.operands[0]?.text ?? '');
+  const operands = call.operands.slice(hasVerb ? 1 : 0);
   const [filter = HERE] = operands;
   const text = knownButNumbers(filter);
   // `yq` takes a lone operand for a file.
   const files = call.name === 'yq' && operands.length === 1 ? operands : operands.slice(1);
   if (text === undefined) call.does('unknown-word');
-  // Inside a string, code comes only after `\(`.
-  const code = /\\\(|#/.test(text ?? '') ? text : text?.replace(/"(?:\\.|[^"\\])*"/gs, '""');
-  if (/(?<![.\w])((str)?env(subst)?|ENV)\b(?!\s*:)|\.\.env/.test(code ?? ''))
-    call.does('reads-secrets');
-  if (/(?<![.\w])(import|include|load\w*|eval|system|modulemeta)\b(?!\s*:)/.test(code ?? '')) {
-    call.does('unknown-file');
-  }
+  const code = withoutStrings(text ?? '');
+  if (JQ_ENVIRONMENT.test(code)) call.does('reads-secrets');
+  if (JQ_LOADING.test(code)) call.does('unknown-file');
   call.use('read', ...files);
   if (call.has('-i --inplace --in-place')) call.use('write', ...files);
 }
 
+function withoutStrings(filter: string): string {
+  // After `\(` a string holds code, and a quote in a comment begins no string.
+  if (/\\\(|#/.test(filter)) return filter;
+  return filter.replace(JQ_STRING, (string, closed?: string) => (closed ? '""' : string));
+}
+
 export function fd(call: Call): void {
+  rateFdCommand(call);
   const roots = call.operands.slice(1);
   const files = filesUnder(roots.length > 0 ? roots : [HERE], call.place, {
     names: call.values('-e --extension').map(({ text }) => `*.${text}`),
   });
-  if (call.hasOnly('-e --extension -t --type -H -I -0 -g -d -E'))
-    call.output = { ...files, loose: true };
+  const printsPaths = call.hasOnly('-e --extension -t --type -H -I -0 -g -d -E');
+  if (printsPaths) call.output = { ...files, loose: true };
 }
 
-/** Rates the command after `-x`, which takes all the words that follow. */
-export function fdWithCommand(call: Call): void {
+/** `-x` takes all the words that follow for a command. */
+function rateFdCommand(call: Call): void {
   const start = call.args.findIndex((arg) =>
     /^(-[a-zA-Z]*[xX]|--exec(-batch)?)$/.test(known(arg) ?? ''),
   );
-  if (start >= 0)
-    call.run(substitute([...call.args.slice(start + 1), { text: '{}' }], '{}', { text: PATH }));
-  fd(call);
+  if (start < 0) return;
+  const command = [...call.args.slice(start + 1), { text: '{}' }];
+  call.run(substitute(command, '{}', { text: PATH }));
 }

@@ -1,11 +1,16 @@
 // Reads a sed script far enough to know that it only prints.
+import { anyOf } from '../../../regexps.ts';
 import type { Call } from '../call.ts';
 import { knownButNumbers } from '../shell/values.ts';
 
 const GAP = /[\s;]*/y;
 const LINE_ADDRESS = /[ \t]*([+~]?\d+(~\d+)?|\$)/y;
 const BRACKETS = /\[\^?\]?(\[:\w+:\]|(?!\[[:.=])[^\]\n])*\]/y;
-const PRINTING = /[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|[:btT][ \t]*[\w.-]*(?=[\s;}]|$)|#[^\n]*/y;
+/** Harmless commands: alone, with a number, with a label, and a comment. */
+const PRINTING = anyOf(
+  [/[{}=dDgGhHnNpPxzF]/, /[lqQ][ \t]*\d*/, /[:btT][ \t]*[\w.-]*(?=[\s;}]|$)/, /#[^\n]*/],
+  'y',
+);
 /** `a`, `i` and `c`. Versions differ on escapes, so the text may have none but the first. */
 const TEXT = /[aic](\\\n?)?[^\\\n]*(?=\n|$)/y;
 const SUBSTITUTION_FLAGS = /[gpiImM\d]*(?=[ \t]*([;\n}]|$))/y;
@@ -14,7 +19,8 @@ export function sed(call: Call): void {
   const given = call.values('-e --expression');
   const hasScript = given.length > 0 || call.has('-f --file');
   // To BSD's sed, an operand in front of every `-e` is the script.
-  const isFirstScript = !hasScript || given.every((script) => call.trailing.includes(script));
+  const trailing = new Set(call.trailing);
+  const isFirstScript = !hasScript || given.every((script) => trailing.has(script));
   const scripts = [...given, ...call.operands.slice(0, isFirstScript ? 1 : 0)];
   const files = call.operands.slice(hasScript ? 0 : 1);
   call.use('read', ...files);

@@ -1,7 +1,13 @@
 // Programs of the system whose arguments take code to read.
+import { list } from '../../list.ts';
 import type { Call } from '../call.ts';
 import type { Flag } from '../flags.ts';
 import { isOpen, known, NUMBERS, type Value } from '../shell/values.ts';
+
+/** `ip` takes any start of a word, so only spellings with a sure meaning are listed. */
+const IP_OBJECTS = list(`a ad addr address l li link r ro route ru rule n ne neigh neighbor
+  neighbour maddr netns tunnel netconf`);
+const IP_SHOWS = list('sh sho shw show list ls lst get');
 
 /** Among letters without a dash, `e` shows the environment of each process. */
 export function ps(call: Call): void {
@@ -26,18 +32,14 @@ export function kill(call: Call, args: Value[]): void {
   call.does(others.includes('-1') ? 'breaks-system' : 'stops-processes');
 }
 
-/** `ip OBJECT VERB`. Both can be cut short, so only spellings that are sure to mean "show" pass. */
 export function ip(call: Call, [object, verb, ...rest]: Value[]): void {
   const name = known(object) ?? '';
   const action = verb ? (known(verb) ?? '') : 'show';
-  const isKnown =
-    /^(a|ad|addr|address|l|li|link|r|ro|route|ru|rule|n|ne|neigh|neighbou?r|maddr|netns|tunnel|netconf)$/;
   if (name === 'netns' && action === 'exec') call.run(rest.slice(1));
   // For a link, `s` is "set".
-  const shows =
-    /^(sho?w?|list|ls|lst|get)$/.test(action) || (action === 's' && !name.startsWith('l'));
-  if (!isKnown.test(name) || !shows)
-    call.does(action === 'flush' ? 'cuts-network' : 'changes-system');
+  const shows = IP_SHOWS.includes(action) || (action === 's' && !name.startsWith('l'));
+  if (shows && IP_OBJECTS.includes(name)) return;
+  call.does(action === 'flush' ? 'cuts-network' : 'changes-system');
 }
 
 export function service(call: Call): void {
@@ -57,9 +59,10 @@ export function showUnit(call: Call): void {
   if (call.mentions(/Environment|Credential/)) call.does('reads-secrets');
 }
 
-/** Some programs look up any host that they are given by name, which tells a name server of it. */
+/** Some programs look up any host that they are given by name, and so send it to a name server. */
 export function looksUpHosts(call: Call): void {
-  if (call.mentions(/^[^/]*[\w-]\.[a-z]{2}[^/]*$/i)) call.does('connects');
+  const isHost = ({ text }: Value): boolean => !text.includes('/') && /[\w-]\.[a-z]{2}/i.test(text);
+  if (call.args.some(isHost)) call.does('connects');
 }
 
 export function mainProcess(call: Call): Value | undefined {

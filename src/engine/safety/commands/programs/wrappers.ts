@@ -1,4 +1,5 @@
 // Programs that run a command or a script that they are given.
+import { anyOf } from '../../../regexps.ts';
 import type { Call } from '../call.ts';
 import { join } from '../shell/fields.ts';
 import { childScope } from '../shell/scope.ts';
@@ -13,8 +14,16 @@ import {
 } from '../shell/values.ts';
 import { assign } from '../shell/variables.ts';
 
-/** A plain `sh` reads these otherwise than bash, and can find a command or a redirection in them. */
-const BASH_ONLY = /&>>?\s*[^\s;|&)]+[ \t]+[^\s;|&)]|\$['[]|\[\[\s|(?<!\$)\(\(|\bfunction\s/;
+/** A plain `sh` reads these differently, and can find a command or a redirection in them. */
+const BASH_ONLY = anyOf([
+  /&>>?\s*[^\s;|&)]+[ \t]+[^\s;|&)]/, // `a &> file b`
+  /\$['[]/, // `$'text'` and `$[sum]`
+  /\[\[\s/,
+  /(?<!\$)\(\(/,
+  /\bfunction\s/,
+]);
+/** With the spaces around it. It starts at the first of them, or a long run would be slow. */
+const LINE_BREAK = /(?<!\s)\s*\n\s*/;
 
 /** Runs words as the script of a new shell. */
 export function runInShell(call: Call, script: Value[], args?: Value[]): void {
@@ -133,7 +142,7 @@ function inputOf(call: Call, byLine: boolean): Value[] {
     return [{ ...stdin, many: true, loose: stdin.loose || Boolean(mayBreak && isSplit) }];
   }
   if (/['"\\]/.test(text) || call.has('-0 --null')) return [UNKNOWN_WORDS];
-  const items = text.trim().split(byLine ? /\s*\n\s*/ : /\s+/);
+  const items = text.trim().split(byLine ? LINE_BREAK : /\s+/);
   // In batches, any of them can come first.
   const many = items.length > 1 && call.has('-n -L -l -s --max-args');
   return items.map((item) => ({ text: item, many }));

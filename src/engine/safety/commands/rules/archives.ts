@@ -22,8 +22,8 @@ export const ARCHIVES: Rules = {
     flags: `${TAR_FLAGS} -t --list`,
     when: {
       '-c -x -r -u --create --extract --append --update --delete': 'changes-files',
-      '-I= -F= --use-compress-program= --to-command= --checkpoint-action= --info-script= --rsh-command=':
-        'hides-code',
+      '-I= -F= --use-compress-program= --to-command=': 'hides-code',
+      '--checkpoint-action= --info-script= --rsh-command=': 'hides-code',
       '--remove-files': 'deletes',
     },
     bareFlags: true,
@@ -33,7 +33,7 @@ export const ARCHIVES: Rules = {
     does: 'changes-files',
     flags: '-d=write',
     modes: { '-l -t -v -Z': { flags: '-q -1' }, '-p': { flags: '-q', operands: ['read'] } },
-    // Once the archive is named, a flag other than `-d` is the name of a member. Two dashes undo a flag.
+    // Its flags end at the archive. After that, only `-d` is one, and the rest name members.
     wraps: 0,
     launch: unzip,
   },

@@ -1,14 +1,15 @@
 // The command lines of clouds and code hosts. They ask the service that the user has logged in to.
 import { VERBS } from '../guesses.ts';
-import { sendsDelete } from '../programs/changes.ts';
+import { sendsDelete } from '../programs/http.ts';
 import type { Rule, Rules } from '../rule.ts';
 
 const GITHUB_QUERY: Rule = {
   // Each subcommand gives these letters a meaning of its own, so their values count as operands.
-  flags: `-L= -s -A -a -l -b -B -S -c -R= --repo= --required --limit= --state= --author= --assignee= --label= --base=
-    --head= --branch= --search= --status= --workflow= --job= --json= --comments --log --log-failed
-    --name-only`,
-  words: [[/:\/\/|\/.*\/|@.*:/, 'connects']],
+  flags: `-L= -s -A -a -l -b -B -S -c -R= --repo= --required --limit= --state= --author= --assignee=
+    --label= --base= --head= --branch= --search= --status= --workflow= --job= --json= --comments
+    --log --log-failed --name-only`,
+  // Another host, as in `https://host`, `host/owner/repository` or `git@host:`.
+  words: [[/\/.*\/|^[^@]*@.*:/s, 'connects']],
   check(call) {
     const isOnOwnHost = call
       .values('-R --repo')

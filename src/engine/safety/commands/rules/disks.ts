@@ -40,18 +40,18 @@ export const DISKS: Rules = {
   // On an image file, these change only that file.
   'mkfs mke2fs mkswap mkdosfs mkntfs newfs': { does: 'deletes', operands: ['format'] },
   blkdiscard: FORMATS,
-  wipefs: { flags: '-J -p -i -O=', modes: { '-a --all -o --offset': { ...FORMATS } } },
-  badblocks: { does: 'changes-state', modes: { '-w': { ...FORMATS } } },
+  wipefs: { flags: '-J -p -i -O=', modes: { '-a --all -o --offset': FORMATS } },
+  badblocks: { does: 'changes-state', modes: { '-w': FORMATS } },
   'fdisk sfdisk gdisk': { does: 'changes-disk', modes: { '-l --list': { flags: '-u' } } },
   sgdisk: {
     does: 'changes-disk',
-    modes: { '-p --print': {}, '-Z -z -o --zap --zap-all --clear': { ...FORMATS } },
+    modes: { '-p --print': {}, '-Z -z -o --zap --zap-all --clear': FORMATS },
   },
   parted: { flags: '-l -s -m -a= --list --script --align=', check: parted },
   tune2fs: { does: 'changes-disk', modes: { '-l': {} } },
   hdparm: {
     does: 'changes-disk',
-    modes: { '-I -i': {}, '--security-erase --security-erase-enhanced': { ...FORMATS } },
+    modes: { '-I -i': {}, '--security-erase --security-erase-enhanced': FORMATS },
   },
   blockdev: {
     does: 'changes-disk',

@@ -10,7 +10,7 @@ import {
 } from '../programs/changes.ts';
 import { find } from '../programs/find.ts';
 import { listed, resolved } from '../programs/lines.ts';
-import { fdWithCommand } from '../programs/search.ts';
+import { fd } from '../programs/search.ts';
 import type { Rules } from '../rule.ts';
 import { PATH } from '../shell/values.ts';
 
@@ -38,7 +38,7 @@ export const FILES: Rules = {
       --print0 --ignore-case --case-sensitive --max-depth= --min-depth= --type= --extension=
       --exclude= --size= --color= --owner= --changed-within= --changed-before= --max-results=`,
     when: { '-x -X --exec --exec-batch': 'runs-code' },
-    check: fdWithCommand,
+    check: fd,
   },
   'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum shasum md5': {
     flags: '* -a= --algorithm=',

@@ -65,8 +65,8 @@ export const KUBERNETES: Rules = {
       // As JSON or YAML, it holds the release's values and its secrets.
       status: { flags: '--revision= --show-resources', when: { '-o= --output=': 'reads-secrets' } },
       'list ls history version': {
-        flags:
-          '-A -a -q -o= --all --all-namespaces --deployed --failed --pending --short --max= --filter= --output=',
+        flags: `-A -a -q -o= --all --all-namespaces --deployed --failed --pending --short --max=
+          --filter= --output=`,
       },
       get: 'reads-secrets',
       repo: { subcommands: { 'list ls': {}, '*': 'changes-state' } },

@@ -1,9 +1,10 @@
-import { curl } from '../programs/changes.ts';
+import { curl } from '../programs/http.ts';
 import { ip, looksUpHosts, takesAddresses } from '../programs/system.ts';
 import type { Rules } from '../rule.ts';
 
-const SHOWS_CERTIFICATE = `-in=measure -inform= -noout -text -subject -issuer -dates -enddate -startdate
-  -serial -fingerprint -sha1 -sha256 -modulus -pubkey -hash -purpose -ext= -checkend= -nameopt=`;
+const SHOWS_CERTIFICATE = `-in=measure -inform= -noout -text -subject -issuer -dates -enddate
+  -startdate -serial -fingerprint -sha1 -sha256 -modulus -pubkey -hash -purpose -ext= -checkend=
+  -nameopt=`;
 
 const FIREWALL_QUERIES = `--state --list-all --list-all-zones --list-ports --list-services
   --list-rich-rules --get-active-zones --get-default-zone --get-zones --get-services --info-zone
@@ -13,7 +14,8 @@ export const NETWORK: Rules = {
   'netstat lnstat': 'only-reads',
   ss: {
     flags: `-t -u -l -n -p -a -s -x -w -e -i -m -o -r -4 -6 -0 -H -O -Z -f= -A= --tcp --udp --all
-      --listening --numeric --processes --summary --info --no-header --extended --memory --options --unix`,
+      --listening --numeric --processes --summary --info --no-header --extended --memory --options
+      --unix`,
     when: { '-K --kill': 'stops-processes', '-D=write --diag=write': 'changes-files' },
     check: looksUpHosts,
   },
@@ -110,8 +112,9 @@ export const NETWORK: Rules = {
   curl: {
     does: 'connects',
     about: '--version --help -V',
-    flags: `-o=write -D=write -c=write -T=read -K=read -X= --request= -H= -d= -F= -u= -A= -m= -w= -x= -b= -e=
-      --output=write --dump-header=write --cookie-jar=write --upload-file=read --config=read`,
+    flags: `-o=write -D=write -c=write -T=read -K=read -X= --request= -H= -d= -F= -u= -A= -m= -w=
+      -x= -b= -e= --output=write --dump-header=write --cookie-jar=write --upload-file=read
+      --config=read`,
     check: curl,
   },
   wget: {

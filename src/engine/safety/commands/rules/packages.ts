@@ -21,8 +21,8 @@ const NODE_PACKAGES: Rules = {
 
 const NODE_QUERIES: Rules = {
   'ls list ll why explain root prefix': {
-    flags:
-      '-g -a -l -p -r -w= --global --all --long --json --parseable --prod --depth= --omit= --workspaces',
+    flags: `-g -a -l -p -r -w= --global --all --long --json --parseable --prod --depth= --omit=
+      --workspaces`,
   },
   config: {
     subcommands: {
@@ -46,6 +46,9 @@ const PIP: Rule = {
     'install uninstall download wheel': 'changes-packages',
   },
 };
+
+const DPKG_QUERIES = `-l -L -s -S -V -C -c -I --list --listfiles --status --search --verify --audit
+  --get-selections --print-architecture`;
 
 export const PACKAGES: Rules = {
   apt: {
@@ -74,13 +77,7 @@ export const PACKAGES: Rules = {
     },
   },
   'aptitude add-apt-repository apt-key dpkg-reconfigure zypper emerge': 'changes-system',
-  dpkg: {
-    does: 'changes-system',
-    modes: {
-      '-l -L -s -S -V -C -c -I --list --listfiles --status --search --verify --audit --get-selections --print-architecture':
-        {},
-    },
-  },
+  dpkg: { does: 'changes-system', modes: { [DPKG_QUERIES]: {} } },
   'dpkg-query': 'only-reads',
   rpm: {
     does: 'changes-system',

@@ -7,8 +7,8 @@ const POWER = /^(reboot|poweroff|halt|shutdown|kexec|rescue|emergency)(\.target)
 export const SERVICES: Rules = {
   systemctl: {
     flags: `-a -l -q -r -t= -p= -P= -n= -o= --all --full --quiet --failed --user --system --no-pager
-      --no-legend --plain --value --reverse --before --after --recursive --type= --state= --property=
-      --lines= --output= --now`,
+      --no-legend --plain --value --reverse --before --after --recursive --type= --state=
+      --property= --lines= --output= --now`,
     shares: true,
     helps: true,
     subcommands: {
@@ -47,19 +47,19 @@ export const SERVICES: Rules = {
   },
 
   journalctl: {
-    flags: `-# -a -b? -e -f -k -l -m -n? -q -r -x -u= -t= -p= -o= -g= -S= -U= -F= -N -D= --all --boot?
-      --dmesg --follow --full --lines? --quiet --reverse --catalog --pager-end --no-pager --no-hostname
-      --no-full --no-tail --utc --user --system --merge --unit= --user-unit= --identifier= --priority=
-      --facility= --output= --output-fields= --grep= --case-sensitive? --since= --until= --field=
-      --directory= --file= --disk-usage --list-boots --verify --header`,
+    flags: `-# -a -b? -e -f -k -l -m -n? -q -r -x -u= -t= -p= -o= -g= -S= -U= -F= -N -D= --all
+      --boot? --dmesg --follow --full --lines? --quiet --reverse --catalog --pager-end --no-pager
+      --no-hostname --no-full --no-tail --utc --user --system --merge --unit= --user-unit=
+      --identifier= --priority= --facility= --output= --output-fields= --grep= --case-sensitive?
+      --since= --until= --field= --directory= --file= --disk-usage --list-boots --verify --header`,
     when: {
       '--vacuum-size= --vacuum-time= --vacuum-files=': 'deletes',
       '--rotate --flush --sync': 'changes-system',
     },
   },
   dmesg: {
-    flags: `-T -H -k -u -x -t -e -r -d -w -W -P -L? -l= -f= --ctime --human --kernel --decode --follow
-      --nopager --reltime --color? --level= --facility= --since= --until= --time-format=`,
+    flags: `-T -H -k -u -x -t -e -r -d -w -W -P -L? -l= -f= --ctime --human --kernel --decode
+      --follow --nopager --reltime --color? --level= --facility= --since= --until= --time-format=`,
     when: { '-c -C --clear --read-clear': 'deletes', '-n= -D -E': 'changes-system' },
   },
   'last lastb': { flags: '* -f=read --file=read' },

@@ -47,9 +47,10 @@ export const TEXT: Rules = {
   },
   wc: { flags: '* --files0-from=read', operands: ['measure'], output: counted },
   sort: {
-    flags: `-b -d -f -g -i -M -h -n -R -r -V -c -C -m -s -u -z -k= -t= -S= -T= -o=write --output=write
-      --check --reverse --unique --stable --numeric-sort --human-numeric-sort --general-numeric-sort
-      --version-sort --ignore-case --zero-terminated --key= --field-separator= --parallel= --sort=`,
+    flags: `-b -d -f -g -i -M -h -n -R -r -V -c -C -m -s -u -z -k= -t= -S= -T= -o=write
+      --output=write --check --reverse --unique --stable --numeric-sort --human-numeric-sort
+      --general-numeric-sort --version-sort --ignore-case --zero-terminated --key=
+      --field-separator= --parallel= --sort=`,
     when: { '--compress-program=': 'hides-code' },
     operands: ['read'],
     passes: '-n -r -u -V -z -f',

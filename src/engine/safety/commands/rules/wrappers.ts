@@ -22,8 +22,8 @@ export const WRAPPERS: Rules = {
 
   'sudo doas pkexec run0': {
     does: 'elevates',
-    flags: `-n -E -H -S -k -b -i -s -e -l -v -u= -g= -p= -C= -T= -D= --user= --group= --chdir= --login
-      --shell --edit --non-interactive --preserve-env? --set-home --stdin`,
+    flags: `-n -E -H -S -k -b -i -s -e -l -v -u= -g= -p= -C= -T= -D= --user= --group= --chdir=
+      --login --shell --edit --non-interactive --preserve-env? --set-home --stdin`,
     wraps: 0,
     launch: sudo,
   },

@@ -7,8 +7,11 @@ import { assign, isVariableName, lookUp } from './variables.ts';
 
 type Evaluate = (parts: readonly WordPart[], place: Place) => Value;
 
-const CONSTANT = /^(0x[\da-f]+|(\d+#)?[\d\uFDD2]+)$/i;
-const ASSIGNS = /^(([-+*/%&|^]|<<|>>)?=|\+\+|--)$/;
+const CONSTANT = new RegExp(`^(0x[\\da-f]+|(\\d+#)?[\\d${NUMBER}]+)$`, 'i');
+
+function assigns({ operator }: { operator: string }): boolean {
+  return /^(([-+*/%&|^]|<<|>>)?=|\+\+|--)$/.test(operator);
+}
 
 export function rateArithmetic(
   expression: ArithmeticExpression | undefined,
@@ -23,7 +26,7 @@ export function rateArithmetic(
     spend(place, 1);
     switch (node.type) {
       case 'ArithmeticWord':
-        isPlain = isPlainWord(node, place, evaluate) && isPlain;
+        if (!isPlainWord(node, place, evaluate)) isPlain = false;
         break;
       case 'ArithmeticCommandExpansion': {
         const output = node.script && place.line.walk(node.script, deeper(place)).output;
@@ -37,11 +40,11 @@ export function rateArithmetic(
         pending.push(node.alternate, node.consequent, node.test);
         break;
       case 'ArithmeticUnary':
-        if (ASSIGNS.test(node.operator)) isPlain = count(node.operand, source, place) && isPlain;
+        if (assigns(node) && !assignNumber(node.operand, source, place)) isPlain = false;
         pending.push(node.operand);
         break;
       case 'ArithmeticBinary':
-        if (ASSIGNS.test(node.operator)) isPlain = count(node.left, source, place) && isPlain;
+        if (assigns(node) && !assignNumber(node.left, source, place)) isPlain = false;
         pending.push(node.right, node.left);
     }
   }
@@ -61,7 +64,8 @@ function isPlainWord(word: ArithmeticWord, place: Place, evaluate: Evaluate): bo
   return isPlainNumber(name ? lookUp(name, place) : { text: word.value }, place);
 }
 
-function count(target: ArithmeticExpression, source: string, place: Place): boolean {
+/** Returns whether the assignment is harmless. */
+function assignNumber(target: ArithmeticExpression, source: string, place: Place): boolean {
   if (target.type !== 'ArithmeticWord' || !isVariableName(target.value)) return false;
   // The assignment may be skipped, so the old value has to be harmless too.
   if (!isNumeric(lookUp(target.value, place))) return false;

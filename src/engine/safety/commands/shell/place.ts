@@ -6,9 +6,9 @@ import type { CommandPart } from '../verdict.ts';
 import type { Outcome, Scope } from './scope.ts';
 import type { Value } from './values.ts';
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 /** A step is about one word. The longest command that can run has fewer than half as many. */
-export const MAX_STEPS = 150_000;
+const MAX_STEPS = 150_000;
 
 export class TooComplex extends Error {}
 

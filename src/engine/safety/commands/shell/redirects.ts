@@ -18,9 +18,10 @@ export function redirect(redirections: readonly Redirection[], place: Place): bo
       note(place, 'changes-shell', `${number ?? '{…}'}${operator}`);
     }
     const text = textOf(each, place);
+    const dropsErrors =
+      number === 2 && each.type === 'Redirect' && each.target?.text === '/dev/null';
     if (isInput) Object.assign(place, { stdin: number ? undefined : text, piped: false });
-    else
-      keepsOutput &&= number === 2 && each.type === 'Redirect' && each.target?.text === '/dev/null';
+    else if (!dropsErrors) keepsOutput = false;
     if (each.type === 'Redirect') rateFile(each, `${number ?? ''}${operator}`, place);
   }
   return keepsOutput;

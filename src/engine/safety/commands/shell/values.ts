@@ -12,9 +12,10 @@ export const NAME = '\uFDD3';
 /** The path of some file. It is never a flag. */
 export const PATH = '\uFDD4';
 
-const MARK = /[\uFDD0-\uFDD4]/;
-const MARKS = /[\uFDD0-\uFDD4]/g;
-const OPEN_MARK = /[\uFDD0\uFDD1]/;
+const MARK = new RegExp(`[${ANY}${UNSET}${NUMBER}${NAME}${PATH}]`);
+const MARKS = new RegExp(MARK, 'g');
+const OPEN_MARK = new RegExp(`[${ANY}${UNSET}]`);
+const NUMERIC = new RegExp(`^[\\s\\d${UNSET}${NUMBER}+-]*$`);
 
 export interface Value {
   /** Without quotes. */
@@ -78,7 +79,7 @@ export function withSamples(text: string): string {
 }
 
 export function isNumeric(value: Value): boolean {
-  return /^[\s\d\uFDD1\uFDD2+-]*$/.test(value.text);
+  return NUMERIC.test(value.text);
 }
 
 /** For text from outside, so that it cannot pose as a number or a name. */

@@ -1,4 +1,5 @@
 // Reading and setting variables, and which of them matter.
+import { anyOf } from '../../../regexps.ts';
 import { note, type Place, spend } from './place.ts';
 import type { Variable } from './scope.ts';
 import {
@@ -13,17 +14,35 @@ import {
   withoutMarks,
 } from './values.ts';
 
-const SECRET =
-  /token|secret|passw|passphrase|credential|api_?key|private|cookie|webhook|(^|_)(keys?|pass|pw|pat|auth|creds?|dsn|salt|jwt|sk)($|_(?!sock))|._pwd$|(database|db|redis|mongo\w*|postgres\w*|mysql|amqp|broker)_ur[il]|connection_?string/i;
+const SECRET = anyOf(
+  [
+    /token|secret|passw|passphrase|credential|api_?key|private|cookie|webhook/,
+    // Short words count only whole. SSH_AUTH_SOCK and PWD are no secrets.
+    /(^|_)(keys?|pass|pw|pat|auth|creds?|dsn|salt|jwt|sk)($|_(?!sock))|._pwd$/,
+    // Addresses that hold a password.
+    /(database|db|redis|mysql|amqp|broker)_ur[il]|connection_?string/,
+    /^(?=.*(mongo|postgres)).*_ur[il]/,
+  ],
+  'is',
+);
 
-/** They change only how things are shown, or which of the user's own set-ups is asked. */
-const HARMLESS =
-  /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|GREP_COLORS?|LS_COLORS|TIME_STYLE|TIMEFORMAT|BLOCK_?SIZE|MANWIDTH|S_TIME_FORMAT|S_COLORS|SYSTEMD_COLORS|GIT_OPTIONAL_LOCKS|GIT_TERMINAL_PROMPT)$/;
+/** They change only how things are shown, or keep git from locking and asking. */
+const HARMLESS = anyOf([
+  /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLUMNS|LINES|MANWIDTH)$/,
+  /^(NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|GREP_COLORS?|(LS|S|SYSTEMD)_COLORS)$/,
+  /^(TIME_STYLE|TIMEFORMAT|S_TIME_FORMAT|BLOCK_?SIZE)$/,
+  /^(GIT_OPTIONAL_LOCKS|GIT_TERMINAL_PROMPT)$/,
+]);
 const PAGER = /^((GIT|SYSTEMD|GH)_|MAN)?PAGER$/;
 
-/** The shell acts on these, or they are so often exported that setting one reaches programs. */
-const POWERFUL =
-  /^(PATH|IFS|HOME|CDPATH|ENV|PWD|OLDPWD|SHELL|SHELLOPTS|GLOB[A-Z]+|EXECIGNORE|POSIXLY_CORRECT|PS\d|PROMPT_COMMAND|S?RANDOM|SECONDS|OPTIND|HIST[A-Z]+|MAILCHECK|TMPDIR|TEXTDOMAIN\w*|EDITOR|VISUAL|KUBECONFIG|_|\w*PAGER|\w+_(proxy|PROXY)|(BASH|LD_|DYLD_|GIT_|SSH_|XDG_|DOCKER_|NODE_|PYTHON|PERL|RUBY|JAVA_|LESS|npm_)\w*)$/;
+const POWERFUL = anyOf([
+  // The shell acts on these.
+  /^(PATH|IFS|HOME|CDPATH|ENV|PWD|OLDPWD|SHELL|SHELLOPTS|GLOB[A-Z]+|EXECIGNORE|POSIXLY_CORRECT)$/,
+  /^(PS\d|PROMPT_COMMAND|S?RANDOM|SECONDS|OPTIND|HIST[A-Z]+|MAILCHECK|TEXTDOMAIN\w*|BASH\w*|_)$/,
+  // These are so often exported that setting one reaches programs.
+  /^(TMPDIR|EDITOR|VISUAL|KUBECONFIG|\w*PAGER|\w+_(proxy|PROXY))$/,
+  /^(LD_|DYLD_|GIT_|SSH_|XDG_|DOCKER_|NODE_|PYTHON|PERL|RUBY|JAVA_|LESS|npm_)\w*$/,
+]);
 
 const NUMERIC = /^([?$#!]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASHPID|EPOCHSECONDS|PIPESTATUS)$/;
 /** Bash sets these itself, whatever they held before. */

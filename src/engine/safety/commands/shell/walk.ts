@@ -42,13 +42,17 @@ function parseWithinLimits(source: string, place: Place): ParsedScript {
 
 export function walkScript(source: ParsedScript | string, place: Place): Outcome {
   const script = typeof source === 'string' ? parseWithinLimits(source, place) : source;
-  for (const { message, pos } of script.errors ?? []) {
-    if (message.includes('nesting depth')) throw new TooComplex();
-    const line = typeof source === 'string' ? source.lastIndexOf('\n', pos - 1) + 1 : 0;
-    note(place, 'unparseable', typeof source === 'string' ? source.slice(line) || source : '$(…)');
-    if (place.line.parts.length > 100) break;
+  const errors = script.errors ?? [];
+  if (errors.some(({ message }) => message.includes('nesting depth'))) throw new TooComplex();
+  const [first] = errors;
+  if (first) {
+    note(place, 'unparseable', typeof source === 'string' ? fromLineAt(first.pos, source) : '$(…)');
   }
   return sequence(script.commands, place);
+}
+
+function fromLineAt(position: number, source: string): string {
+  return source.slice(source.lastIndexOf('\n', position - 1) + 1) || source;
 }
 
 /** Walks a node once for each scope that it can start in. */

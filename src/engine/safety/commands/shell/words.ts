@@ -1,5 +1,6 @@
 // Turns a word into the arguments that it can become, and rates whatever runs on the way.
 import { forEachChild, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { anyOf } from '../../../regexps.ts';
 import { rateArithmetic } from './arithmetic.ts';
 import { alternatives } from './braces.ts';
 import { Fields, join } from './fields.ts';
@@ -22,7 +23,12 @@ const ALL_ARGS = /^"?\$(@|\{@\})"?$/;
 const ALL_ELEMENTS = /^"\$\{(\w+)\[@\]\}"$/;
 const TILDE = /^(\w+=)?~([\w.+-]*)(?=\/|$)/;
 /** What the parser would have made a part of its own, had it read the text as bash does. */
-const MISSED = /[*?`]|\$[({\w]|\{[^{}]*(,|\.\.)[^{}]*\}/;
+const MISSED = anyOf([
+  /[*?]/,
+  /`|\$[({\w]/,
+  // Braces that are closed, and hold a list or a range.
+  /\{(?=[^{}]*\})[^{}]*(,|\.\.)/,
+]);
 
 /** As the argument of a command: with braces, splitting and patterns. */
 export function expand(word: Word, place: Place): Value[] {
