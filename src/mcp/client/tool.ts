@@ -1,6 +1,7 @@
 // A server's tool as one of Belay's.
 import type { JsonSchema, Rating } from '../../engine/conversation/events.ts';
 import { patternMatches } from '../../engine/safety/patterns.ts';
+import { holdsAddress, readsAnywhere } from '../../engine/safety/addresses.ts';
 import { failed, type Outcome } from '../../engine/tools/outcome.ts';
 import { parametersOf } from '../../engine/tools/schema/parameters.ts';
 import { repairSchema } from '../../engine/tools/schema/repair.ts';
@@ -23,6 +24,12 @@ function ratingOf({ name: source, config }: Server, tool: ListedTool): Rating {
   if (tool.annotations?.readOnlyHint)
     return { level: 'safe', reason: { code: 'tool-reads', args } };
   return { level: 'medium', reason: { code: 'tool-may-change', args } };
+}
+
+/** A tool that only reads still sends its arguments on, unless its server says that it does not. */
+function mayReachOut({ annotations }: ListedTool, args: JsonSchema): boolean {
+  if (Object.keys(args).length === 0) return false;
+  return annotations?.openWorldHint ?? holdsAddress(JSON.stringify(args));
 }
 
 async function call(
@@ -49,6 +56,7 @@ export function toolOf(server: Server, tool: ListedTool, name: string): Tool<Jso
   const ownName = name.endsWith(tool.name) ? '' : `(${tool.name}) `;
   const description = `${ownName}${tool.description ?? ''}`.slice(0, MAX_DESCRIPTION_CHARACTERS);
   const rating = ratingOf(server, tool);
+  const isHinted = rating.reason.code === 'tool-reads';
   let parameters: Tool<JsonSchema>['parameters'] | undefined;
   return {
     name,
@@ -62,7 +70,7 @@ export function toolOf(server: Server, tool: ListedTool, name: string): Tool<Jso
       return (parameters ??= parametersOf(inputSchema));
     },
     prepare: async (args) => ({
-      rating,
+      rating: isHinted && mayReachOut(tool, args) ? readsAnywhere(server.name) : rating,
       proposal: {
         kind: 'call',
         source: server.name,

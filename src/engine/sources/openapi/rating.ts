@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { ApiEntry } from '../../config/api-schema.ts';
 import type { Rating } from '../../conversation/events.ts';
+import { holdsAddress, readsAnywhere } from '../../safety/addresses.ts';
 import { isAbove } from '../../safety/levels.ts';
 import type { Destination } from './access.ts';
 import { actionIn, actionOf } from './actions.ts';
@@ -36,6 +37,8 @@ function ownRating(operation: Named, entry: ApiEntry, given?: Given): Rating {
     return { level: 'medium', reason: { code: 'api-changes', args } };
   const word = actionOf(operation) ?? (given && actionGiven(given));
   if (word) return { level: 'medium', reason: { code: 'api-acts', args: { ...args, word } } };
+  const values = given ? [...given.segments, ...given.pairs.map(([, value]) => value)] : [];
+  if (values.some(holdsAddress)) return readsAnywhere(entry.name);
   return { level: 'safe', reason: { code: 'api-reads', args } };
 }
 
