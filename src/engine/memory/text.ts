@@ -1,6 +1,7 @@
 // What may be kept as a memory's text.
 import { MASKS } from '../safety/secrets/masks.ts';
-import { holdsMask, type Secrets } from '../safety/secrets/secrets.ts';
+import { holdsMask } from '../safety/secrets/masks.ts';
+import type { Secrets } from '../safety/secrets/secrets.ts';
 import { oneOf } from './phrases.ts';
 
 export const MAX_TEXT = 600;

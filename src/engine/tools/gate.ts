@@ -12,7 +12,7 @@ import type { Progress } from '../conversation/progress.ts';
 import { workspaceOf } from '../ports.ts';
 import type { CommandPart } from '../safety/commands/verdict.ts';
 import { type Case, decide, type Offers, offersFor, type Policy } from '../safety/policy.ts';
-import { holdsMask } from '../safety/secrets/secrets.ts';
+import { holdsMask } from '../safety/secrets/masks.ts';
 import type { StandingRules } from '../store/standing-rules.ts';
 import { beyondRole, type Caller } from '../team/role.ts';
 import type { Action } from './tool.ts';

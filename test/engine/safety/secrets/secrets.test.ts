@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { holdsMask, Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
+import { holdsMask } from '../../../../src/engine/safety/secrets/masks.ts';
+import { Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
 import * as samples from './samples.ts';
 
 const { bodyLines, HEX, PASSWORD_PLACES, privateKey, random, TOKEN_PLACES, TOKENS } = samples;
