@@ -35,6 +35,7 @@ export const ELSEWHERE: Surroundings = {
   expand: (pattern) => (hasWildcard(pattern) ? undefined : [literal(pattern)]),
   variable: () => undefined,
   rateRead: rateUnseenRead,
+  walkRater: () => (path) => rateUnseenRead({ path }),
   rateWrite: () => ({ level: 'high', reason: { code: 'edits-outside' } }),
 };
 

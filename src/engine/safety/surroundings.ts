@@ -25,6 +25,8 @@ export interface Surroundings {
   variable(name: string): string | undefined;
   /** For showing a file's contents. Names and sizes are free to list. */
   rateRead(target: PathTarget): Rating;
+  /** A quick `rateRead` for the many files of one walk, none of which is itself a link. */
+  walkRater(): (path: string) => Rating;
   /** `low` for an ordinary file of the workspace, and more for any other. */
   rateWrite(target: PathTarget): Rating;
 }

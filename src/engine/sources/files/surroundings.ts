@@ -82,6 +82,7 @@ export function localSurroundings(machine: Machine): Surroundings {
       isOverlong(pattern) ? undefined : expand(fromShell(pattern), boundedLister()),
     variable: (name) => variable(name, environment),
     rateRead: (target) => aimOf(target, realHome) ?? rateTarget(target, reading, zones()),
+    walkRater: () => walkRater(zones()),
     rateWrite: (target) => rateTarget(target, writing, zones()),
   };
 }
@@ -128,6 +129,22 @@ function aimOf(target: PathTarget, home: string): Rating | undefined {
 /** Links are followed up to the last name, which stays. */
 function ownNames(path: string): Names {
   return namesOf(posix.dirname(path)).map((folder) => posix.join(folder, posix.basename(path)));
+}
+
+/** Only folders can be links here, and each is looked at once. */
+function walkRater(zones: Zones): (path: string) => Rating {
+  const folders = new Map<string, Names>();
+  return (path) => {
+    if (isOverlong(path)) return unknownPath(path);
+    const folder = posix.dirname(path);
+    const names = folders.get(folder) ?? namesOf(folder).map((name) => posix.join(name, '/'));
+    folders.set(folder, names);
+    const file = posix.basename(path);
+    return rateRead(
+      names.map((name) => name + file),
+      zones,
+    );
+  };
 }
 
 function rateTarget(target: PathTarget, access: Access, zones: Zones): Rating {

@@ -1,16 +1,20 @@
 // A hit is one line, and some secrets are known only by the lines around them.
+import { anyOf } from '../../regexps.ts';
 import type { ToolContext } from '../../tools/tool.ts';
 import { encodingOf, toText } from '../files/encoding.ts';
 import { clip } from '../files/lines.ts';
 import { absolutePath } from '../files/locate.ts';
+import { CUT_SHORT } from './ripgrep.ts';
 
 /** Enough to reach a private key's first line. */
 const LINES_BEFORE = 60;
 const LINES_AFTER = 2;
 const LONGEST_LINE = 2000;
-/** A lone word, the value of a name on another line, base64, or a line that ripgrep cut short. */
-const DOUBTFUL =
-  /^\s*(?:- |# )?\S+(?: \+)?$|^\s*(?:["']?value["']? ?[:=]|<(?:value|string)>)|[A-Za-z\d+/]{40}|\[\.\.\. .{1,30}\]$/i;
+const LONE_WORD = /^\s*(?:- |# )?\S+(?: \+)?$/;
+const VALUE_OF_NAME_ABOVE = /^\s*(?:["']?value["']? ?[:=]|<(?:value|string)>)/;
+const BASE64 = /[a-z\d+/]{40}/;
+/** Lines that may be a secret without showing it. */
+const DOUBTFUL = anyOf([LONE_WORD, VALUE_OF_NAME_ABOVE, BASE64, CUT_SHORT], 'i');
 
 /** Takes and gives records of the form `label`, NUL, `number:text`. */
 export async function maskHits(records: string[], context: ToolContext): Promise<string[]> {

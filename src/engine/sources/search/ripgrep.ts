@@ -10,6 +10,9 @@ import { type Action, resultBytes, type ToolContext } from '../../tools/tool.ts'
 import { forwardSlashes } from '../files/disk-view.ts';
 import { locate, missing, type Place } from '../files/locate.ts';
 
+/** How ripgrep ends a line that is longer than `--max-columns`. */
+export const CUT_SHORT = /\[\.\.\. .{1,30}\]$/;
+
 type Start = Pick<Place, 'path' | 'label' | 'read'>;
 
 export interface Scan {
@@ -27,6 +30,8 @@ export interface Folder extends Pick<Place, 'path' | 'read'> {
 
 export interface Query {
   flags: string[];
+  /** The labels of the only files to look at, as an earlier query has given them. */
+  files?: string[];
   /** Ends each record of the output. */
   separator: string;
   /** Ripgrep is stopped once a place has given this many. */
@@ -40,6 +45,10 @@ export interface Found {
   records: string[];
   /** False when ripgrep was stopped early. */
   complete: boolean;
+}
+
+export function fileOf(record: string): string {
+  return record.slice(0, record.indexOf('\0'));
 }
 
 /** Without a path, the scan covers every workspace folder. */
@@ -82,29 +91,55 @@ export async function ripgrep(scan: Scan, query: Query): Promise<Found> {
   return { records, complete: found.every((one) => one.complete) };
 }
 
-async function scanPlace(place: Start, scan: Scan, query: Query): Promise<Found> {
-  const isFolder = isFolderNotFile(place.path);
-  const cwd = isFolder ? place.path : dirname(place.path);
-  const target = isFolder ? '.' : `./${basename(place.path)}`;
-  const prefix = place.label === '.' ? '' : place.label.replace(/\/?$/, '/');
-  const wanted = await globFilter(scan.glob, prefix);
-  const { surroundings } = scan;
-  const shown = query.sieve({ path: forwardSlashes(cwd), read: place.read, surroundings });
-  const flags = [...query.flags, ...walkFlags(cwd), ...nameFlags(scan.glob), '--', target];
+function scanPlace(place: Start, scan: Scan, query: Query): Promise<Found> {
+  return (isFolder(place.path) ? scanFolder : scanFile)(place, scan, query);
+}
 
-  const records: string[] = [];
-  const complete = await eachRecord({ ...scan, flags, cwd }, query.separator, (record) => {
+function scanFile({ path, label }: Start, scan: Scan, query: Query): Promise<Found> {
+  const target = `./${basename(path)}`;
+  const start = { cwd: dirname(path), targets: [target] };
+  return collect(start, scan, query, (record) => label + record.slice(target.length));
+}
+
+async function scanFolder({ path, label, read }: Start, scan: Scan, query: Query): Promise<Found> {
+  const prefix = label === '.' ? '' : label.replace(/\/?$/, '/');
+  const own = query.files?.filter((file) => file.startsWith(prefix));
+  const targets = own?.map((file) => `./${file.slice(prefix.length)}`) ?? ['.'];
+  if (targets.length === 0) return { records: [], complete: true };
+  const isWanted = await globFilter(scan.glob, prefix);
+  const isShown = query.sieve({
+    path: forwardSlashes(path),
+    read,
+    surroundings: scan.surroundings,
+  });
+
+  return collect({ cwd: path, targets }, scan, query, (given) => {
+    const record = given.slice('./'.length);
+    const way = query.separator === '\0' ? record : fileOf(record);
     // A warning about a binary file names it without the NUL, so its name cannot be judged.
-    if (isFolder && query.separator !== '\0' && !record.includes('\0')) return true;
-    const [way = ''] = record.slice('./'.length).split('\0', 1);
-    if (!isFolder) records.push(place.label + record.slice(target.length));
-    else if (wanted(way) && shown(way)) records.push(prefix + record.slice('./'.length));
+    const isNamed = query.separator === '\0' || record.includes('\0');
+    return isNamed && isWanted(way) && isShown(way) ? prefix + record : undefined;
+  });
+}
+
+/** `labelled` gives a record as it is kept, or nothing for one to leave out. */
+async function collect(
+  { cwd, targets }: { cwd: string; targets: string[] },
+  scan: Scan,
+  query: Query,
+  labelled: (record: string) => string | undefined,
+): Promise<Found> {
+  const flags = [...query.flags, ...walkFlags(cwd), ...nameFlags(scan.glob), '--', ...targets];
+  const records: string[] = [];
+  const complete = await eachRecord({ ...scan, flags, cwd }, query.separator, (given) => {
+    const record = labelled(given);
+    if (record !== undefined) records.push(record);
     return records.length < query.maxRecords;
   });
   return { records, complete };
 }
 
-function isFolderNotFile(path: string): boolean {
+function isFolder(path: string): boolean {
   const stats = statSync(path);
   if (stats.isDirectory() || stats.isFile()) return stats.isDirectory();
   throw new Error(`${path} is a pipe, socket or device, not a file.`);

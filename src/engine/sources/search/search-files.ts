@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { defineTool, type ToolContext } from '../../tools/tool.ts';
+import { type Search, searchInGbkToo } from './gbk.ts';
 import { maskHits } from './masked-hits.ts';
-import { fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
+import { fileOf, fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
 import { searchable } from './sieves.ts';
 
 const SHOWN_MATCHES = 100;
@@ -34,18 +35,17 @@ export const searchFiles = defineTool({
 
 async function search(pattern: string, scan: Scan, context: ToolContext): Promise<string> {
   if (pattern === '') throw new Error('The pattern is empty. To find files, use list_files.');
-  const flags = [...FLAGS, `--regexp=${pattern}`];
-  // Ripgrep knows an encoding only by its mark, so a Chinese word would miss files in GBK.
-  const encodings = /\p{Script=Han}{2}/u.test(pattern) ? ['auto', 'gbk'] : ['auto'];
-  const passes = encodings.map((encoding) =>
+  const run: Search = (flags, files) =>
     ripgrep(scan, {
-      flags: [...flags, `--encoding=${encoding}`],
+      flags: [...FLAGS, `--regexp=${pattern}`, ...flags],
+      files,
       separator: '\n',
       maxRecords: COUNTED_MATCHES,
       sieve: searchable,
-    }),
-  );
-  return present(await Promise.all(passes), scan, context);
+    });
+  const isChinese = /\p{Script=Han}{2}/u.test(pattern);
+  const passes = isChinese ? await searchInGbkToo(pattern, run) : [await run([])];
+  return present(passes, scan, context);
 }
 
 /** Ripgrep finishes files in any order, but gives the lines of each in theirs. */
@@ -53,10 +53,6 @@ function groupByFile(passes: Found[]): Map<string, string[]> {
   const groups = passes.flatMap(({ records }) => [...Map.groupBy(records, fileOf)]);
   // A file that two passes found counts as the first one read it.
   return new Map(groups.reverse());
-}
-
-function fileOf(record: string): string {
-  return record.slice(0, record.indexOf('\0'));
 }
 
 async function present(passes: Found[], scan: Scan, context: ToolContext): Promise<string> {

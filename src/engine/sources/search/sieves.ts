@@ -16,10 +16,12 @@ export function listable({ path, read, surroundings }: Folder): (way: string) =>
 
 /** What needs no approval, or the very one that the folder got. Never a credential file. */
 export function searchable({ path, read, surroundings }: Folder): (way: string) => boolean {
+  const rate = surroundings.walkRater();
+  const start = posix.join(path, '/');
   const verdicts = new Map<string, boolean>();
   return (way) => {
     if (!verdicts.has(way)) {
-      const { level, reason } = surroundings.rateRead({ path: posix.join(path, way) });
+      const { level, reason } = rate(start + way);
       const approved = level === 'medium' && reason.code === read.reason.code;
       verdicts.set(way, level === 'safe' || approved);
     }

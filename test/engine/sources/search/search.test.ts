@@ -89,6 +89,28 @@ test('Chinese is found in UTF-8, UTF-16 and GBK files of one project', async () 
   expect(await search('总价')).toEqual(['a', 'b', 'c'].map((name) => `${name}:1:// 计算总价`));
 });
 
+test.each(['总价', '(?i)X|总价', '计算中*总价', '[总单]价', '(总价)+', '总价$'])(
+  'the pattern %s finds GBK beside UTF-8, also far into a line',
+  async (pattern) => {
+    const gbk = (text) => iconv.encode(`${text}计算总价\r\n`, 'gbk');
+    const files = { 'a/utf8': '计算总价\n', 'a/gbk': gbk(''), 'a/long': gbk('.'.repeat(400)) };
+    const { search } = finder({ ...files, '.env': gbk(''), other: iconv.encode('别的', 'gbk') });
+    for (const path of [undefined, 'a']) {
+      expect(await search(pattern, { path })).toEqual([
+        'a/gbk:1:计算总价',
+        expect.stringMatching(/^a\/long:1:\.{200}/),
+        'a/utf8:1:计算总价',
+      ]);
+    }
+  },
+);
+
+test('a word is found in more GBK files than are searched one by one', async () => {
+  const names = Array.from({ length: 120 }, (_, n) => `${n}.c`);
+  const { search } = finder(filled(names, iconv.encode('总价', 'gbk')));
+  expect((await search('总价')).at(-1)).toContain('100 of 120 matches in 120 files');
+});
+
 test('a bad pattern, a bad path or a missing ripgrep is not reported as no match', async () => {
   const { search, at } = finder({ a: 'f(x)' });
   execFileSync('mkfifo', [at('pipe')]);
