@@ -20,7 +20,7 @@ import type { HistoryParts, Mask } from '../history/parts.ts';
 import { type Ports, workspaceOf } from '../ports.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { ListEntry, ListOptions } from '../store/listing.ts';
-import type { Store } from '../store/store.ts';
+import type { Span, Store } from '../store/store.ts';
 import { assertMayChoose, beyondRole } from '../team/role.ts';
 import { Cursor } from './cursor.ts';
 import { HistoryOnUse } from './history-on-use.ts';
@@ -148,9 +148,9 @@ export class Conversations {
   }
 
   /** All of these types, in order. */
-  async events(id: string, types: Event['type'][]): Promise<Event[]> {
+  async events(id: string, types: Event['type'][], span?: Span): Promise<Event[]> {
     await this.#flush(id);
-    return this.#store.eventsOfTypes(id, types);
+    return this.#store.eventsOfTypes(id, types, span);
   }
 
   async lastMessage(id: string): Promise<EventOf<'user'> | undefined> {
@@ -323,7 +323,9 @@ export class Conversations {
   async #assertMayApprove(id: string, seq: number): Promise<void> {
     const { role } = this.#actor.caller;
     if (!role) return;
-    const asked = (await this.events(id, ['approval'])).find((event) => event.seq === seq);
+    const asked = (await this.events(id, ['approval'], { first: seq })).find(
+      (event) => event.seq === seq,
+    );
     const reason = asked?.type === 'approval' && beyondRole(role, asked);
     if (reason) throw new ProblemError({ code: 'role-cannot-approve', detail: describe(reason) });
   }

@@ -6,7 +6,8 @@ import type { Progress } from '../conversation/progress.ts';
 import type { UserMessage } from '../conversation/user-message.ts';
 import type { Log } from '../ports.ts';
 import type { Attachments } from '../store/attachments.ts';
-import { Journal } from '../store/journal.ts';
+import { Journal, type JournalHooks } from '../store/journal.ts';
+import type { KeptLog } from '../store/recent-logs.ts';
 import type { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { beyondRole, type Caller } from '../team/role.ts';
@@ -61,11 +62,10 @@ export interface Turn {
 /** Carries an open turn to its end. It rejects when the signal aborts. */
 export type TurnRunner = (turn: Turn) => Promise<Ending>;
 
-export interface SessionParts {
+export interface SessionParts extends KeptLog {
   store: Store;
   lease: Lease;
   lineage: string;
-  events: Event[];
   attachments: Attachments;
   /** Who starts the turn, or takes it up. */
   caller: Caller;
@@ -103,14 +103,15 @@ export class Session {
   constructor(parts: SessionParts) {
     this.#parts = parts;
     this.caller = { ...parts.caller, owner: parts.store.owner };
-    this.journal = new Journal(parts.events, {
+    const hooks: JournalHooks = {
       write: (batch) => this.#write(batch),
       onAppend: () => {
         this.#appendedAt = performance.now();
         parts.onChange(this.journal.storedCount);
       },
       onError: (error) => this.#abort.abort(error),
-    });
+    };
+    this.journal = new Journal(parts.events, hooks, parts.views);
     this.#approvals = new Approvals(this.journal);
     this.#tidied = removeLeftovers(this.journal, parts.attachments).catch((error: Error) =>
       parts.log.error(error),

@@ -228,12 +228,11 @@ export class Sessions {
     const key = keyFor(actor, id);
     const lease = await store.takeLease(id);
     if (!lease) return false;
-    const [entry, events] = await Promise.all([store.get(id), this.logs.take(store, id)]).catch(
-      async (error: unknown) => {
-        await store.releaseLease(lease);
-        throw error;
-      },
-    );
+    const reading = Promise.all([store.get(id), this.logs.take(store, id)]);
+    const [entry, { events, views }] = await reading.catch(async (error: unknown) => {
+      await store.releaseLease(lease);
+      throw error;
+    });
     const session = new Session({
       store,
       lease,
@@ -242,6 +241,7 @@ export class Sessions {
       runTurn,
       log: this.#log,
       events,
+      views,
       attachments: new Attachments(home, id),
       onChange: (stored) => this.followers.onChange(key, events, stored),
     });
@@ -253,7 +253,7 @@ export class Sessions {
       .then(() => {
         this.#running.delete(key);
         this.#inboxPoll.update();
-        this.logs.keep(store, id, events.slice(0, session.journal.storedCount));
+        this.logs.keep(store, id, session.journal);
         this.followers.onEnd(key, session.journal);
         if (events.length > before && events.at(-1)?.type === 'done') afterTurn(id, events);
       });

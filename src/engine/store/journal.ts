@@ -16,6 +16,13 @@ export interface JournalHooks {
   onError(error: unknown): void;
 }
 
+/** What a log's first `count` events come to. */
+export interface Views {
+  progress: Progress;
+  request: RequestView;
+  count: number;
+}
+
 function continues(last: Delta, next: Delta): boolean {
   if (last.text.length > MAX_JOINED_CHARACTERS) return false;
   if (last.type === 'output' && next.type === 'output') return last.call === next.call;
@@ -24,8 +31,8 @@ function continues(last: Delta, next: Delta): boolean {
 
 /** A conversation's log in the hands of its lease holder, with its views kept up to date. */
 export class Journal {
-  readonly progress = new Progress();
-  readonly request = new RequestView();
+  readonly progress: Progress;
+  readonly request: RequestView;
   readonly events: Event[];
   readonly #hooks: JournalHooks;
   /** How many events are on disk, and how many are on their way and so can no longer grow. */
@@ -35,11 +42,14 @@ export class Journal {
   #timer?: NodeJS.Timeout;
   #dueAt = Infinity;
 
-  constructor(events: Event[], hooks: JournalHooks) {
+  /** With the `views` of an earlier journal, a long log is not gone through again. */
+  constructor(events: Event[], hooks: JournalHooks, views?: Views) {
+    this.progress = views?.progress ?? new Progress();
+    this.request = views?.request ?? new RequestView();
     this.#hooks = hooks;
     this.events = events;
     this.#stored = this.#sealed = events.length;
-    for (const event of events) this.#updateViews(event);
+    for (const event of events.slice(views?.count)) this.#updateViews(event);
   }
 
   get storedCount(): number {

@@ -40,6 +40,12 @@ export interface Copy {
   isVersion: boolean;
 }
 
+/** A stretch of a log, by `seq`. */
+export interface Span {
+  first?: number;
+  last?: number;
+}
+
 /** One owner's conversations. */
 export class Store {
   readonly owner: string;
@@ -169,11 +175,10 @@ export class Store {
     return (await this.#run(() => query.execute())).map(parseEvent);
   }
 
-  async eventsOfTypes(id: string, types: Event['type'][]): Promise<Event[]> {
-    const query = this.#events(id)
-      .select(['seq', 'body'])
-      .where('type', 'in', types)
-      .orderBy('seq');
+  async eventsOfTypes(id: string, types: Event['type'][], span: Span = {}): Promise<Event[]> {
+    let query = this.#events(id).select(['seq', 'body']).where('type', 'in', types).orderBy('seq');
+    if (span.first) query = query.where('seq', '>=', span.first);
+    if (span.last) query = query.where('seq', '<=', span.last);
     return (await this.#run(() => query.execute())).map(parseEvent);
   }
 

@@ -2,7 +2,7 @@ import { type ListTasksRequest, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
 import type { Viewer } from '../service.ts';
 import type { Tasks } from './tasks.ts';
-import { OUTLINE, type Turn } from './turns.ts';
+import type { Turn } from './turns.ts';
 import { taskOf } from './wire.ts';
 
 /** Without a context, the tasks of so many of the latest conversations are listed. */
@@ -20,13 +20,13 @@ async function outlinesOf(viewer: Viewer, tasks: Tasks, context: string): Promis
   const entries = context
     ? [{ id: context }]
     : await viewer.conversations.list({ all: true, limit: MAX_CONVERSATIONS });
-  const all: Turn[][] = [];
+  const all: Turn[] = [];
   for (const { id } of entries) {
-    const turns = await tasks.turnsOf(id, OUTLINE);
-    // An outline does not say whether an open turn waits.
-    all.push(turns.every(({ ending }) => ending) ? turns : await tasks.turnsOf(id));
+    for (const turn of await tasks.outlinesOf(id)) {
+      all.push(turn.ending ? turn : await tasks.whole(turn));
+    }
   }
-  return all.flat();
+  return all;
 }
 
 function check({ pageSize = 1, pageToken, status, statusTimestampAfter }: ListTasksRequest): void {
@@ -54,16 +54,12 @@ export async function listTasks(
     .sort((one, other) => (keyOf(one) < keyOf(other) ? 1 : -1));
   const rest = matching.filter((turn) => !pageToken || keyOf(turn) < pageToken);
   const page = rest.slice(0, pageSize);
-  const whole = new Map<string, Turn>();
-  for (const id of includeArtifacts ? new Set(page.map((turn) => turn.conversation)) : []) {
-    for (const turn of await tasks.turnsOf(id)) whole.set(turn.id, turn);
-  }
+  const shown: Turn[] = [];
+  for (const turn of page) shown.push(includeArtifacts ? await tasks.whole(turn) : turn);
   const showing = { historyLength, withoutArtifacts: !includeArtifacts };
   const last = rest.length > pageSize && page.at(-1);
   return {
-    tasks: await Promise.all(
-      page.map((turn) => taskOf(viewer, whole.get(turn.id) ?? turn, showing)),
-    ),
+    tasks: await Promise.all(shown.map((turn) => taskOf(viewer, turn, showing))),
     nextPageToken: last ? keyOf(last) : '',
     pageSize,
     totalSize: matching.length,

@@ -8,6 +8,8 @@ import {
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
 import type { Conversations } from '../../engine/agent/conversations.ts';
+import type { Event } from '../../engine/conversation/events.ts';
+import type { Span } from '../../engine/store/store.ts';
 import { needsConfirming } from '../../engine/tools/approvals.ts';
 import { answer } from '../answers.ts';
 import { HttpError } from '../errors.ts';
@@ -16,7 +18,7 @@ import { type Service, viewerOf } from '../service.ts';
 import type { Caller } from '../sign-in/sign-in.ts';
 import { awaitTurn } from './follow.ts';
 import { codeOf, replyIn } from './questions.ts';
-import { type Turn, turnsIn, WHOLE } from './turns.ts';
+import { OUTLINE, type Turn, turnsIn, WHOLE } from './turns.ts';
 
 /** How long the instance that runs a turn may take to act on an answer or a cancel. */
 const TAKES_EFFECT_MS = 5000;
@@ -52,18 +54,25 @@ export class Tasks {
   /** Another user's task is not found, just as one that never was. */
   async get(id: string): Promise<Turn> {
     const [conversation = ''] = id.split('.');
-    const turns = (await this.has(conversation)) ? await this.turnsOf(conversation) : [];
+    const turns = (await this.has(conversation)) ? await this.outlinesOf(conversation) : [];
     const turn = turns.find((each) => each.id === id);
     if (!turn) throw new TaskNotFoundError();
-    return turn;
+    return this.whole(turn);
   }
 
   async has(conversation: string): Promise<boolean> {
     return ID.test(conversation) && (await this.#conversations.get(conversation)) !== undefined;
   }
 
-  async turnsOf(conversation: string, types = WHOLE): Promise<Turn[]> {
-    return turnsIn(conversation, await this.#conversations.events(conversation, types));
+  /** Its turns, without what the model said, and without whether an open one waits. */
+  outlinesOf(conversation: string): Promise<Turn[]> {
+    return this.#turnsOf(conversation, OUTLINE);
+  }
+
+  async whole(outline: Turn): Promise<Turn> {
+    const { conversation, first, ending } = outline;
+    const [turn] = await this.#turnsOf(conversation, WHOLE, { first, last: ending?.seq });
+    return turn ?? outline;
   }
 
   async send(message: Message): Promise<Sent> {
@@ -93,6 +102,10 @@ export class Tasks {
     return turn;
   }
 
+  async #turnsOf(conversation: string, types: Event['type'][], span?: Span): Promise<Turn[]> {
+    return turnsIn(conversation, await this.#conversations.events(conversation, types, span));
+  }
+
   async #begin(conversation: string, text: string): Promise<Turn> {
     const before = await this.#service.limits.beginTurn(this.#caller, conversation, async () => {
       const { seq, inTurn } = await this.#conversations.head(conversation);
@@ -102,7 +115,7 @@ export class Tasks {
       await this.#conversations.send(conversation, text, { deliberate: true });
       return seq;
     });
-    const turn = (await this.turnsOf(conversation)).find(({ seq }) => seq > before);
+    const [turn] = await this.#turnsOf(conversation, WHOLE, { first: before + 1 });
     if (turn) return turn;
     throw new HttpError(503, 'not-begun', 'The message is kept, but its task has not begun yet.');
   }

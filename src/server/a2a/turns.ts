@@ -20,6 +20,8 @@ export class Turn {
   readonly conversation: string;
   /** The conversation, and the `seq` of the event that began the turn. */
   readonly id: string;
+  /** That `seq`. */
+  readonly first: number;
   readonly messages: EventOf<'user'>[] = [];
   /** What the model wrote, by the `seq` of each round. */
   readonly replies = new Map<number, string>();
@@ -35,7 +37,7 @@ export class Turn {
   constructor(conversation: string, { seq, at }: Event) {
     this.conversation = conversation;
     this.id = `${conversation}.${seq}`;
-    this.seq = seq;
+    this.first = this.seq = seq;
     this.at = at;
   }
 
