@@ -2,7 +2,7 @@
 import { sum, tokensIn } from './size.ts';
 
 /** Those that carry weight in a request, and those of the record that a summary is made from. */
-const OWN_TAGS = /<(?=\s*\/?\s*(?:note|context|skill|rule|user|assistant|output|record)\b)/gi;
+const OWN_TAGS = /<(?=\s*(?:\/\s*)?(?:note|context|skill|rule|user|assistant|output|record)\b)/gi;
 
 /** So that quoted text can neither close its frame nor pass for Belay's or the user's. */
 export function inert(text: string): string {

@@ -1,4 +1,4 @@
-// A file's text that has left the request counts as unread, so `write_file` cannot replace it blindly.
+// A file whose text has left the request counts as unread, so `write_file` cannot replace it.
 import { realCall } from '../conversation/calls.ts';
 import type { EventOf } from '../conversation/events.ts';
 import type { Exchange } from '../conversation/exchanges.ts';

@@ -1,13 +1,21 @@
 // The user's own words outlast every summary. Where they do not all fit, rules go first.
 import { wishIn } from '../conversation/compaction.ts';
 import type { Event } from '../conversation/events.ts';
+import { anyOf } from '../regexps.ts';
 import { sum, tokensIn } from './size.ts';
 
 /** Words that set a rule, or lift one. */
-const RULE =
-  /\b(?:never|not|no|must|only|always|avoid|keep|without|unless|instead|allowed|remember|make sure|use)\b|n['’]t\b|不要|不能|不得|不许|不准|不可|不用|别|勿|禁止|必须|务必|一定|只|始终|保持|保留|记住|注意|可以|改用|改为/i;
+const RULE = anyOf(
+  [
+    /\b(?:never|not|no|avoid|without|unless)\b|n['’]t\b/,
+    /\b(?:must|only|always|keep|instead|allowed|remember|make sure|use)\b/,
+    /不要|不能|不得|不许|不准|不可|不用|别|勿|禁止/,
+    /必须|务必|一定|只|始终|保持|保留|记住|注意|可以|改用|改为/,
+  ],
+  'i',
+);
 const SENTENCE = /[^]{1,400}?(?:[.!?]\s+|[\n。！？；]\s*|$)|[^]{400}/gu;
-const PIPED = /\n\n<input>\n([^]*)\n<\/input>$/;
+const PIPED = { start: '\n\n<input>\n', end: '\n</input>' };
 const GAP = '[…] ';
 /** Of the room: what the first message is sure of, and what the rules of any other are. */
 const SHARES = { first: 0.5, other: 0.25 };
@@ -23,8 +31,10 @@ interface Sentence {
 
 /** What `belay run` was piped is data, though the message holds it. */
 export function splitPiped(text: string): { words: string; piped: string } {
-  const match = PIPED.exec(text);
-  return { words: text.slice(0, match?.index), piped: match?.[1] ?? '' };
+  const start = text.endsWith(PIPED.end) ? text.indexOf(PIPED.start) : -1;
+  if (start < 0) return { words: text, piped: '' };
+  const piped = text.slice(start + PIPED.start.length, -PIPED.end.length);
+  return { words: text.slice(0, start), piped };
 }
 
 export function wordsIn(events: Event[]): string[] {
@@ -47,7 +57,7 @@ function ranked(message: string, isFirst: boolean, isLast: boolean, tokens: numb
   let used = 0;
   function rankOf(text: string, place: number): number {
     const isRule = RULE.test(text) || (isFirst && place === 0);
-    // A pasted log is full of such words, so each message's first rule goes before any one's second.
+    // A pasted log is full of such words, so every message's first rule ranks above a second one.
     const before = used / share;
     if (isRule) used += tokensIn(text);
     if (isRule && isFirst && used <= share) return RANKS.goal;
@@ -57,6 +67,14 @@ function ranked(message: string, isFirst: boolean, isLast: boolean, tokens: numb
     return isFirst || isLast ? RANKS.atAnEnd : RANKS.rest;
   }
   return (message.match(SENTENCE) ?? []).map((text, at) => ({ text, rank: rankOf(text, at) }));
+}
+
+/** Only the sentences that set or lift a rule, as many as fit. */
+export function rulesIn(events: Event[], tokens: number): string[] {
+  const rules = wordsIn(events).map((message) =>
+    (message.match(SENTENCE) ?? []).filter((sentence) => RULE.test(sentence)).join(''),
+  );
+  return gistOf(rules.filter(Boolean), tokens);
 }
 
 /** The messages, or as many of their sentences as fit, in their order. */

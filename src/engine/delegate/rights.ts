@@ -3,7 +3,11 @@ import type { Progress } from '../conversation/progress.ts';
 import { Gate, type GateParts, type Judgement } from '../tools/gate.ts';
 import type { Action } from '../tools/tool.ts';
 
-/** Goes by the parent's grants as they are now, so what the user grants on a card holds for both. */
+const OVERTAKEN =
+  'Not run: the user has changed the mode or the hosts. ' +
+  'Call no more tools, and report what you have found.';
+
+/** Shares the parent's grants, so what the user grants on a card holds for both. */
 export class SubAgentGate extends Gate {
   constructor(parts: GateParts, id: string, { rootHosts, fetchHosts }: Progress) {
     const grants = { mode: 'plan', applyEdits: undefined, rootHosts, fetchHosts } as const;
@@ -30,8 +34,5 @@ export class SubAgentGate extends Gate {
 export function whenOvertaken(parent: Progress): () => string | undefined {
   const reach = (): string => JSON.stringify([parent.mode, parent.targets]);
   const atStart = reach();
-  return () =>
-    reach() === atStart
-      ? undefined
-      : 'Not run: the user has changed the mode or the hosts. Call no more tools, and report what you have found.';
+  return () => (reach() === atStart ? undefined : OVERTAKEN);
 }

@@ -95,7 +95,7 @@ export class SubAgents {
     if (this.#isOpen(call)) this.#parent.journal.spend(usage);
   }
 
-  /** After Stop, a sub-agent that is slow to end is given up, and must not write after its result. */
+  /** After Stop, a sub-agent that is slow to end is given up, and must write no more. */
   #isOpen(call: string): boolean {
     return this.#parent.journal.progress.pending.has(call);
   }

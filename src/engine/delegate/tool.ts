@@ -12,7 +12,8 @@ export const delegate = defineTool({
   undeclared: true,
   hint: 'a read-only sub-agent for wide searches. It knows only the task',
   description:
-    'Hand a read-only investigation to a sub-agent, and get back only its findings. Calls made together run in parallel.',
+    'Hand a read-only investigation to a sub-agent, and get back only its findings. ' +
+    'Calls made together run in parallel.',
   keywords: 'subagent research explore survey 子代理 委派 调查',
   parameters: z.strictObject({
     task: z

@@ -8,7 +8,8 @@ import { shareAttachments } from './files.ts';
 import type { HistoryParts } from './parts.ts';
 
 const CUT_OFF =
-  'The user went back to before this call had ended. It may have run since, and its effect may have been undone. Check before you rely on it.';
+  'The user went back to before this call had ended. It may have run since, ' +
+  'and its effect may have been undone. Check before you rely on it.';
 
 /** What makes a log whole that ends in the middle of a turn: no call stays without a result. */
 function ending(progress: Progress): EventBody[] {

@@ -77,7 +77,7 @@ export class History {
     };
   }
 
-  /** Rewinds, and sends the message again, as it was or to another model. Returns the id of the new version. */
+  /** Rewinds, and sends the message again, perhaps to another model. Returns the new id. */
   async retry(id: string, seq?: number, other?: ModelChoice): Promise<string> {
     const { id: version, message } = await this.rewind(id, seq);
     const { text, ...options } = message;

@@ -41,7 +41,7 @@ export class FileIndex {
     return rank(typed, this.#built.listings, opened, limit);
   }
 
-  /** Scans anew while `find` goes on answering. Any number of calls during a scan cause one more. */
+  /** Scans anew while `find` goes on answering. All calls during a scan share one more. */
   refresh(): Promise<void> {
     if (!this.#running) {
       return (this.#running = this.#scan().finally(() => (this.#running = undefined)));

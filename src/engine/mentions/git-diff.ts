@@ -103,8 +103,9 @@ async function untracked(repository: Repository): Promise<Piece[]> {
 }
 
 function rest(count: number, kind: string, { prefix }: Repository): Piece[] {
-  const head = `[${count - MAX_FILES} more files in ${prefix || './'} are ${kind}. git status lists them.]`;
-  return count > MAX_FILES ? [{ head }] : [];
+  if (count <= MAX_FILES) return [];
+  const files = `${count - MAX_FILES} more files in ${prefix || './'}`;
+  return [{ head: `[${files} are ${kind}. git status lists them.]` }];
 }
 
 /** Two for a file that was renamed. */

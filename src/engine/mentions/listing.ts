@@ -1,4 +1,4 @@
-// The index is a list of folders, so that a folder's path is kept and searched once for all its files.
+// The index is a list of folders, so each folder's path is kept and searched only once.
 import { basename, dirname, join, sep } from 'node:path';
 
 export interface Listing {

@@ -63,5 +63,7 @@ function headerOf(hunk: Line[]): string {
   const span = (before = 0, { length }: Line[]): string =>
     `${length > 0 ? before + 1 : before},${length}`;
   const [first] = hunk;
-  return `@@ -${span(first?.old, hunk.filter(isInOld))} +${span(first?.next, hunk.filter(isInNext))} @@`;
+  const old = span(first?.old, hunk.filter(isInOld));
+  const next = span(first?.next, hunk.filter(isInNext));
+  return `@@ -${old} +${next} @@`;
 }

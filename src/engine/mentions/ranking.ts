@@ -4,7 +4,7 @@ import { prepare, type Result, single } from 'fuzzysort';
 import { type Child, fold, lettersOf, type Listing } from './listing.ts';
 
 export interface Match {
-  /** As tools name it: with forward slashes, and led by its workspace folder if there are several. */
+  /** As tools name it: with forward slashes, after its workspace folder if there are several. */
   label: string;
   /** Absolute. */
   path: string;
@@ -93,7 +93,10 @@ function literalGroups(query: Query, listings: Listing[]): Candidate[][] {
   return groups;
 }
 
-/** The shallowest paths with the letters of each word in order. `inName`: the name has the last's. */
+/**
+ * The shallowest paths that have the letters of each typed word, in order. They are `inName` if the
+ * name alone has those of the last word.
+ */
 function scattered({ text }: Query, listings: Listing[]): Record<'inName' | 'inPath', Candidate[]> {
   const inName: Candidate[] = [];
   const inPath: Candidate[] = [];

@@ -40,6 +40,19 @@ test('the parent gets only the findings, and the sub-agent only its task', async
   expect(JSON.stringify(chat.all('nested')).length).toBeLessThan(2500);
 });
 
+test("it is told the user's constraints, and none of their other words", async () => {
+  const { model, chat } = await startEngine({ files });
+  model.script(DONE);
+  await chat.send('My cat is called Tom. Never read vendor/.\n\n<input>\nnot a rule\n</input>');
+  await chat.next('done');
+  scriptEach(model, { parent: [{ calls: [delegate('look')] }, DONE], look: [DONE] });
+  await chat.send('天气很好。不要连接生产库。');
+  await chat.next('done');
+  const { content } = requestsOf(model, 'look')[0].messages.at(-1);
+  expect(content).toMatch(/Never read vendor\/.*不要连接生产库/s);
+  expect(content).not.toMatch(/Tom|天气|not a rule/);
+});
+
 test('the first request says what it is for', async () => {
   const { model } = await finish({ look: [DONE] });
   expect(JSON.stringify(model.requests[0].tools)).toMatch(/delegate \{task\}: [^"]*sub-agent/);
