@@ -287,7 +287,7 @@ export class Session {
 
   #isDoubleSend(body: UserMessage, { at, deliberate }: MessageInput): boolean {
     const { lastMessage } = this.journal.progress;
-    const last = this.journal.events.at(-1);
+    const last = this.journal.events.findLast(({ type }) => type !== 'learned');
     // After Stop or a failure, the same words again are meant.
     const cutShort = last?.type === 'done' && last.reason !== 'finished';
     if (deliberate || cutShort || !lastMessage) return false;
