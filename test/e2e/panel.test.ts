@@ -343,6 +343,37 @@ test('a reload mid-turn brings back the stream and the draft', async () => {
   await composer().clear();
 });
 
+test('hiding the panel mid-turn loses neither the stream, the draft nor an approval', async () => {
+  const { hold, release } = gate();
+  const call = ['write_file', { path: 'long.txt', content: 'a line\n'.repeat(2000) }];
+  model.script({ text: 'Halfway', hold, calls: [call] }, { text: 'All done' });
+  await vscode.send('go');
+  await shown('Halfway');
+  await composer().fill('草稿');
+  await vscode.command('View: Show Explorer');
+  release();
+  await vscode.notifications.filter({ hasText: 'long.txt' }).waitFor();
+  panel = await vscode.openPanel();
+  await shown('Halfway');
+  expect(await composer().inputValue()).toBe('草稿');
+  await shown('This is not all of the change. See the diff before you accept.');
+  await vscode.screenshot('panel-abridged-edit');
+  await button('Reject').click();
+  await shown('All done');
+  await composer().clear();
+});
+
+test('Enter on an input candidate submits no form', async () => {
+  model.script({ calls: [['ask_user', { question: 'Which city?' }]] }, { text: 'Understood' });
+  await vscode.send('ask me');
+  const field = scroller().locator('input').last();
+  await confirmCandidate(field, '北');
+  await confirmCandidate(field, '京');
+  await field.press('Enter');
+  await shown('Understood');
+  expect(lastSent()).toContain('北京');
+});
+
 test('5,000 messages cost no more DOM and no more bytes per update than 100', async () => {
   await withStore(async (store) => {
     await seed(store, 'short', 50);
