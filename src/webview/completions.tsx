@@ -45,7 +45,8 @@ export function useCompleter(
   const word = caret === undefined || recall?.isUntouched(draft) ? undefined : wordAt(draft, caret);
   const isOpen = word !== undefined && word.text !== dismissed;
   const isAnswered = word !== undefined && completions?.word === word.text;
-  const items = (isOpen && completions?.word[0] === word.text[0] && completions?.items) || [];
+  const hasSameTrigger = isOpen && completions?.word[0] === word.text[0];
+  const items = hasSameTrigger ? (completions?.items ?? []) : [];
   const active = Math.max(items.map(idOf).indexOf(chosen), 0);
 
   useLayoutEffect(() => {
@@ -55,10 +56,12 @@ export function useCompleter(
   }, [word?.text]);
 
   useLayoutEffect(() => {
-    const pressed = early.current;
-    if (pressed?.word === word?.text && !isAnswered) return;
+    const waiting = early.current;
+    if (!waiting) return;
+    const isSameWord = waiting.word === word?.text;
+    if (isSameWord && !isAnswered) return;
     early.current = undefined;
-    if (pressed && pressed.word === word?.text) confirm(pressed.key);
+    if (isSameWord) confirm(waiting.key);
   }, [word?.text, isAnswered]);
 
   function track(): void {

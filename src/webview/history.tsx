@@ -28,8 +28,11 @@ export function History({ list, state }: { list: HistoryList; state: State }): V
 
   function onKeyDown(event: KeyboardEvent): void {
     if (pressed(event, 'Escape')) return focusComposer();
-    const step = Number(pressed(event, 'ArrowDown')) - Number(pressed(event, 'ArrowUp'));
-    if (step === 0) return;
+    if (pressed(event, 'ArrowDown')) moveFocus(event, 1);
+    if (pressed(event, 'ArrowUp')) moveFocus(event, -1);
+  }
+
+  function moveFocus(event: KeyboardEvent, step: number): void {
     const target = event.target as HTMLElement;
     const stops = [
       field.current,
@@ -99,7 +102,7 @@ interface SearchFieldProps {
   query: string;
 }
 
-/** The field keeps its own text, so that a redraw cannot break into what an input method composes. */
+/** The field keeps its own text, so that a redraw cannot disturb an input method. */
 function SearchField({ field, query }: SearchFieldProps): VNode {
   useLayoutEffect(() => {
     if (field.current!.value !== query) field.current!.value = query;

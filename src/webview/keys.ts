@@ -2,7 +2,7 @@ type Keystroke = Pick<KeyboardEvent, 'key' | 'keyCode' | 'isComposing'>;
 
 type Key = 'Enter' | 'Escape' | 'Tab' | 'ArrowUp' | 'ArrowDown';
 
-/** What a key reports while an input method has it. Safari ends the composition before `keydown`. */
+/** What a key reports while an input method has it. Safari ends composing before `keydown`. */
 const INPUT_METHOD = 229;
 
 /** False for a key that picks or drops an input method's candidate. */

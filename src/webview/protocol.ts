@@ -2,6 +2,7 @@
 import type { FromComposer, ToComposer } from './protocol/composer.ts';
 import type { FromConversation, ToConversation } from './protocol/conversation.ts';
 import type { FromHistory, ToHistory } from './protocol/history.ts';
+import type { Nothing } from './protocol/nothing.ts';
 
 export interface ToFrame {
   /** The page is in an editor tab, which the host knows by this after a reload. */
@@ -12,8 +13,8 @@ export interface ToPanel extends ToFrame, ToComposer, ToConversation, ToHistory 
 
 export interface ToHost extends FromComposer, FromConversation, FromHistory {
   /** Sent on every load. The host answers with what the composer holds, and then with `show`. */
-  ready: Record<never, never>;
-  focused: Record<never, never>;
+  ready: Nothing;
+  focused: Nothing;
 }
 
 export type MessageOf<Messages> = {

@@ -29,6 +29,10 @@ interface Session {
   listed: Promise<Completion[]>[];
 }
 
+function bestOf(items: Completion[], query: string): Completion[] {
+  return best(query, items, ({ text, title }) => [text, title], MAX_OTHERS);
+}
+
 /** Answers the composer's word that starts with `@` or `/`. Slow sources join the list later. */
 export class Completions {
   readonly #belay: Belay;
@@ -52,31 +56,40 @@ export class Completions {
   async complete(word: string | undefined): Promise<void> {
     const asked = ++this.#asked;
     this.#word = word;
-    if (!word) return void (this.#session = undefined);
-    const [trigger, query] = [word.slice(0, 1), word.slice(1)];
+    if (!word) {
+      this.#session = undefined;
+      return;
+    }
+    const trigger = word.slice(0, 1);
+    const query = word.slice(1);
     if (this.#session?.trigger !== trigger) {
       this.#session = { trigger, listed: this.#list(trigger) };
       this.#index.startWord();
     }
     const isCurrent = (): boolean => asked === this.#asked;
-    const listed = this.#session.listed.map(async (items) =>
-      best(query, await items, ({ text, title }) => [text, title], MAX_OTHERS),
-    );
+    const listed = this.#session.listed.map(async (items) => bestOf(await items, query));
+    if (trigger === '/') return this.#answer(word, listed, isCurrent);
+    const sources = [this.#named(query), this.#files(query), this.#symbols(query, isCurrent)];
+    return this.#answer(word, [...sources, ...listed], isCurrent);
+  }
 
+  /** Shows the list once its main sources have answered, and again as each other one does. */
+  async #answer(
+    word: string,
+    sources: Promise<Completion[]>[],
+    isCurrent: () => boolean,
+  ): Promise<void> {
     const groups: Completion[][] = [];
-    const sources =
-      trigger === '@'
-        ? [this.#named(query), this.#files(query), this.#symbols(query, isCurrent), ...listed]
-        : listed;
     const arrivals = sources.map(async (source, index) => {
       groups[index] = await this.#orNone(source);
       return groups[index].length > 0;
     });
-    await (trigger === '@' ? arrivals[1] : atMost(PROMPTS_WAIT_MS, Promise.all(arrivals)));
+    const [, files] = arrivals;
+    await (word.startsWith('@') ? files : atMost(PROMPTS_WAIT_MS, Promise.all(arrivals)));
 
     let items: Completion[] = [];
     const show = (): void => {
-      items = arrange(query, groups, items[0]);
+      items = arrange(word.slice(1), groups, items[0]);
       if (isCurrent()) this.#surface.post({ type: 'completions', word, items });
     };
     show();
@@ -106,8 +119,7 @@ export class Completions {
   }
 
   async #named(query: string): Promise<Completion[]> {
-    const all = namedCompletions(this.#offers.chips());
-    return best(query, all, ({ text, title }) => [text, title], MAX_OTHERS);
+    return bestOf(namedCompletions(this.#offers.chips()), query);
   }
 
   async #files(query: string): Promise<Completion[]> {

@@ -1,11 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { agentTitle } from '../../engine/acp/presets.ts';
-import type { Target } from '../../engine/conversation/hosts.ts';
 import type { ModelChoice } from '../../engine/conversation/model-choice.ts';
 import type { Mode, UserMessage } from '../../engine/conversation/user-message.ts';
 import { chosenModel } from '../../engine/models/chosen.ts';
-import { joined } from '../../webview/draft/recall.ts';
 import type { Handlers } from '../../webview/protocol.ts';
 import type { FromComposer } from '../../webview/protocol/composer.ts';
 import { Chips } from '../context/chips.ts';
@@ -16,18 +13,11 @@ import { Offers } from '../context/offers.ts';
 import { thisMachine } from '../machine.ts';
 import { Choices } from '../models/choices.ts';
 import { Completions } from './completions.ts';
-import { holdOutgoing, releaseOutgoing } from './outbox.ts';
 import type { PanelParts, Surface } from './parts.ts';
+import { Sender } from './sender.ts';
 import { Targets } from './targets.ts';
 
-/** Where a message goes, as of the moment when the user sent it. */
-interface Aim {
-  conversation: string;
-  picks: Target[];
-  mode: Mode | undefined;
-}
-
-/** The half of a panel that holds what the user sends next, and sends it. */
+/** The half of a panel that holds what the user sends next. */
 export class Composer implements vscode.Disposable {
   readonly chips: Chips;
   readonly #parts: PanelParts;
@@ -37,9 +27,9 @@ export class Composer implements vscode.Disposable {
   readonly #choices: Choices;
   readonly #offers: Offers;
   readonly #completions: Completions;
+  readonly #sender: Sender;
   readonly #owned: vscode.Disposable;
-  #queue: Promise<unknown> = Promise.resolve();
-  /** Only the last answer is shown. */
+  /** Counts the look-ups of the model, since only the last one's answer is shown. */
   #modelAsked = 0;
 
   /** `shown` gives the id of the conversation that a message would go to. */
@@ -55,6 +45,15 @@ export class Composer implements vscode.Disposable {
     this.#choices = new Choices(belay, memory);
     this.#offers = new Offers(belay, (offered) => surface.post({ type: 'offered', offered }));
     this.#completions = new Completions(belay, this.#offers, surface);
+    this.#sender = new Sender(parts, surface, {
+      chips: this.chips,
+      targets: this.#targets,
+      choices: this.#choices,
+      offers: this.#offers,
+      shown,
+      // A config file may have changed outside the editor.
+      onSent: () => this.#showSettings(),
+    });
     this.#owned = vscode.Disposable.from(
       this.chips,
       this.#offers,
@@ -71,7 +70,7 @@ export class Composer implements vscode.Disposable {
   handlers(): Handlers<FromComposer> {
     const { belay, memory } = this.#parts;
     return {
-      send: (message) => this.#send(message),
+      send: (message) => this.#sender.send(message),
       draft: ({ text }) => {
         if (text) belay.memories.prepare();
         return memory.set('draft', text);
@@ -83,11 +82,7 @@ export class Composer implements vscode.Disposable {
       },
       addChip: ({ chip }) => this.chips.add([chip]),
       addFiles: ({ uris }) => this.#addFiles(uris.map(draggedUri)),
-      addCopy: ({ name, label, bytes }) =>
-        this.#inOrder(async () => {
-          const mentions = await belay.mentions();
-          await this.chips.keep(await mentions.attachCopy(name, label, Buffer.from(bytes)));
-        }),
+      addCopy: (copy) => this.#sender.inOrder(() => this.#addCopy(copy)),
       pickFiles: () => this.#pickFiles(),
       dropChip: ({ key }) => this.chips.remove(key),
       loadThumbnail: ({ key }) => this.chips.showThumbnail(key),
@@ -135,23 +130,24 @@ export class Composer implements vscode.Disposable {
    * The draft, its chips, its mode and its hosts stay as they are.
    */
   submit(message: UserMessage): Promise<void> {
-    return this.#submit({ ...message, mode: 'agent', targets: [] });
+    return this.#sender.submit({ ...message, mode: 'agent', targets: [] });
   }
 
   carryOutPlan(): Promise<void> {
     this.#setMode('agent');
-    return this.#submit({ text: vscode.l10n.t('Carry out the plan.') });
+    return this.#sender.submit({ text: vscode.l10n.t('Carry out the plan.') });
   }
 
   /** Puts an earlier message back for the user to edit, before what they have written since. */
   restore({ text, attached = [], mode, targets, json }: UserMessage): void {
-    this.#putBack(text);
+    this.#sender.putBack(text);
     if (mode) this.#setMode(mode);
     if (targets) this.#targets.set(targets);
-    this.#inOrder(async () => {
+    const restoreChips = async (): Promise<void> => {
       if (json) this.chips.add([nodeChip(json)]);
       for (const each of attached) await this.chips.restore(each);
-    }).catch(this.#surface.report);
+    };
+    this.#sender.inOrder(restoreChips).catch(this.#surface.report);
   }
 
   /** The model of the conversation that is shown. */
@@ -220,12 +216,18 @@ export class Composer implements vscode.Disposable {
     const config = this.#parts.belay.config();
     if (asked !== this.#modelAsked) return;
     const agent = agentTitle(config, choice);
-    const { name: model = agent, reasoning } = (!agent && chosenModel(config, choice)) || {};
+    const chosen = agent ? undefined : chosenModel(config, choice);
+    const { name: model = agent, reasoning } = chosen ?? {};
     this.#surface.post({ type: 'settings', model, agent, reasoning, safety: config.safety });
   }
 
   #addFiles(uris: vscode.Uri[]): Promise<void> {
-    return this.#inOrder(async () => this.chips.add(await Promise.all(uris.map(chipAt))));
+    return this.#sender.inOrder(async () => this.chips.add(await Promise.all(uris.map(chipAt))));
+  }
+
+  async #addCopy({ name, label, bytes }: FromComposer['addCopy']): Promise<void> {
+    const mentions = await this.#parts.belay.mentions();
+    await this.chips.keep(await mentions.attachCopy(name, label, Buffer.from(bytes)));
   }
 
   async #pickFiles(): Promise<void> {
@@ -238,71 +240,6 @@ export class Composer implements vscode.Disposable {
     if (!uris) return;
     await this.#addFiles(uris);
     await this.#surface.reveal();
-  }
-
-  /** A message must overtake neither an earlier one nor the file that was pasted before it. */
-  #inOrder(step: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(step);
-    this.#queue = done.catch(() => {});
-    return done;
-  }
-
-  #aimNow(): Aim {
-    const mode = this.#parts.memory.get('mode');
-    return { conversation: this.#shown(), picks: this.#targets.current, mode };
-  }
-
-  #submit(message: UserMessage): Promise<void> {
-    const aim = this.#aimNow();
-    this.#surface.post({ type: 'submitted' });
-    return this.#inOrder(() => this.#deliver(message, aim));
-  }
-
-  async #send({ text, json: label, draft }: FromComposer['send']): Promise<void> {
-    const { memory } = this.#parts;
-    const aim = this.#aimNow();
-    const outgoing = { key: randomUUID(), conversation: aim.conversation, text, chips: [] };
-    holdOutgoing(memory, outgoing);
-    memory.set('draft', draft);
-
-    const send = async (message: UserMessage): Promise<void> => {
-      const json = label ? await this.#offers.jsonTarget(label) : message.json;
-      await this.#deliver({ ...message, json, idempotencyKey: outgoing.key }, aim);
-    };
-    try {
-      await this.#inOrder(() => {
-        // Only now are they all there, and about to leave the composer too.
-        holdOutgoing(memory, { ...outgoing, chips: memory.get('chips') });
-        return this.chips.sendWith(text, send);
-      });
-    } catch (error) {
-      this.#surface.report(error);
-      this.#putBack(text);
-    } finally {
-      releaseOutgoing(memory, outgoing);
-    }
-  }
-
-  async #deliver({ text, ...options }: UserMessage, aim: Aim): Promise<void> {
-    const { belay, turns } = this.#parts;
-    const { conversation, picks } = aim;
-    const targets = options.targets ?? (await this.#targets.resolve(picks));
-    const mode = options.mode ?? aim.mode;
-    const choice = await this.#choices.toSend(conversation);
-    await belay.conversations.send(conversation, text, { ...options, targets, mode, choice });
-    // The user may have moved on while the message was being stored.
-    turns.watch(conversation).catch(this.#surface.report);
-    if (this.#shown() !== conversation) return;
-    if (!options.targets && this.#targets.current === picks) this.#targets.set(targets);
-    // A config file may have changed outside the editor.
-    this.#showSettings();
-  }
-
-  #putBack(text: string): void {
-    const { memory } = this.#parts;
-    // The page does the same, but it may be gone.
-    memory.set('draft', joined(text, memory.get('draft')));
-    this.#surface.post({ type: 'unsent', text });
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-/** A walk through earlier prompts. As in a shell, what is changed on the way stays until its end. */
+/** A walk through earlier prompts. As in a shell, changes to them last until it ends. */
 export class Recall {
   readonly #originals: string[];
   readonly #texts: string[];

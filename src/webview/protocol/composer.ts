@@ -4,8 +4,7 @@ import type { Target } from '../../engine/conversation/hosts.ts';
 import type { Reasoning } from '../../engine/conversation/model-choice.ts';
 import type { Mode } from '../../engine/conversation/user-message.ts';
 import type { Chip } from './chips.ts';
-
-type Nothing = Record<never, never>;
+import type { Nothing } from './nothing.ts';
 
 export interface Completion {
   /** Takes the place of the word that is being typed. */

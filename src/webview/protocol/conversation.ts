@@ -11,8 +11,7 @@ import type { Entry } from '../../engine/conversation/fields.ts';
 import type { FormValues } from '../../engine/conversation/forms.ts';
 import type { Guidance } from '../../engine/conversation/guidance.ts';
 import type { Message, Problem, Remedy } from '../../engine/conversation/messages.ts';
-
-type Nothing = Record<never, never>;
+import type { Nothing } from './nothing.ts';
 
 /** What the user picks on an approval. Only the host can add that they confirmed it. */
 export interface Choice extends Pick<

@@ -1,5 +1,6 @@
 // The messages about the list of conversations.
 import type { ConversationSummary } from '../../engine/conversation/events.ts';
+import type { Nothing } from './nothing.ts';
 
 export type TurnState = 'working' | 'waiting';
 
@@ -39,5 +40,5 @@ export interface FromHistory {
   exportConversation: { conversation: string };
   /** The host asks the user to confirm. */
   deleteConversation: { conversation: string };
-  openWalkthrough: Record<never, never>;
+  openWalkthrough: Nothing;
 }

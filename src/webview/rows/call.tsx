@@ -19,6 +19,7 @@ import { HostRows } from './hosts.tsx';
 import { LiveOutput, Output, WholeOutput } from './output.tsx';
 import { LineCounts, Patch } from './patch.tsx';
 import { RulingNote } from './rating.tsx';
+import { statusOf } from './status.ts';
 import {
   argumentsOf,
   changedCommand,
@@ -27,7 +28,6 @@ import {
   isUnchecked,
   requestOf,
   sourceOf,
-  statusOf,
   summaryOf,
 } from './summary.ts';
 import { RecordTable } from './table.tsx';
@@ -37,7 +37,7 @@ const PLAIN_OK = /^HTTP 200\n\n/;
 
 /** The question of a sub-agent's step is on the card around it. */
 export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): VNode {
-  const { key, call, state, note, form } = row;
+  const { key, call, state, form } = row;
   // The result is what a trial is for.
   const isTrial = row.own === 'hand' && call.name !== 'ask_user';
   const [open, setOpen] = useKept(key, isTrial && state.phase === 'ended');
@@ -49,6 +49,7 @@ export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): V
   const onHosts =
     row.hosts !== undefined || (call.name === 'ssh_execute' && state.phase === 'running');
   const started = call.name === 'run_command' && result?.data?.kind === 'background' && result.data;
+  const wasBarred = row.rated?.decision === 'refuse' || isHeldForRules(row);
   const framed = open || output || onHosts || result?.images || state.phase === 'waiting';
 
   return (
@@ -57,26 +58,10 @@ export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): V
         <Line row={row} args={args} />
       </Disclosure>
       {form && state.phase !== 'waiting' && <PastFormView form={form} result={result} />}
-      {note && (
-        <p class="call-note verbatim">
-          {t('You:')} <span class="own-words">{note}</span>
-        </p>
-      )}
-      {changed && <p class="call-note">{t('You changed this command.')}</p>}
-      {isRefusedInPlanMode(row) && (
-        <p class="call-note">{t('Not done, since plan mode only reads.')}</p>
-      )}
-      {isHeldForRules(row) && (
-        <p class="call-note">{t('Put off until the model has read the rules for this file.')}</p>
-      )}
-      {open && isUnchecked(row) && (
-        <p class="call-note">{t('The agent did this by itself, outside Belay’s checks.')}</p>
-      )}
+      <Notes row={row} open={open} changed={changed} />
       {started && <Background id={started.id} />}
       {open && <Details row={row} args={args} changed={changed} />}
-      {open && !onHosts && result && row.rated?.decision !== 'refuse' && !isHeldForRules(row) && (
-        <Result row={row} result={result} />
-      )}
+      {open && !onHosts && !wasBarred && result && <Result row={row} result={result} />}
       {output && <LiveOutput text={output} />}
       {onHosts && <HostRows row={row} />}
       {result?.images && <Images images={result.images} />}
@@ -85,6 +70,26 @@ export function CallCard({ row, isStep }: { row: CallRow; isStep?: boolean }): V
         <Question key={state.approval.seq} approval={state.approval} />
       )}
     </div>
+  );
+}
+
+/** What the user did about the call, or why it went otherwise than the model meant. */
+function Notes({ row, open, changed }: { row: CallRow; open: boolean; changed: boolean }): VNode {
+  const sentences = [
+    changed && t('You changed this command.'),
+    isRefusedInPlanMode(row) && t('Not done, since plan mode only reads.'),
+    isHeldForRules(row) && t('Put off until the model has read the rules for this file.'),
+    open && isUnchecked(row) && t('The agent did this by itself, outside Belay’s checks.'),
+  ];
+  return (
+    <>
+      {row.note && (
+        <p class="call-note verbatim">
+          {t('You:')} <span class="own-words">{row.note}</span>
+        </p>
+      )}
+      {sentences.map((sentence) => sentence && <p class="call-note">{sentence}</p>)}
+    </>
   );
 }
 

@@ -12,7 +12,7 @@ import { Markdown } from '../markdown/markdown.tsx';
 import { t } from '../text/language.ts';
 import { Approval } from './approval.tsx';
 import { CallCard } from './call.tsx';
-import { statusOf } from './summary.ts';
+import { statusOf } from './status.ts';
 
 /** So that several sub-agents at work fit the panel. */
 const LATEST_STEPS = 3;

@@ -38,6 +38,9 @@ export function formatAge(time: number, now: number): string {
   return days < 30 ? t('{0} d', days) : new Date(time).toLocaleDateString(languageTag());
 }
 
+/** The first half of a character such as an emoji. */
+const CUT_IN_HALF = /[\uD800-\uDBFF]$/;
+
 export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
+  return text.length > length ? `${text.slice(0, length).replace(CUT_IN_HALF, '')}…` : text;
 }

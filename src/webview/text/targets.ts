@@ -20,6 +20,9 @@ const WHOLE = new RegExp(
   `^(?<path>${DRIVE}(?:${NAME}|[ ()\\[\\]]){1,260}${EXTENSION})(?:${POSITION}(?:-\\d+)?)?$`,
   'u',
 );
+/** Such as `:12`, `:12:3` or `#L12-L20`. */
+const LINKED_LINE = String.raw`(?::|#L)(?<line>\d+)[-:L\d]*`;
+const LINK = new RegExp(`^(?<path>${DRIVE}[^:#?]+)(?:${LINKED_LINE}|#.*)?$`);
 const HOST_NAME = /^[\w.-]+\.(com|org|net|io|dev|cn|ai|local|internal)$/i;
 /** Chinese runs into a Latin path without a space, as in 请看src/a.ts:3. */
 const LEADING_CHINESE = /^\p{Script=Han}+(?=[A-Za-z])/u;
@@ -41,7 +44,7 @@ export function splitAtFiles(text: string, source: Source): Piece[] {
   return [...pieces, text.slice(end)].filter(Boolean);
 }
 
-/** The file that a piece of inline code names as a whole. `console.log` and `cat a/b.ts` name none. */
+/** The file that inline code names as a whole. `console.log` and `cat a/b.ts` name none. */
 export function codeTarget(code: string): Target | undefined {
   const { path, line, column } = WHOLE.exec(code)?.groups ?? {};
   if (!path || (!line && !/^\S+\/\S+$/.test(path))) return undefined;
@@ -51,8 +54,7 @@ export function codeTarget(code: string): Target | undefined {
 /** A Markdown link leads to the web, to a file, or nowhere. */
 export function linkTarget(href: string): Target | undefined {
   if (/^https?:\/\//i.test(href)) return { type: 'openLink', url: href };
-  const link = /^(?<path>(?:[A-Za-z]:[\\/])?[^:#?]+)(?:(?::|#L)(?<line>\d+)[-:L\d]*|#.*)?$/;
-  const { path, line } = link.exec(href)?.groups ?? {};
+  const { path, line } = LINK.exec(href)?.groups ?? {};
   return path ? fileTarget(decode(path), line) : undefined;
 }
 

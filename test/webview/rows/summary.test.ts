@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { statusOf } from '../../../src/webview/rows/status.ts';
 import {
   argumentsOf,
   isChecklistUpdate,
-  statusOf,
   summarise,
   summaryOf,
 } from '../../../src/webview/rows/summary.ts';
