@@ -14,13 +14,20 @@ const shared = {
   logLevel: 'warning',
 };
 
+const restOnUse = {
+  name: 'rest-on-use',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/on-use\.ts$/ }, () => ({ path: './on-use.js', external: true }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: {
       cli: 'src/cli/main.ts',
-      extension: 'src/extension/main.ts',
+      'on-use': 'src/extension/on-use.ts',
       index: 'src/library/index.ts',
     },
     outdir: 'dist',
@@ -35,6 +42,18 @@ const bundles = await Promise.all([
     banner: {
       js: "import{createRequire as _createRequire}from'node:module';const require=_createRequire(import.meta.url);",
     },
+  }),
+  // What every window loads. VS Code takes twice as long over an ES module, by way of a thread.
+  build({
+    ...shared,
+    entryPoints: ['src/extension/main.ts'],
+    outfile: 'dist/extension.cjs',
+    format: 'cjs',
+    splitting: false,
+    platform: 'node',
+    target: 'node22',
+    plugins: [restOnUse],
+    external: ['vscode'],
   }),
   // One small file that shares nothing with the engine, since a call of a script may wait for it.
   build({

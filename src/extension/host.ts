@@ -4,6 +4,7 @@ import type { Belay } from '../belay.ts';
 import { Approvals } from './approvals/approvals.ts';
 import type { ProposalFiles } from './approvals/proposal-files.ts';
 import { Catalog } from './catalog/catalog.ts';
+import { type TerminalLog, useTerminalLog } from './context/terminal-log.ts';
 import { startEngine } from './engine.ts';
 import { markdownOf } from './history/export.ts';
 import { Servers } from './mcp/servers.ts';
@@ -26,6 +27,7 @@ export interface HostParts {
   memory: WindowMemory;
   proposals: ProposalFiles;
   memoryView: MemoryView;
+  terminalLog: TerminalLog;
 }
 
 export interface Host {
@@ -48,6 +50,7 @@ export interface Host {
 
 export async function startHost(parts: HostParts): Promise<Host> {
   const { context, channel, memory, proposals, memoryView } = parts;
+  useTerminalLog(parts.terminalLog);
   const storage = context.secrets;
   const keys = new Keys(storage);
   const belay = await startEngine(storage, keys, channel);

@@ -12,11 +12,13 @@ import { displayLanguage } from './language.ts';
 import { DRAFT_SCHEME } from './memories/draft-scheme.ts';
 import { MemoryView } from './memories/view.ts';
 import { WindowMemory } from './memory.ts';
-import { loadFailurePage } from './panel/page.ts';
+import { type Frame, loadFailurePage, Page } from './panel/page.ts';
 import { TAB_TYPE } from './panel/tab-type.ts';
 import { AUDIT_SCHEME } from './safety/audit-uri.ts';
 import { openWalkthrough } from './setup/walkthrough.ts';
 import { showError } from './show-error.ts';
+
+const onUse = (): Promise<typeof import('./on-use.ts')> => import('./on-use.ts');
 
 let host: Promise<Host> | undefined;
 
@@ -26,10 +28,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const memory = new WindowMemory(context.workspaceState);
   const proposals = new ProposalFiles(context.globalStorageUri);
   const memoryView: MemoryView = new MemoryView(async () => (await start()).memories.tree());
+  const terminalLog = listenToTerminals();
+  const parts = { context, channel, memory, proposals, memoryView, terminalLog };
 
   function start(): Promise<Host> {
-    host ??= import('./host.ts')
-      .then(({ startHost }) => startHost({ context, channel, memory, proposals, memoryView }))
+    host ??= onUse()
+      .then(({ startHost }) => startHost(parts))
       .catch((error: Error) => {
         // The next use tries again.
         host = undefined;
@@ -43,34 +47,39 @@ export function activate(context: vscode.ExtensionContext): void {
   const withoutEngine: Record<string, () => unknown> = {
     'belay.showLog': () => channel.show(),
     'belay.getStarted': openWalkthrough,
-    'belay.doctor': async () => (await import('./doctor.ts')).checkSetup(context.secrets),
+    'belay.doctor': async () => (await onUse()).checkSetup(context.secrets),
     'belay.showTools': () => vscode.commands.executeCommand('belay.catalog.focus'),
     'belay.showMemory': () => vscode.commands.executeCommand('belay.memory.focus'),
   };
 
   async function run(command: string, given: unknown[]): Promise<unknown> {
     if (withoutEngine[command]) return withoutEngine[command]();
-    const [started, { runCommand }] = await Promise.all([start(), import('./commands.ts')]);
-    return runCommand(command, started, given);
+    const started = await start();
+    return (await onUse()).runCommand(command, started, given);
   }
 
-  async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
-    try {
-      (await start()).panels.sidebar.attach(view);
-    } catch (error) {
-      loadFailurePage(view.webview, sayError(error));
-    }
-  }
-
-  async function deserializeWebviewPanel(
-    frame: vscode.WebviewPanel,
-    state?: { key: string },
+  /** The page and the engine load side by side. */
+  async function fill<Kind extends Frame>(
+    frame: Kind,
+    attach: (host: Host, page: Page<Kind>) => void,
   ): Promise<void> {
+    const page = new Page(frame, context.extensionUri);
     try {
-      (await start()).panels.restore(frame, state?.key);
+      attach(await start(), page);
     } catch (error) {
       loadFailurePage(frame.webview, sayError(error));
     }
+  }
+
+  function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
+    return fill(view, ({ panels }, page) => panels.sidebar.attach(page));
+  }
+
+  function deserializeWebviewPanel(
+    frame: vscode.WebviewPanel,
+    state?: { key: string },
+  ): Promise<void> {
+    return fill(frame, ({ panels }, page) => panels.restore(page, state?.key));
   }
 
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
@@ -84,7 +93,7 @@ export function activate(context: vscode.ExtensionContext): void {
     channel,
     proposals,
     memoryView,
-    listenToTerminals(),
+    terminalLog,
     vscode.window.registerWebviewViewProvider(
       'belay.panel',
       { resolveWebviewView },

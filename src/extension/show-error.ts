@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { remedyFor, toProblem } from '../engine/conversation/messages.ts';
-import { sayError } from '../webview/text/language.ts';
+import { remedyFor } from '../engine/conversation/messages.ts';
+import { problemIn, sayError } from '../webview/text/language.ts';
 import { openPlace } from './open-place.ts';
 import { plainText } from './plain-text.ts';
 
@@ -9,11 +9,12 @@ import { plainText } from './plain-text.ts';
  * such as a key in a cloned project's config.
  */
 export function showError(error: unknown): void {
-  const problem = toProblem(error);
-  const buttons = remedyFor(problem) === 'settings' ? [vscode.l10n.t('Open Settings')] : [];
+  const problem = problemIn(error);
+  const isInSettings = problem && remedyFor(problem) === 'settings';
+  const buttons = isInSettings ? [vscode.l10n.t('Open Settings')] : [];
   void vscode.window
     .showErrorMessage(plainText(sayError(error)), ...buttons)
     .then(async (picked) => {
-      if (picked) await openPlace({ file: String(problem.args?.source) }).catch(showError);
+      if (picked) await openPlace({ file: String(problem?.args?.source) }).catch(showError);
     });
 }

@@ -1,11 +1,41 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { Session } from 'node:inspector';
+import { basename } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as vscode from 'vscode';
 import { findRipgrep } from '../../src/extension/ripgrep.ts';
 import { test, until } from './harness.ts';
 
 const belay = () => vscode.extensions.getExtension('belay.belay');
+
+/** A debugger that attaches is told of every script that has been loaded. */
+function loadedScripts() {
+  const urls = [];
+  const session = new Session();
+  session.connect();
+  session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url));
+  session.post('Debugger.enable');
+  session.disconnect();
+  return urls;
+}
+
+// The first of the suite, since the others use Belay.
+test('activation loads one small file, which can start no process', async () => {
+  await belay().activate();
+  const dist = vscode.Uri.joinPath(belay().extensionUri, 'dist');
+  const isOurs = (url) => decodeURI(url).toLowerCase().includes(`${dist.path.toLowerCase()}/`);
+  const loaded = loadedScripts().filter(isOurs);
+  assert.deepEqual(
+    loaded.map((url) => basename(url)),
+    ['extension.cjs'],
+  );
+
+  const code = readFileSync(vscode.Uri.joinPath(dist, 'extension.cjs').fsPath, 'utf8');
+  assert.ok(code.length < 50_000, `It has ${code.length} characters.`);
+  assert.doesNotMatch(code, /child_process|worker_threads|createTerminal|executeTask/);
+});
 
 test('the commands of the manifest are registered, and no others', async () => {
   await belay().activate();

@@ -7,7 +7,7 @@ import { shareVsCode } from '../rigs/vscode-suite.ts';
 import { filesIn, missingImports } from './contents.ts';
 import * as job from './main-job.ts';
 
-const ENTRIES = ['dist/cli.js', 'dist/extension.js', 'dist/script-process.js'];
+const ENTRIES = ['dist/cli.js', 'dist/extension.cjs', 'dist/on-use.js', 'dist/script-process.js'];
 
 let model;
 let vscode;

@@ -15,23 +15,35 @@ export interface Run {
   exitCode?: number;
 }
 
-const lastIn = new WeakMap<vscode.Terminal, Run>();
-let last: Run | undefined;
-let failed: Run | undefined;
+export interface TerminalLog extends vscode.Disposable {
+  lastIn: WeakMap<vscode.Terminal, Run>;
+  last?: Run;
+  failed?: Run;
+}
+
+let inUse: TerminalLog | undefined;
+
+/** Has the functions below read the log that the window's start has begun. */
+export function useTerminalLog(log: TerminalLog): void {
+  inUse = log;
+}
+
+function lastInActiveTerminal(): Run | undefined {
+  const terminal = vscode.window.activeTerminal;
+  return terminal && inUse?.lastIn.get(terminal);
+}
 
 /** In the active terminal, or else in any. */
 export function lastRun(): Run | undefined {
-  const terminal = vscode.window.activeTerminal;
-  return (terminal && lastIn.get(terminal)) ?? last;
+  return lastInActiveTerminal() ?? inUse?.last;
 }
 
 export function isLastInActiveTerminal(run: Run): boolean {
-  const terminal = vscode.window.activeTerminal;
-  return terminal !== undefined && lastIn.get(terminal) === run;
+  return lastInActiveTerminal() === run;
 }
 
 export function lastFailedRun(): Run | undefined {
-  return failed;
+  return inUse?.failed;
 }
 
 async function record(run: Run): Promise<void> {
@@ -49,21 +61,24 @@ async function record(run: Run): Promise<void> {
   }
 }
 
-export function listenToTerminals(): vscode.Disposable {
+export function listenToTerminals(): TerminalLog {
+  const log: TerminalLog = { lastIn: new WeakMap(), dispose: () => listeners.dispose() };
   const runs = new WeakMap<vscode.TerminalShellExecution, Run>();
-  return vscode.Disposable.from(
+  const listeners = vscode.Disposable.from(
     vscode.window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
-      last = { execution, output: '', isCut: false, hasEnded: false };
-      lastIn.set(terminal, last);
-      runs.set(execution, last);
-      void record(last);
+      const run = { execution, output: '', isCut: false, hasEnded: false };
+      log.last = run;
+      log.lastIn.set(terminal, run);
+      runs.set(execution, run);
+      void record(run);
     }),
     vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) => {
       const run = runs.get(execution);
       if (!run) return;
       run.hasEnded = true;
       run.exitCode = exitCode;
-      if (exitCode && exitCode !== INTERRUPTED) failed = run;
+      if (exitCode && exitCode !== INTERRUPTED) log.failed = run;
     }),
   );
+  return log;
 }

@@ -1,5 +1,9 @@
 import * as vscode from 'vscode';
+import type { MessageOf, ToHost } from '../../webview/protocol.ts';
 import { displayLanguage } from '../language.ts';
+
+export type Frame = vscode.WebviewView | vscode.WebviewPanel;
+export type Receiver = (message: MessageOf<ToHost>) => Promise<void>;
 
 /** The hash of no text. The webview toolkit probes the browser with an empty style element. */
 const EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
@@ -8,8 +12,25 @@ function escapeHtml(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
 }
 
-/** Loads the panel. Nothing but its own bundle may run, style or be fetched there. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+/** The panel's page in a frame. It may be ready before the engine, so its messages wait. */
+export class Page<Kind extends Frame = Frame> {
+  readonly frame: Kind;
+  readonly #receiver = Promise.withResolvers<Receiver>();
+
+  constructor(frame: Kind, extensionUri: vscode.Uri) {
+    this.frame = frame;
+    frame.webview.onDidReceiveMessage(async (message) => (await this.#receiver.promise)(message));
+    loadPage(frame.webview, extensionUri);
+  }
+
+  /** Hands it every message, from the first. */
+  listen(receiver: Receiver): void {
+    this.#receiver.resolve(receiver);
+  }
+}
+
+/** Nothing but its own bundle may run, style or be fetched there. */
+function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
   const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const base = `${webview.asWebviewUri(folder).toString()}/`;
   const { tag, bundle } = displayLanguage();

@@ -4,8 +4,9 @@ import { dispatch, type Handlers, type ToHost } from '../../webview/protocol.ts'
 import { Composer } from './composer.ts';
 import { ShownConversation } from './conversation.ts';
 import { History } from './history.ts';
+import type { Page } from './page.ts';
 import type { AllPanels, PanelParts, Surface } from './parts.ts';
-import { type Frame, PanelView } from './view.ts';
+import { PanelView } from './view.ts';
 
 /** Joins a webview to its two halves, the composer and the conversation. */
 export class Panel implements vscode.Disposable {
@@ -19,7 +20,7 @@ export class Panel implements vscode.Disposable {
   readonly #owned: vscode.Disposable;
 
   /** A panel in an editor tab has that tab's key. */
-  constructor(parts: PanelParts, all: AllPanels, extensionUri: vscode.Uri, tab?: string) {
+  constructor(parts: PanelParts, all: AllPanels, tab?: string) {
     const { turns, log } = parts;
     this.#parts = parts;
     const surface: Surface = {
@@ -51,7 +52,7 @@ export class Panel implements vscode.Disposable {
         return this.conversation.show(this.conversation.id);
       },
     };
-    this.#view = new PanelView(extensionUri, async (message) => {
+    this.#view = new PanelView(async (message) => {
       try {
         await dispatch(handlers, message);
       } catch (error) {
@@ -70,8 +71,8 @@ export class Panel implements vscode.Disposable {
     return this.#view.visible;
   }
 
-  attach(view: Frame): void {
-    this.#view.attach(view);
+  attach(page: Page): void {
+    this.#view.attach(page);
     this.#parts.belay.mcp.start();
   }
 

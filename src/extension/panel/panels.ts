@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { Panel } from './panel.ts';
 import type { AllPanels, PanelParts } from './parts.ts';
-import { editorTabsTitled, newFrame, Tab, tabTitle } from './tab.ts';
+import { editorTabsTitled, newTabPage, Tab, type TabPage, tabTitle } from './tab.ts';
 
 /** The panels of one window: the sidebar's, and those in editor tabs. */
 export class Panels implements AllPanels, vscode.Disposable {
@@ -15,11 +15,11 @@ export class Panels implements AllPanels, vscode.Disposable {
   constructor(parts: PanelParts, extensionUri: vscode.Uri) {
     this.#parts = parts;
     this.#extensionUri = extensionUri;
-    this.sidebar = new Panel(parts, this, extensionUri);
+    this.sidebar = new Panel(parts, this);
     this.#listener = parts.turns.onDidChangeOpen(() => this.refresh());
   }
 
-  /** The one that a command is meant for: the last used of those in sight, or else the sidebar's. */
+  /** The one that a command is for: the last used of those in sight, or else the sidebar's. */
   get active(): Panel {
     return this.#byUse().find((panel) => panel.visible) ?? this.sidebar;
   }
@@ -60,19 +60,19 @@ export class Panels implements AllPanels, vscode.Disposable {
     if (open) return open.panel.reveal();
 
     const asleep = keys[0] ? this.#asleep(title) : [];
-    const { panel } = this.#add(keys[0] ?? randomUUID(), newFrame(title));
+    const { panel } = this.#add(keys[0] ?? randomUUID(), newTabPage(title, this.#extensionUri));
     await panel.conversation.show(conversation);
     await vscode.window.tabGroups.close(asleep, true);
     await panel.reveal();
   }
 
   /** Fills a tab that VS Code has brought back after a reload. */
-  restore(frame: vscode.WebviewPanel, key: string | undefined): void {
+  restore(page: TabPage, key: string | undefined): void {
     const successor = key && this.#tabs.get(key);
     if (key && !successor && this.#parts.memory.ofTab(key).get('shown')) {
-      this.#add(key, frame);
+      this.#add(key, page);
     } else {
-      frame.dispose();
+      page.frame.dispose();
       if (successor) successor.frame.reveal();
     }
   }
@@ -112,10 +112,11 @@ export class Panels implements AllPanels, vscode.Disposable {
     return [this.sidebar, ...tabs].sort((a, b) => b.usedAt - a.usedAt);
   }
 
-  #add(key: string, frame: vscode.WebviewPanel): Tab {
-    const tab = new Tab(this.#parts, this, this.#extensionUri, { key, frame });
+  #add(key: string, page: TabPage): Tab {
+    const tab = new Tab(this.#parts, this, key, page);
     this.#tabs.set(key, tab);
-    frame.onDidDispose(() => {
+    tab.frame.iconPath = vscode.Uri.joinPath(this.#extensionUri, 'media', 'tab.svg');
+    tab.frame.onDidDispose(() => {
       if (!this.#tabs.delete(key)) return;
       tab.onClosed();
       this.#inBackground(this.#rescueDraft(key, tab.panel.conversation.id));
@@ -123,7 +124,7 @@ export class Panels implements AllPanels, vscode.Disposable {
     return tab;
   }
 
-  /** History has no way back to a conversation without a message, so its draft goes to the sidebar. */
+  /** History does not list a conversation without a message, so its draft goes to the sidebar. */
   async #rescueDraft(key: string, conversation: string): Promise<void> {
     if (await this.#parts.belay.conversations.get(conversation)) return;
     const memory = this.#parts.memory.ofTab(key);
@@ -136,7 +137,10 @@ export class Panels implements AllPanels, vscode.Disposable {
     memory.forgetPanel();
   }
 
-  /** Nothing can reveal a tab that sleeps, so a new one takes its place, if its title gives it away. */
+  /**
+   * A restored tab cannot be revealed before it has a frame. If its title tells which it is, a
+   * new one takes its place.
+   */
   #asleep(title: string): vscode.Tab[] {
     const titled = editorTabsTitled(title);
     const isAwake = [...this.#tabs.values()].some(({ frame }) => frame.title === title);
@@ -150,7 +154,7 @@ export class Panels implements AllPanels, vscode.Disposable {
     if (tab && title) tab.frame.title = title;
   }
 
-  /** A rewind or a retry goes on under a new id. No other panel is to stay behind on the old one. */
+  /** A rewind or a retry goes on under a new id. Other panels on the old one follow. */
   async #followVersion(from: string, to: string): Promise<void> {
     const { conversations } = this.#parts.belay;
     const [before, after] = await Promise.all([conversations.get(from), conversations.get(to)]);

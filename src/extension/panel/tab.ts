@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { clip } from '../../webview/text/format.ts';
 import { allTabs } from '../files/documents.ts';
+import { Page } from './page.ts';
 import { Panel } from './panel.ts';
 import type { AllPanels, PanelParts } from './parts.ts';
 import { TAB_TYPE } from './tab-type.ts';
@@ -8,16 +9,19 @@ import { TAB_TYPE } from './tab-type.ts';
 const TITLE_CHARACTERS = 32;
 
 export function tabTitle(title: string | undefined): string {
-  return title ? clip(title, TITLE_CHARACTERS).toWellFormed() : vscode.l10n.t('New Conversation');
+  return title ? clip(title, TITLE_CHARACTERS) : vscode.l10n.t('New Conversation');
 }
 
-export function newFrame(title: string): vscode.WebviewPanel {
-  return vscode.window.createWebviewPanel(TAB_TYPE, title, vscode.ViewColumn.Active, {
+export type TabPage = Page<vscode.WebviewPanel>;
+
+export function newTabPage(title: string, extensionUri: vscode.Uri): TabPage {
+  const frame = vscode.window.createWebviewPanel(TAB_TYPE, title, vscode.ViewColumn.Active, {
     retainContextWhenHidden: true,
   });
+  return new Page(frame, extensionUri);
 }
 
-/** Among them those that a reload has left asleep, which have no frame until the user looks at them. */
+/** Also those that a reload has restored, which have no frame until the user looks at them. */
 export function editorTabsTitled(title: string): vscode.Tab[] {
   return allTabs().filter(
     ({ input, label }) =>
@@ -33,17 +37,11 @@ export class Tab {
   readonly frame: vscode.WebviewPanel;
   readonly #parts: PanelParts;
 
-  constructor(
-    parts: PanelParts,
-    all: AllPanels,
-    extensionUri: vscode.Uri,
-    { key, frame }: { key: string; frame: vscode.WebviewPanel },
-  ) {
+  constructor(parts: PanelParts, all: AllPanels, key: string, page: TabPage) {
     this.#parts = { ...parts, memory: parts.memory.ofTab(key) };
-    this.panel = new Panel(this.#parts, all, extensionUri, key);
-    this.frame = frame;
-    frame.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'tab.svg');
-    this.panel.attach(frame);
+    this.panel = new Panel(this.#parts, all, key);
+    this.frame = page.frame;
+    this.panel.attach(page);
   }
 
   async currentTitle(): Promise<string> {

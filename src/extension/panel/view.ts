@@ -1,26 +1,20 @@
 import * as vscode from 'vscode';
-import type { MessageOf, ToHost, ToPanel } from '../../webview/protocol.ts';
-import { loadPage } from './page.ts';
-
-type Receiver = (message: MessageOf<ToHost>) => Promise<void>;
-
-export type Frame = vscode.WebviewView | vscode.WebviewPanel;
+import type { MessageOf, ToPanel } from '../../webview/protocol.ts';
+import type { Frame, Page, Receiver } from './page.ts';
 
 function isTab(frame: Frame): frame is vscode.WebviewPanel {
   return 'reveal' in frame;
 }
 
-/** A tab's webview, or the sidebar's, which VS Code creates when it is first shown and may take away. */
+/** A tab's webview, or the sidebar's, which VS Code creates when it is shown and may take away. */
 export class PanelView implements vscode.Disposable {
-  readonly #extensionUri: vscode.Uri;
   readonly #receive: Receiver;
   #view: Frame | undefined;
-  #listeners: vscode.Disposable | undefined;
+  #listener: vscode.Disposable | undefined;
   #ready = Promise.withResolvers<void>();
   #waiting = 0;
 
-  constructor(extensionUri: vscode.Uri, receive: Receiver) {
-    this.#extensionUri = extensionUri;
+  constructor(receive: Receiver) {
     this.#receive = receive;
   }
 
@@ -28,22 +22,20 @@ export class PanelView implements vscode.Disposable {
     return this.#view?.visible ?? false;
   }
 
-  attach(view: Frame): void {
-    this.#listeners?.dispose();
-    this.#view = view;
-    this.#listeners = vscode.Disposable.from(
-      view.webview.onDidReceiveMessage(async (message: MessageOf<ToHost>) => {
-        await this.#receive(message);
-        if (message.type === 'ready') this.#ready.resolve();
-      }),
-      view.onDidDispose(() => {
-        this.dispose();
-        // Whoever waits for this page would wait for ever.
-        this.#ready.resolve();
-        this.#ready = Promise.withResolvers();
-      }),
-    );
-    loadPage(view.webview, this.#extensionUri);
+  attach(page: Page): void {
+    this.#listener?.dispose();
+    this.#view = page.frame;
+    page.listen(async (message) => {
+      if (this.#view !== page.frame) return;
+      await this.#receive(message);
+      if (message.type === 'ready') this.#ready.resolve();
+    });
+    this.#listener = page.frame.onDidDispose(() => {
+      this.dispose();
+      // Whoever waits for this page would wait for ever.
+      this.#ready.resolve();
+      this.#ready = Promise.withResolvers();
+    });
     this.setBadge(this.#waiting);
   }
 
@@ -66,7 +58,7 @@ export class PanelView implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.#listeners?.dispose();
+    this.#listener?.dispose();
     this.#view = undefined;
   }
 }

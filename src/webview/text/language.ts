@@ -5,7 +5,7 @@ import {
   errorText,
   type Message,
   type Problem,
-  ProblemError,
+  type ProblemError,
 } from '../../engine/conversation/messages.ts';
 import { type Translate, untranslated } from '../../engine/conversation/translate.ts';
 
@@ -41,10 +41,15 @@ export function say(message: Message | Problem): string {
   return describe(message, translate);
 }
 
+/** Not by `instanceof`, since the extension's two bundles each have their own `ProblemError`. */
+export function problemIn(error: unknown): Problem | undefined {
+  return error instanceof Error ? (error as Partial<ProblemError>).problem : undefined;
+}
+
 /** Any other error than a problem comes in the words of whoever threw it. */
 export function sayError(error: unknown): string {
-  if (!(error instanceof ProblemError)) return errorText(error);
-  return sentences(say(error.problem), error.problem.detail);
+  const problem = problemIn(error);
+  return problem ? sentences(say(problem), problem.detail) : errorText(error);
 }
 
 /** Joins whole sentences. Chinese has no space after its full stop. */
