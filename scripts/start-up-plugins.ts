@@ -5,6 +5,8 @@ import { relative, resolve } from 'node:path';
 const STAND_INS = resolve('scripts/fetch-stand-ins.ts');
 /** Where the engine is loaded anyway by the time that something is loaded on use. */
 const BESIDE_ENGINE = /src[\\/](belay\.ts|(engine|extension|mcp[\\/]client)[\\/])/;
+/** It shares nothing with the engine, and a new worker loads it for each page. */
+const PAGE_WORKER = /web[\\/]markdown\.ts$/;
 
 /** Of the manifest, which is mostly for VS Code, the code needs only the version. */
 export const versionOnly = {
@@ -81,6 +83,7 @@ export const wholeEngine = {
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\..*\.ts$/ }, ({ kind, importer, path, resolveDir }) => {
       if (kind !== 'dynamic-import' || !BESIDE_ENGINE.test(importer)) return;
+      if (PAGE_WORKER.test(resolve(resolveDir, path))) return;
       return { path: resolve(resolveDir, path), namespace: 'on-use' };
     });
     onLoad({ filter: /./, namespace: 'on-use' }, ({ path }) => ({

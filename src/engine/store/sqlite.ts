@@ -9,6 +9,7 @@ import type { Tables } from './tables.ts';
 
 export const IN_MEMORY = ':memory:';
 const BUSY_MS = 5000;
+const KEPT_STATEMENTS = 100;
 
 /** On a full disk SQLite rolls back by itself, and a second try's error would hide that cause. */
 function rollBack(statement: StatementSync): ReturnType<StatementSync['run']> {
@@ -29,6 +30,18 @@ function prepare(database: DatabaseSync, text: string): SqliteStatement {
     run: (values) =>
       text === 'rollback' ? rollBack(statement) : statement.run(...(values as SQLInputValue[])),
     iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+  };
+}
+
+/** To compile a statement takes as long as to run it, and a few dozen make up nearly all work. */
+function preparing(database: DatabaseSync): (text: string) => SqliteStatement {
+  const kept = new Map<string, SqliteStatement>();
+  return (text) => {
+    // Lists of values make ever new texts.
+    if (kept.size === KEPT_STATEMENTS) kept.clear();
+    const statement = kept.get(text) ?? prepare(database, text);
+    kept.set(text, statement);
+    return statement;
   };
 }
 
@@ -81,7 +94,7 @@ async function connect(path: string): Promise<Kysely<Tables>> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
   const dialect = new SqliteDialect({
-    database: { prepare: (text) => prepare(database, text), close: () => database.close() },
+    database: { prepare: preparing(database), close: () => database.close() },
   });
   const db = new Kysely<Tables>({ dialect });
   try {
