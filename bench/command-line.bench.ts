@@ -2,7 +2,7 @@
 //   npm run bench command-line [WORD...]   only the cases whose line holds a word
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { compare, expectIn } from './sizes/compare.ts';
+import { compare, expectIn, RUNS } from './sizes/compare.ts';
 import * as sources from './sizes/sources.ts';
 import * as stored from './sizes/stored.ts';
 import { many } from './sizes/texts.ts';
@@ -69,6 +69,11 @@ async function addEverything(world, count) {
   sources.addMcpServer(world, count);
 }
 
+function prepareDoctor(world, count) {
+  world.model.script(...many(RUNS, () => ({ calls: [['ping', {}]] })));
+  return addEverything(world, count);
+}
+
 async function prepareCompaction(world, size) {
   world.model.script({ text: '订单的问题已经查明。' });
   return stored.storeConversation(world, size);
@@ -116,7 +121,7 @@ await compare('belay', [
   }),
   command('doctor', 'N of each kind of source', {
     usual: 10,
-    setUp: addEverything,
+    setUp: prepareDoctor,
     shows: 'tracker',
   }),
 ]);

@@ -1,58 +1,83 @@
-// The engine and its store, on short and long conversations.
-import { writeFileSync } from 'node:fs';
+// What neither the command line nor the server offers, in the engine itself, at two sizes.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Store } from '../src/engine/store/store.ts';
-import { MODEL } from '../test/rigs/scripted-model.ts';
 import { benchEngine } from './engine.ts';
-import { median, report, timed } from './measure.ts';
+import { compare, expectIn } from './sizes/compare.ts';
+import { storeConversation } from './sizes/stored.ts';
+import { filesOf, many, source, sourceLine } from './sizes/texts.ts';
 
-const { conversations, home, folder, turn, close } = await benchEngine();
-const store = await Store.open(home);
-
-async function storeConversation(id, messages) {
-  const total = { input: 0, output: 0, cached: 0 };
-  const turn = [
-    { type: 'user', text: 'A question of ordinary length, as people type them.' },
-    { type: 'round', model: MODEL },
-    { type: 'text', text: 'An answer. '.repeat(40) },
-    { type: 'reply', calls: [], total },
-    { type: 'done', reason: 'finished' },
-  ];
-  const bodies = Array.from({ length: messages / 2 }, () => turn).flat();
-  await store.create(id, folder, id);
-  const lease = await store.takeLease(id);
-  await store.append(
-    lease,
-    bodies.map((body, index) => ({ seq: index + 1, at: 0, ...body })),
-  );
-  await store.releaseLease(lease);
+function inEngine(name, usual, start) {
+  return {
+    name,
+    usual,
+    async start(world, size) {
+      const engine = await benchEngine({}, world);
+      world.onEnd(engine.close);
+      return start({ ...world, ...engine }, size);
+    },
+  };
 }
 
-for (const messages of [20, 5000]) {
-  const id = `c${messages}`;
-  await storeConversation(id, messages);
-  const open = async () => (await conversations.follow(id, () => {})).unfollow();
-  report(`open a conversation of ${messages} messages`, await timed(open));
-  report('its mode, skills and plan', await timed(() => conversations.standing(id)));
-  const first = await timed(() => turn(id, [{ text: 'Yes.' }]), 1);
-  report('the first turn in it since the window opened', first);
-  report(`one more turn in it`, await timed(() => turn(id, [{ text: 'Yes.' }])));
-}
-
-const reads = Array.from({ length: 500 }, (_, n) => {
-  writeFileSync(join(folder, `${n}.txt`), `line ${n}\n`.repeat(50));
-  return { calls: [['read_file', { path: `${n}.txt` }]] };
+const opening = inEngine('open a conversation of N messages', 500, async (engine, size) => {
+  const { conversations } = engine;
+  const id = await storeConversation(engine, size);
+  async function run() {
+    (await conversations.follow(id, () => {})).unfollow();
+    await conversations.standing(id);
+  }
+  return { run };
 });
-const starts = (await turn('long', [...reads, { text: 'Done.' }])).filter(
-  ({ type }) => type === 'round',
-);
-const rounds = starts.slice(1).map(({ at }, index) => at - starts[index].at);
-report('rounds 20 to 40 of a task, the scripted model included', median(rounds.slice(20, 40)));
-report('rounds 480 to 500', median(rounds.slice(480)));
 
-report(
-  'stream a 1 MB answer in 16-character deltas',
-  await timed(() => turn('big', [{ text: 'x'.repeat(1e6) }]), 1),
-);
+const rewinding = inEngine('rewind one of N messages', 500, async (engine, size) => {
+  const history = await engine.conversations.history();
+  return { before: () => storeConversation(engine, size), run: (id) => history.rewind(id) };
+});
 
-await Promise.all([close(), store.close()]);
+const undoing = inEngine('undo a turn that edited N files', 10, (engine, size) => {
+  const { belay, conversations, folder, turn, write } = engine;
+  const files = filesOf(size, (n) => [`订单/${n}.ts`, source(200)]);
+  const edits = [{ old: sourceLine(7), new: '// 已删除' }];
+  const calls = Object.keys(files).map((path) => ['edit_file', { path, edits }]);
+  const lastFile = () => readFileSync(join(folder, `订单/${size - 1}.ts`), 'utf8');
+  write(files);
+  return {
+    async before() {
+      const id = conversations.newId();
+      await turn(id, [{ calls }, { text: '完成' }]);
+      expectIn(lastFile(), '已删除');
+      return id;
+    },
+    async run(id) {
+      await belay.undo(id, { since: 1 });
+      expectIn(lastFile(), sourceLine(7));
+    },
+  };
+});
+
+const jsonMode = inEngine('JSON mode: change one of N nodes', 1000, (engine, size) => {
+  const { conversations, folder, model, write } = engine;
+  const panels = many(size, (n) => ({ title: `面板 ${n}`, color: 'red', tags: ['订单', n] }));
+  const text = JSON.stringify({ $schema: './schema.json', panels }, null, 2);
+  const color = { enum: ['red', 'blue'] };
+  const schema = { properties: { panels: { items: { properties: { color } } } } };
+  const json = { file: join(folder, 'panels.json'), path: ['panels', size / 2] };
+
+  async function run() {
+    const id = conversations.newId();
+    const done = Promise.withResolvers();
+    const { unfollow } = await conversations.follow(id, ({ type, seq }) => {
+      if (type === 'approval') conversations.answer(id, seq, { approved: true }).catch(done.reject);
+      if (type === 'done') done.resolve();
+    });
+    model.script({ text: JSON.stringify({ ...panels[size / 2], color: 'blue' }) });
+    await conversations.send(id, '改成蓝色', { json, deliberate: true });
+    await done.promise;
+    unfollow();
+    expectIn(readFileSync(json.file, 'utf8'), '"blue"');
+  }
+  const before = () =>
+    write({ 'panels.json': text.replaceAll('\n', '\r\n'), 'schema.json': JSON.stringify(schema) });
+  return { before, run };
+});
+
+await compare('The engine', [opening, rewinding, undoing, jsonMode]);

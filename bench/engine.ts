@@ -1,12 +1,12 @@
-// The real engine on a scripted model, in folders of its own.
+// The real engine on a scripted model.
 import { createBelay } from '../src/belay.ts';
 import { MODEL, startScriptedModel } from '../test/rigs/scripted-model.ts';
 import { scratchFolder } from './measure.ts';
 
-export async function benchEngine(more = {}) {
-  const home = scratchFolder();
-  const folder = scratchFolder();
-  const model = await startScriptedModel();
+/** `world` may bring a home, a folder and a model. */
+export async function benchEngine(more = {}, world = {}) {
+  const { home = scratchFolder(), folder = scratchFolder() } = world;
+  const model = world.model ?? (await startScriptedModel());
   const settings = () => ({ baseUrl: model.url, model: MODEL, maxRounds: 1000, ...more });
   const log = { info() {}, warn: console.warn, error: console.error };
   const belay = await createBelay({ home, folders: () => [folder], settings, log });

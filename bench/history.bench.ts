@@ -128,8 +128,6 @@ for (const [id, turns] of [
     await timed(() => history.prepareSearch({ all: true }), 1),
   );
   report('first search in that list', await timed(() => search('indeed'), 1));
-  report('export it', await timed(() => history.markdown(id)));
-  report('rewind it', await timed(() => history.rewind(id)));
   report('delete it', await timed(() => conversations.delete(id), 1));
 }
 

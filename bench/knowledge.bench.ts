@@ -115,4 +115,4 @@ async function speed(count) {
 
 const [docs, ...questions] = process.argv.slice(2);
 if (docs) await accuracy(docs, questions);
-else for (const count of [100, 10_000]) await speed(count);
+else await speed(10_000);

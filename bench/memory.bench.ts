@@ -1,28 +1,19 @@
 // Recall among 10,000 memories of one workspace, from a message to what the model is told.
 //   npm run bench memory [FILE]    lines of {kind, text, topic?, request, language}
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBelay } from '../src/belay.ts';
 import { Journal } from '../src/engine/store/journal.ts';
-import { Store } from '../src/engine/store/store.ts';
+import { LOCAL_OWNER } from '../src/engine/store/store.ts';
 import { median, report, scratchFolder } from './measure.ts';
 import { crowd, UNRELATED } from './memory-crowd.ts';
+import { storeMemories } from './sizes/stored.ts';
 
 const MEMORIES = 10_000;
 const FOLDER = '/bench';
-const scope = { kind: 'workspace', folder: FOLDER };
 
-async function fill(home, memories) {
-  const store = await Store.open(home);
-  const rows = await store.memories.rows();
-  for (const [at, { kind, text, topic = '' }] of memories.entries()) {
-    const record = { worked: Number(kind === 'experience'), failed: 0 };
-    const source = { author: 'model', conversation: 'earlier', at: 0 };
-    await rows.put({ id: String(at), kind, scope, topic, text, detail: {}, ...record, ...source });
-  }
-  await store.close();
-}
+const fill = (home, memories) =>
+  storeMemories({ home, folder: FOLDER, owner: LOCAL_OWNER }, memories);
 
 async function open(home) {
   const log = { info() {}, warn: console.warn, error: console.error };
@@ -59,17 +50,6 @@ async function reportUnrelated(engine, size) {
   );
 }
 
-function reportFirst(home, size) {
-  const once = () =>
-    Number(
-      execFileSync(process.execPath, ['--no-warnings', import.meta.filename, '--first', home]),
-    );
-  report(
-    `among ${size}: the first recall of a process, from source`,
-    median([once(), once(), once()]),
-  );
-}
-
 async function measure(file) {
   const cases = readFileSync(file, 'utf8').split('\n').filter(Boolean).map(JSON.parse);
   const wanted = [...new Map(cases.map((each) => [each.text, each])).values()];
@@ -77,7 +57,7 @@ async function measure(file) {
   const home = scratchFolder();
   await fill(home, [...wanted, ...crowd(MEMORIES - wanted.length)]);
   const engine = await open(home);
-  await engine.recall('Index the memories.');
+  report('the first recall, which builds the index', (await engine.recall('Index them.')).ms);
   const answers = await askAll(
     engine,
     cases.map(({ request }) => request),
@@ -92,24 +72,15 @@ async function measure(file) {
   report('a recall, 95th percentile', times[Math.floor(times.length * 0.95)]);
   await reportUnrelated(engine, MEMORIES);
   await engine.close();
-  reportFirst(home, MEMORIES);
 }
 
 async function measureFew(size) {
   const home = scratchFolder();
   await fill(home, crowd(size));
   const engine = await open(home);
-  if (size > 0) await reportUnrelated(engine, size);
+  await reportUnrelated(engine, size);
   await engine.close();
-  reportFirst(home, size);
 }
 
-const [argument, home] = process.argv.slice(2);
-if (argument === '--first') {
-  const engine = await open(home);
-  console.log((await engine.recall('Why is the disk of the billing host full?')).ms);
-  await engine.close();
-} else {
-  await measure(argument ?? join(import.meta.dirname, 'memory-requests.jsonl'));
-  for (const size of [100, 0]) await measureFew(size);
-}
+await measure(process.argv[2] ?? join(import.meta.dirname, 'memory-requests.jsonl'));
+await measureFew(100);

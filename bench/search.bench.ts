@@ -11,7 +11,7 @@ import { expectIn } from './sizes/compare.ts';
 import { source } from './sizes/texts.ts';
 
 const FILES = 100_000;
-const RUNS = 5;
+const RUNS = 3;
 const LIMIT = 1.3;
 
 const { conversations, folder, turn, close } = await benchEngine();

@@ -13,8 +13,8 @@ const turnsOf = (connect, turns) =>
   turnsThrough(async (world) => (await connect(world)).send, turns);
 
 /**
- * Makes cases for one kind of client. `ask(client, prepared, size)` is timed, and must give text that
- * holds `shows`. `prepared` is what `setUp` gives, which with `anew` runs before each try.
+ * Makes cases for one kind of client. `ask(client, prepared, size)` is timed, and its text must
+ * hold `shows`. `prepared` is what `setUp` gives, which with `anew` runs before each try.
  */
 function requestsOf(connect) {
   return (name, { usual, setUp, anew }, shows, ask) => ({
@@ -58,7 +58,7 @@ async function printLog(world, lines, { begin, streamTurn }) {
   return `/conversations/${id}/outputs/${frames.find(({ data }) => data.handle).data.handle}`;
 }
 
-/** The user is asked, the model's next request hangs and is cancelled, and the turn is continued. */
+/** A call is approved, the model's next reply hangs and is cancelled, and the turn goes on. */
 async function approveCancelContinue(client, { world, id }, size) {
   const { request, text, readTurns, streamTurn } = client;
   const path = `/conversations/${id}`;

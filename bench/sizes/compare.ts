@@ -3,7 +3,8 @@
 import { median, timed } from '../measure.ts';
 import { makeWorld } from './world.ts';
 
-const RUNS = 3;
+export const RUNS = 3;
+const WIDE = /\p{Script=Han}/gu;
 const words = process.argv.slice(2).map((word) => word.toLowerCase());
 
 async function timeAt(size, { start }, owner) {
@@ -22,15 +23,18 @@ async function timeAt(size, { start }, owner) {
 }
 
 function printRow(label, cells) {
-  console.log(label.padEnd(66) + cells.map((cell) => cell.padStart(9)).join(''));
+  console.log(
+    label.padEnd(66 - (label.match(WIDE)?.length ?? 0)) +
+      cells.map((cell) => cell.padStart(9)).join(''),
+  );
 }
 
 const figure = (value) => value.toFixed(value < 100 ? 1 : 0);
 
 /**
  * A case is `{ name, usual, start }`. The N in its name stands for its size, and one without a
- * `usual` size is timed once. `start(world, size)` gives `{ before, run }`, of which `run` is timed,
- * with what `before` has returned. `owner` is whose conversations and memories the world stores.
+ * `usual` size has only one. `start(world, size)` gives `{ before, run }`. Only `run` is timed,
+ * and gets what `before` returns. `owner` is whose conversations and memories the world stores.
  */
 export async function compare(title, cases, owner) {
   const isPicked = ({ name }) =>

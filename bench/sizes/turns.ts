@@ -316,8 +316,8 @@ function script(model, rounds, answer) {
 }
 
 /**
- * Makes cases for `compare`. `connect(world)` starts an interface, and gives the function that sends
- * it `{ prompt, hosts, conversation }` and resolves to the text of the answer.
+ * Makes cases for `compare`. `connect(world)` starts an interface, and gives a function that
+ * sends it `{ prompt, hosts, conversation }` and resolves to the text of the answer.
  */
 export function turnsThrough(connect, turns = TURNS) {
   return turns.map(({ name, usual, setUp }) => ({
