@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import * as z from 'zod';
 import type { ToolResult } from '../../conversation/events.ts';
 import { defineTool, type Run } from '../../tools/tool.ts';
-import { absolutePath } from '../files/locate.ts';
+import { folderAt } from '../files/locate.ts';
 import { assessCommand } from './assess.ts';
 import { startInBackground } from './background/tools.ts';
 import type { Command, Exit } from './execute.ts';
@@ -28,7 +28,7 @@ export const runCommand = defineTool({
   async prepare({ command, cwd: given, timeout: seconds = DEFAULT_SECONDS, background }, context) {
     const { folders, environment } = context;
     checkCommand(command);
-    const cwd = given && given !== '.' ? absolutePath(given, folders) : (folders[0] ?? homedir());
+    const cwd = given && given !== '.' ? folderAt(given, folders) : (folders[0] ?? homedir());
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Error(`${cwd} is not a folder, so nothing ran. Try again without "cwd".`);
     }
