@@ -27,7 +27,7 @@ test.each([
 });
 
 test('a result past the limit is refused', async () => {
-  expect(await resultOf('x'.repeat(16_000_001))).toMatchObject({ success: false });
+  expect(await resultOf('x'.repeat(32_000_001))).toMatchObject({ success: false });
 });
 
 test('a script gets checked arguments and its context, and calls share nothing at once', async () => {

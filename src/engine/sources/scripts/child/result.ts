@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { isObject } from '../../../config/is-object.ts';
 import { messageOf } from './fault.ts';
 
-const MAX_CHARACTERS = 16_000_000;
+const MAX_CHARACTERS = 32_000_000;
 
 interface Result {
   success: boolean;
