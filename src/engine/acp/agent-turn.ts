@@ -75,14 +75,14 @@ async function pipelineOf(agent: Agent, turn: Turn, config: LoadedConfig): Promi
   return pipeline;
 }
 
-/** Its process is gone, and with it whatever waited for an answer. */
+/** After a reload the agent's process is gone, and with it whatever waited for an answer. */
 function endCutOff(journal: Journal, agent: string): Ending {
   closeCalls(journal);
   journal.append({ type: 'reply', calls: [], total: journal.progress.usage });
   return { reason: 'failed', problem: { code: 'agent-cut-off', args: { agent } } };
 }
 
-/** It would do on this machine what was meant for the hosts. */
+/** An agent cannot reach the picked hosts, and would do on this machine what was meant for them. */
 function assertNoHosts({ targets }: Progress, { agent }: Launch): void {
   if (targets.length === 0) return;
   throw new ProblemError({ code: 'agent-hosts', args: { agent: agent.title } });
@@ -147,8 +147,8 @@ async function converse(work: Work): Promise<Ending> {
 
 function sendable(blocks: ContentBlock[], { process, turn }: Work): ContentBlock[] {
   const words = blocks.filter(({ type }) => type !== 'image');
-  if (words.length === blocks.length || process.capabilities.promptCapabilities?.image)
-    return blocks;
+  const takesImages = process.capabilities.promptCapabilities?.image;
+  if (takesImages || words.length === blocks.length) return blocks;
   const args = { agent: process.launch.agent.title };
   turn.journal.append({ type: 'warning', problem: { code: 'agent-no-images', args } });
   return words;
@@ -166,7 +166,8 @@ async function prompt(
   const blocks = sendable(promptFor(events, id, notes, agent.secrets), work);
   const contextTokens = progress.lastReply?.fill?.size;
   journal.append({ type: 'round', model: title, contextTokens, agent: { name, id, conversation } });
-  const start = (process.round = events.length);
+  const start = events.length;
+  process.round = start;
   // On disk first, so that a crash cannot have the prompt carried out twice. The log now says that
   // it was sent, so it is, also after Stop.
   await journal.flush();

@@ -14,9 +14,12 @@ export interface Submission {
   /** They stand in the log with their secrets masked. */
   args: object;
   prepare: Tool['prepare'];
-  /** The call that has been showing it as the agent's own doing, until the agent asked. */
+  /** The id of its call, if the log has it already as something that the agent began by itself. */
   shownAs?: string;
 }
+
+/** With the id of its call, if it got as far as a result in the log. */
+export type Settled = Outcome & { call?: string };
 
 export function closeCalls(journal: Journal): void {
   for (const call of journal.progress.pending.values()) {
@@ -25,7 +28,7 @@ export function closeCalls(journal: Journal): void {
   }
 }
 
-/** What the agent has seen of a file, Belay's model has not. The version still tells of changes. */
+/** Belay's model has not read what the agent has. The hash stays, so that changes are noticed. */
 function unseen(outcome: Outcome | Pause): Outcome | Pause {
   if ('rest' in outcome || !outcome.saw) return outcome;
   return { ...outcome, saw: { ...outcome.saw, lines: 0, whole: false } };
@@ -65,7 +68,7 @@ export class Desk {
   }
 
   /** Calls run side by side, but the user is asked about one at a time. Never rejects. */
-  submit(submission: Submission): Promise<Outcome & { call?: string }> {
+  submit(submission: Submission): Promise<Settled> {
     if (this.pipeline.signal.aborted) return Promise.resolve(failed('Stopped.', 'stopped'));
     this.count++;
     const id = submission.shownAs ?? this.add(submission.name, submission.args);
@@ -80,7 +83,7 @@ export class Desk {
     await Promise.all(this.#open);
   }
 
-  async #run(id: string, submission: Submission, onStart: () => void): Promise<Outcome> {
+  async #run(id: string, submission: Submission, onStart: () => void): Promise<Settled> {
     const { name, args } = submission;
     const { journal } = this.pipeline;
     const prepare: Tool['prepare'] = async (...given): Promise<Action> => {

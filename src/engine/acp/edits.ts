@@ -38,7 +38,7 @@ export function draftOf({ ref, file, masked }: Subject, content: string): Draft 
   return { ref, file, text: masked.restore(text) };
 }
 
-/** Some agents give the whole file, and some only the part that changes. Undefined if neither fits. */
+/** Agents give the whole file or only the part that changes. Undefined if neither fits. */
 export function contentAfter({ file, masked }: Subject, diff: Diff): string | undefined {
   const { oldText, newText } = diff;
   if (!oldText) return newText;
@@ -69,7 +69,8 @@ export async function damageBy(
   const { ref, file } = (await subjectAt(path, context).catch(() => undefined)) ?? {};
   if (!ref || !file || file.encoding.name === UTF8.name) return undefined;
   if (!writesItself && !newText.includes('\uFFFD')) return undefined;
-  return `${ref.label} is in ${file.encoding.name}. ${title} takes it for UTF-8, so its edit would damage it. Tell the user.`;
+  const mistake = `${ref.label} is in ${file.encoding.name}. ${title} takes it for UTF-8`;
+  return `${mistake}, so its edit would damage it. Tell the user.`;
 }
 
 /**

@@ -24,6 +24,7 @@ export const USED_UPDATES = new Set<unknown>([
   'usage_update',
 ]);
 
+const CURRENCY_CODE = /^[A-Z]{3}$/;
 const tokens = z.number().min(0).nullish();
 /** Not yet a stable part of ACP, though agents send it. */
 const usageSchema = z.object({
@@ -78,7 +79,7 @@ export class Exchange {
     if (!isOwnSession) return;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        if (textOf(update.content).trim()) this.permissions.hasGoneOn();
+        if (textOf(update.content).trim()) this.permissions.forgetRefusals();
         return this.#say('text', update.content);
       case 'agent_thought_chunk':
         return this.#say('reasoning', update.content);
@@ -112,9 +113,9 @@ export class Exchange {
     const output = (given?.outputTokens ?? 0) + (given?.thoughtTokens ?? 0);
     // Agents differ on whether their input includes what was cached.
     const input = Math.max(given?.inputTokens ?? 0, (given?.totalTokens ?? 0) - output);
+    const usage = { input, output, cached: given?.cachedReadTokens ?? 0 };
     const currency = this.#cost?.currency.toUpperCase() ?? '';
-    const price = cost > 0 && /^[A-Z]{3}$/.test(currency) && { cost, currency };
-    return { input, output, cached: given?.cachedReadTokens ?? 0, ...price };
+    return cost > 0 && CURRENCY_CODE.test(currency) ? { ...usage, cost, currency } : usage;
   }
 
   #say(type: 'text' | 'reasoning', content: acp.ContentBlock): void {

@@ -5,15 +5,21 @@ import type { OutsideAgent } from './presets.ts';
 
 const SIGN_IN_NEEDED = -32_000;
 const MAX_DETAIL = 1000;
-const SIGNS: [RegExp, ProblemCode][] = [
-  [
-    /quota|insufficient.(balance|credit|funds)|credit balance|(usage|rate|monthly).limit|resource.exhausted|余额不足|欠费/i,
-    'agent-quota',
-  ],
-  [
-    /not (logged|signed) in|please (log|sign) ?in|unauthori[sz]ed|authentication (is )?(required|failed)|(invalid|incorrect|missing|no) api.key|api.key (is )?(missing|not valid)/i,
-    'agent-sign-in',
-  ],
+const OUT_OF_QUOTA = [
+  /quota/,
+  /insufficient.(balance|credit|funds)/,
+  /credit balance/,
+  /(usage|rate|monthly).limit/,
+  /resource.exhausted/,
+  /余额不足|欠费/,
+];
+const NOT_SIGNED_IN = [
+  /not (logged|signed) in/,
+  /please (log|sign) ?in/,
+  /unauthori[sz]ed/,
+  /authentication (is )?(required|failed)/,
+  /(invalid|incorrect|missing|no) api.key/,
+  /api.key (is )?(missing|not valid)/,
 ];
 
 function problem(agent: OutsideAgent, code: ProblemCode, detail?: string): Problem {
@@ -22,7 +28,9 @@ function problem(agent: OutsideAgent, code: ProblemCode, detail?: string): Probl
 }
 
 function codeIn(words: string): ProblemCode | undefined {
-  return SIGNS.find(([sign]) => sign.test(words))?.[1];
+  const says = (phrase: RegExp): boolean => phrase.test(words.toLowerCase());
+  if (OUT_OF_QUOTA.some(says)) return 'agent-quota';
+  return NOT_SIGNED_IN.some(says) ? 'agent-sign-in' : undefined;
 }
 
 /** `lastWords` are the end of its standard error. Some agents exit when nobody is signed in. */

@@ -3,9 +3,13 @@ import type { Proposal } from '../conversation/events.ts';
 import { errorText } from '../conversation/messages.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
 import type { Action, Run } from '../tools/tool.ts';
-import { outcomeOf, type Report } from './reports.ts';
+import { outcomeOf } from './reported.ts';
+import type { Report } from './reports.ts';
 
 export type Runner = (action: Action, run: Run) => Promise<Outcome>;
+
+/** A command or an edit on this machine never pauses. */
+export const runWhole: Runner = (action, run) => action.run(run) as Promise<Outcome>;
 
 export class Grant {
   /** For an edit: the file, and its new text as the agent has put it. */
@@ -47,18 +51,20 @@ export class Grant {
     return this.#used.promise.finally(() => signal.removeEventListener('abort', cutOff));
   }
 
-  /** The agent would do its own version, so it is told no. */
+  /** Belay carries out the user's version. The agent is told no, or it would do its own. */
   replace(action: Action, run: Run): Promise<Outcome> {
     this.isReplaced = true;
-    return action.run(run) as Promise<Outcome>;
+    return runWhole(action, run);
   }
 
   /** Belay does what was allowed, once. */
   redeem(runner: Runner): Promise<Outcome> {
     const open = this.#open;
     this.#open = undefined;
-    if (open)
-      this.#used.resolve(runner(open.action, open.run).catch((error) => failed(errorText(error))));
+    if (open) {
+      const outcome = runner(open.action, open.run).catch((error) => failed(errorText(error)));
+      this.#used.resolve(outcome);
+    }
     return this.#used.promise;
   }
 

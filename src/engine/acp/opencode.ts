@@ -1,5 +1,5 @@
-// Left alone, opencode asks for little. Its variable OPENCODE_PERMISSION adds rules after the user's
-// own, and the last rule that matches wins. So the user's restrictions must be said again after ours.
+// Left alone, opencode asks for little. Its variable OPENCODE_PERMISSION adds rules after the
+// user's own, and the last rule that matches wins. So their restrictions are repeated after ours.
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { errorText, ProblemError } from '../conversation/messages.ts';
@@ -10,7 +10,10 @@ import type { Launch } from './launch.ts';
 
 const READ_MS = 60_000;
 const KEPT_STDERR = 1000;
-/** The last stands for the tools of MCP servers. A name that the user has would keep its place. */
+/**
+ * `*_*` stands for the tools of MCP servers. The others end in a star because a key that the user's
+ * rules have too would keep its earlier place, and so lose.
+ */
 const ASKING = { 'edit*': 'ask', 'bash*': 'ask', 'webfetch*': 'ask', '*_*': 'ask' };
 const MAY_COVER_ASKING = /^(edit|bash|webfetch)$|[_*?]/;
 
@@ -59,7 +62,7 @@ async function ownRules(launch: Launch, secrets: Secrets, signal: AbortSignal): 
   }
 }
 
-/** The variables to start it with. None for another agent, or if the user's entry sets the rules. */
+/** The variables to start it with. None for another agent, or if its entry sets the rules. */
 export async function opencodeVariables(
   launch: Launch,
   secrets: Secrets,

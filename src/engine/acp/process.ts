@@ -14,9 +14,11 @@ import type { AgentLimits } from './pool.ts';
 const KEPT_STDERR = 4000;
 /** How long its exit is awaited once its output has closed. */
 const EXIT_MS = 1000;
+/** How often Belay waits for the updates of an agent that never falls quiet. */
+const MAX_QUIET_WAITS = 10;
 const { agent: toAgent, client: toClient } = acp.methods;
 
-/** Agents send kinds that the SDK does not know, and it would complain of each on standard error. */
+/** The SDK would complain on standard error of each kind of update that it does not know. */
 function isUnusedUpdate(message: acp.AnyMessage): boolean {
   if (!('method' in message) || message.method !== toClient.session.update) return false;
   const update = isObject(message.params) && message.params.update;
@@ -27,7 +29,7 @@ export class AgentProcess {
   readonly launch: Launch;
   capabilities: acp.AgentCapabilities = {};
   session?: string;
-  /** The `seq` of the last `round` that it knows. Another window's process may have had a later. */
+  /** The `seq` of its last `round`. If the log has a later one, another window has taken over. */
   round?: number;
   wasPrompted = false;
   readonly #child: Child;
@@ -84,7 +86,8 @@ export class AgentProcess {
       }),
     );
     if (protocolVersion !== acp.PROTOCOL_VERSION) {
-      const detail = `It speaks version ${protocolVersion} of ACP, and Belay version ${acp.PROTOCOL_VERSION}.`;
+      const own = acp.PROTOCOL_VERSION;
+      const detail = `It speaks version ${protocolVersion} of ACP, and Belay version ${own}.`;
       throw new ProblemError({ code: 'agent-unstartable', args: this.#args, detail });
     }
     this.capabilities = agentCapabilities;
@@ -137,47 +140,47 @@ export class AgentProcess {
   }
 
   #client(): acp.ClientApp {
-    const serve =
-      <Params, Response>(handle: (exchange: Exchange, params: Params) => Promise<Response>) =>
-      ({ params }: { params: Params }): Promise<Response> =>
-        this.#serve((exchange) => handle(exchange, params));
     const { session, fs, terminal } = toClient;
+    const serve =
+      <Params, Response>(handle: (params: Params, exchange: Exchange) => Promise<Response>) =>
+      ({ params }: { params: Params }): Promise<Response> =>
+        this.#serve((exchange) => handle(params, exchange));
     const client = acp.client({ name: 'belay' });
     if (!this.launch.agent.writesItself) {
       client.onRequest(
         fs.writeTextFile,
-        serve((to, params) => to.files.write(params)),
+        serve((params, { files }) => files.write(params)),
       );
     }
     return client
       .onNotification(session.update, ({ params }) => this.#update(params))
       .onRequest(
         session.requestPermission,
-        serve((to, params) => to.permissions.request(params)),
+        serve((params, { permissions }) => permissions.request(params)),
       )
       .onRequest(
         fs.readTextFile,
-        serve((to, params) => to.files.read(params)),
+        serve((params, { files }) => files.read(params)),
       )
       .onRequest(
         terminal.create,
-        serve((to, params) => to.terminals.create(params)),
+        serve((params, { terminals }) => terminals.create(params)),
       )
       .onRequest(
         terminal.output,
-        serve((to, params) => to.terminals.output(params)),
+        serve((params, { terminals }) => terminals.output(params)),
       )
       .onRequest(
         terminal.waitForExit,
-        serve((to, params) => to.terminals.waitForExit(params)),
+        serve((params, { terminals }) => terminals.waitForExit(params)),
       )
       .onRequest(
         terminal.kill,
-        serve((to, params) => to.terminals.kill(params)),
+        serve((params, { terminals }) => terminals.kill(params)),
       )
       .onRequest(
         terminal.release,
-        serve((to, params) => to.terminals.release(params)),
+        serve((params, { terminals }) => terminals.release(params)),
       );
   }
 
@@ -225,11 +228,12 @@ export class AgentProcess {
     else await this.close();
   }
 
-  /** Updates can trail a response. An agent that never stops gets ten waits. */
+  /** Updates can trail a response. */
   async #untilQuiet(): Promise<void> {
-    for (let waits = 0, before = -1; waits < 10 && before !== this.#bytes; waits++) {
-      before = this.#bytes;
+    for (let waits = 0; waits < MAX_QUIET_WAITS; waits++) {
+      const before = this.#bytes;
       await atMost(this.#limits.trailMs, this.#child.ended);
+      if (this.#bytes === before) return;
     }
   }
 

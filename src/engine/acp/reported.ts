@@ -1,6 +1,7 @@
 // Reads a tool call as an agent reports it. ACP leaves the names of its arguments to each agent.
 import type { ContentBlock, Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { isObject } from '../config/is-object.ts';
+import type { Outcome } from '../tools/outcome.ts';
 import { AGENT_TOOL } from './desk.ts';
 import { TOOLS_OF_KIND } from './kinds.ts';
 
@@ -11,6 +12,17 @@ const FOLDER_KEYS = ['workdir', 'working_dir', 'dir_path', 'directory'];
 const CWD = 'cwd';
 /** These change nothing about what a command does. */
 const IDLE_KEYS = ['description', 'summary', 'timeout', 'is_background'];
+
+export interface Command {
+  command: string;
+  cwd?: string;
+}
+
+/** What an update leaves out, or sets to null, stays as it was. */
+export function patched(call: ToolCallUpdate, update: ToolCallUpdate): ToolCallUpdate {
+  const given = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+  return { ...call, ...Object.fromEntries(given) };
+}
 
 export function inputOf({ rawInput }: ToolCallUpdate): Record<string, unknown> {
   return isObject(rawInput) ? rawInput : {};
@@ -26,7 +38,7 @@ export function quoted(word: string): string {
 }
 
 /** Agents give a line for the shell, or a list of words. */
-export function commandOf(call: ToolCallUpdate): { command: string; cwd?: string } | undefined {
+export function commandOf(call: ToolCallUpdate): Command | undefined {
   const given = inputOf(call).command;
   const command = Array.isArray(given) ? given.map(String).map(quoted).join(' ') : given;
   if (typeof command !== 'string' || command === '') return undefined;
@@ -65,12 +77,21 @@ function stringsIn(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-export function outputOf({ content, rawOutput }: ToolCallUpdate): string {
+function outputOf({ content, rawOutput }: ToolCallUpdate): string {
   const texts = (content ?? []).map((each) =>
     each.type === 'content' ? textOf(each.content) : '',
   );
   const text = texts.filter(Boolean).join('\n');
   return text || stringsIn(rawOutput).join('\n');
+}
+
+export function outcomeOf(call: ToolCallUpdate): Outcome {
+  const { status, rawOutput } = call;
+  const outcome = { success: status === 'completed', message: outputOf(call) };
+  // opencode calls a command completed whatever its exit code.
+  const exitCode = isObject(rawOutput) && isObject(rawOutput.metadata) && rawOutput.metadata.exit;
+  if (typeof exitCode !== 'number' || exitCode === 0) return outcome;
+  return { ...outcome, success: false, data: { kind: 'command', exitCode } };
 }
 
 /** The call as one of Belay's, for its card and the audit trail. */

@@ -1,11 +1,10 @@
-// The calls that an agent reports. Those that it does not bring to Belay are logged as its own doing.
+// The calls that an agent reports. Those that it carries out without asking are logged as unchecked.
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { isObject } from '../config/is-object.ts';
 import type { Outcome } from '../tools/outcome.ts';
-import { masked } from '../tools/pipeline.ts';
 import { Recorder } from '../tools/recorder.ts';
 import type { Desk, Submission } from './desk.ts';
-import { cardOf, outputOf } from './reported.ts';
+import { maskedCall } from './masking.ts';
+import { cardOf, outcomeOf, patched } from './reported.ts';
 
 /** Agents report a call as running, and then ask for it. Its card waits this long for that. */
 const ASKS_WITHIN_MS = 1000;
@@ -37,12 +36,6 @@ export class Report {
     this.shownAs = undefined;
     return shownAs;
   }
-}
-
-/** What an update leaves out, or sets to null, stays as it was. */
-export function patched(call: ToolCallUpdate, update: ToolCallUpdate): ToolCallUpdate {
-  const given = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
-  return { ...call, ...Object.fromEntries(given) };
 }
 
 export class Reports {
@@ -97,7 +90,9 @@ export class Reports {
     report.onChange?.();
     if (report.hasEnded) this.#end(report);
     else if (status === 'in_progress' && !report.handled) {
-      report.timer ??= setTimeout(() => report.handled ?? this.#show(report), ASKS_WITHIN_MS);
+      report.timer ??= setTimeout(() => {
+        if (!report.handled) this.#show(report);
+      }, ASKS_WITHIN_MS);
     }
   }
 
@@ -112,11 +107,12 @@ export class Reports {
   #show(report: Report): string {
     if (report.shownAs) return report.shownAs;
     const { journal, context } = this.#desk.pipeline;
-    const { name, args, target } = cardOf(masked(report.call, context));
+    const { name, args, target } = cardOf(maskedCall(report.call, context.secrets));
     const call = this.#desk.add(name, args);
     const shortened = target.slice(0, MAX_TARGET_CHARACTERS).toWellFormed();
     journal.append({ type: 'unchecked', call, target: shortened });
-    return (report.shownAs = call);
+    report.shownAs = call;
+    return call;
   }
 
   #end(report: Report): void {
@@ -125,16 +121,7 @@ export class Reports {
     clearTimeout(report.timer);
     this.#open.delete(report);
     const wentAhead = handled === 'turned-down' && call.status === 'completed';
-    if (!handled || wentAhead)
-      new Recorder(this.#show(report), journal, context).end(outcomeOf(call));
+    if (handled && !wentAhead) return;
+    new Recorder(this.#show(report), journal, context).end(outcomeOf(call));
   }
-}
-
-export function outcomeOf(call: ToolCallUpdate): Outcome {
-  const { status, rawOutput } = call;
-  const outcome = { success: status === 'completed', message: outputOf(call) };
-  // opencode calls a command completed whatever its exit code.
-  const exitCode = isObject(rawOutput) && isObject(rawOutput.metadata) && rawOutput.metadata.exit;
-  if (typeof exitCode !== 'number' || exitCode === 0) return outcome;
-  return { ...outcome, success: false, data: { kind: 'command', exitCode } };
 }

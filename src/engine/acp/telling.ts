@@ -14,7 +14,8 @@ const MAX_ATTACHED_CHARACTERS = 2000;
 const MAX_LISTED_CALLS = 50;
 const MAX_TARGET_CHARACTERS = 200;
 const MISSED =
-  'This conversation has a part that you have not seen, which follows. It is for you to know, and not to do again.';
+  'This conversation has a part that you have not seen, which follows. ' +
+  'It is for you to know, and not to do again.';
 
 const text = (words: string): ContentBlock => ({ type: 'text', text: words.toWellFormed() });
 
@@ -55,24 +56,29 @@ function retold(event: Event): string {
   }
 }
 
-/** The words and calls of these events, but for those that `session` gave itself. */
-function missedIn(events: Event[], session: string, startsOwn: boolean): string {
+const retoldAll = (events: Event[]): string => events.map(retold).join('');
+
+/** Cuts the log before each message and each round. */
+function partsOf(events: Event[]): Event[][] {
   const parts: Event[][] = [[]];
   for (const event of events) {
     if (event.type === 'round' || event.type === 'user') parts.push([]);
     parts.at(-1)?.push(event);
   }
-  const results = Map.groupBy(events, (event) => ('call' in event ? event.call : undefined));
+  return parts;
+}
+
+/** The words and calls of these events, but for those that `session` gave itself. */
+function missedIn(events: Event[], session: string, startsOwn: boolean): string {
+  const byCall = Map.groupBy(events, (event) => ('call' in event ? event.call : undefined));
   let isOwn = startsOwn;
-  const told = parts.map((part) => {
+  const told = partsOf(events).map((part) => {
     const [first] = part;
     if (first?.type === 'round') isOwn = first.agent?.id === session;
-    if (isOwn) return part.map((event) => (event.type === 'text' ? '' : retold(event))).join('');
+    if (isOwn) return retoldAll(part.filter(({ type }) => type !== 'text'));
     const replies = part.filter((event) => event.type === 'reply');
-    const ofCalls = replies
-      .flatMap(({ calls }) => calls)
-      .flatMap(({ id }) => results.get(id) ?? []);
-    const words = [part.map(retold).join(''), ...callLines([...replies, ...ofCalls])].join('\n');
+    const ofCalls = replies.flatMap(({ calls }) => calls).flatMap(({ id }) => byCall.get(id) ?? []);
+    const words = [retoldAll(part), ...callLines([...replies, ...ofCalls])].join('\n');
     return first?.type === 'round' && words.trim() ? `\n\nAssistant: ${words.trim()}` : words;
   });
   return told.join('').trim();

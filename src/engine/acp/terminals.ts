@@ -4,15 +4,16 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { folderAt } from '../sources/files/locate.ts';
 import type { Outcome } from '../tools/outcome.ts';
 import type { Action, Run, Tool } from '../tools/tool.ts';
-import { objectionToMasks, withoutSecrets } from './command-secrets.ts';
+import { objectionToMasks, withoutSecrets } from './masking.ts';
 import type { Desk } from './desk.ts';
+import { type Runner, runWhole } from './grant.ts';
 import type { Permissions } from './permissions.ts';
-import { commandOf, quoted } from './reported.ts';
+import { type Command, commandOf, quoted } from './reported.ts';
 import type { Reports } from './reports.ts';
 
 const MAX_OUTPUT_BYTES = 2 ** 20;
 /** The longest that `run_command` allows. The agent has its own, shorter limit. */
-const SECONDS = 3600;
+const MAX_SECONDS = 3600;
 
 interface Terminal {
   output: string;
@@ -38,8 +39,8 @@ export function preparingCommand(desk: Desk): Tool['prepare'] {
     const tool = desk.tool('run_command');
     if (!tool) throw new Error('Commands are switched off.');
     const { secrets } = desk.pipeline.context;
-    const { command, cwd } = args as { command: string; cwd?: string };
-    const action = await tool.prepare({ command, cwd, timeout: SECONDS }, ...rest);
+    const { command, cwd } = args as Command;
+    const action = await tool.prepare({ command, cwd, timeout: MAX_SECONDS }, ...rest);
     const rating = withoutSecrets(action.rating, command, secrets);
     return { ...action, rating, holdsSecret: secrets.find(command).length > 0 };
   };
@@ -78,14 +79,14 @@ export class Terminals {
     const exited = Promise.withResolvers<acp.TerminalExitStatus>();
     const terminal = { output: '', truncated: false, limit, kill: new AbortController(), exited };
     const started = Promise.withResolvers<undefined>();
-    const run = (action: Action, given: Run): Promise<Outcome> => {
+    const run: Runner = (action, given) => {
       started.resolve(undefined);
       return this.#run(terminal, action, given, command);
     };
-    const ended =
-      this.#permissions.takeCommand(command, cwd)?.(run) ?? this.#submit({ command, cwd }, run);
-    const unstarted = await Promise.race([started.promise, ended]);
-    if (unstarted) throw new Error(unstarted.message);
+    const runAllowed = this.#permissions.takeCommand(command, cwd);
+    const ended = runAllowed ? runAllowed(run) : this.#submit({ command, cwd }, run);
+    const denial = await Promise.race([started.promise, ended]);
+    if (denial) throw new Error(denial.message);
     const terminalId = `terminal_${++this.#made}`;
     this.#byId.set(terminalId, terminal);
     return { terminalId };
@@ -121,10 +122,7 @@ export class Terminals {
     return terminal;
   }
 
-  #submit(
-    args: { command: string; cwd: string },
-    run: (action: Action, given: Run) => Promise<Outcome>,
-  ): Promise<Outcome> {
+  #submit(args: Command, run: Runner): Promise<Outcome> {
     const prepare: Tool['prepare'] = async (...given) => {
       const objection = objectionToMasks(args.command, this.#desk.pipeline.context.secrets);
       if (objection) throw new Error(objection);
@@ -154,7 +152,7 @@ export class Terminals {
     let exitCode: number | undefined;
     try {
       const signal = AbortSignal.any([run.signal, killed]);
-      const outcome = (await action.run({ ...run, output, signal })) as Outcome;
+      const outcome = await runWhole(action, { ...run, output, signal });
       exitCode = outcome.success ? 0 : undefined;
       if (outcome.data?.kind === 'command') ({ exitCode } = outcome.data);
       const isKilled = killed.aborted && exitCode === undefined;

@@ -1,5 +1,5 @@
-// A request that is neither one plain command nor the diff of one file. Its label proves nothing, so
-// it asks, and whatever it names can only make it worse.
+// A request that is neither one plain command nor the diff of one file. What the agent calls it
+// proves nothing, so it always asks. The paths, URL and command in it can raise its level further.
 import { homedir } from 'node:os';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Rating } from '../conversation/events.ts';
@@ -7,10 +7,10 @@ import { riskiest } from '../safety/levels.ts';
 import { absolutePath, locate } from '../sources/files/locate.ts';
 import { assessCommand } from '../sources/shell/assess.ts';
 import { fetchUrl } from '../sources/web/fetch-url.ts';
-import { masked, type Pipeline } from '../tools/pipeline.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
 import type { Action, ToolContext } from '../tools/tool.ts';
-import { withoutSecrets } from './command-secrets.ts';
-import { commandOf, diffsOf, inputOf, pathsOf, urlOf } from './reported.ts';
+import { maskedCall, withoutSecrets } from './masking.ts';
+import { commandOf, diffsOf, pathsOf, urlOf } from './reported.ts';
 
 type Part = [tool: string, action: Omit<Action, 'run'>];
 
@@ -44,14 +44,11 @@ async function partsOf(call: ToolCallUpdate, context: ToolContext): Promise<Part
 
 /** All that the request says, for the user to judge. */
 export function detailsOf(given: ToolCallUpdate, context: ToolContext): object {
-  const call = masked(given, context);
+  const call = maskedCall(given, context.secrets);
   const [paths, diffs] = [pathsOf(call), diffsOf(call)];
-  // As one line, since a secret may be known only by the word before it.
-  const line = commandOf(given)?.command;
-  const command = line && context.secrets.mask(line);
   return {
     title: call.title || call.name || '',
-    input: command === undefined ? call.rawInput : { ...inputOf(call), command },
+    input: call.rawInput,
     ...(paths.length > 0 && { paths }),
     ...(diffs.length > 0 && { diffs }),
   };
@@ -68,7 +65,7 @@ export async function rateUnclear(
     const isRefused = decision === 'refuse' && rating.reason.code !== 'plan-mode';
     ratings.push(isRefused ? { ...rating, level: 'refused' } : rating);
   }
-  // Of equals, a known danger says more.
+  // It comes last, so that a known danger of the same level gives the reason.
   const unclear: Rating = { level: 'high', reason: { code: 'agent-unclear', args: { agent } } };
   const [first, ...others] = [...ratings, unclear];
   const command = commandOf(call)?.command ?? '';

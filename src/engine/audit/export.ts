@@ -1,5 +1,5 @@
-import { untranslated } from '../conversation/translate.ts';
-import { visible } from '../conversation/visible.ts';
+import { type Translate, untranslated } from '../conversation/translate.ts';
+import { visible, visibleLine } from '../conversation/visible.ts';
 import type { AuditRow } from './trail.ts';
 import { auditWords } from './words.ts';
 
@@ -38,27 +38,22 @@ function column(text: string, width: number): string {
   return text.padEnd(width - (text.match(/\p{Script=Han}/gu)?.length ?? 0));
 }
 
+function callLine({ tool, target, hosts, subAgent }: AuditRow, t: Translate): string {
+  const notes = [hosts && t('(on {0})', hosts), subAgent && t('(by a sub-agent)')];
+  return visibleLine([`${tool} ${target}`, ...notes].filter(Boolean).join('  '));
+}
+
 export function toText(rows: AuditRow[], t = untranslated): string {
   const words = auditWords(t);
   const word = (code?: keyof typeof words): string => (code ? (words[code] ?? code) : '-');
-  const oneLine = (text: string): string => visible(text).replaceAll('\n', '⏎');
-  const entry = ({
-    time,
-    level,
-    outcome,
-    tool,
-    target,
-    hosts,
-    reason,
-    decidedBy,
-    rule,
-    subAgent,
-  }: AuditRow): string => {
-    const notes = [hosts && t('(on {0})', hosts), subAgent && t('(by a sub-agent)')];
-    const call = oneLine([`${tool} ${target}`, ...notes].filter(Boolean).join('  '));
-    const head = `${time.slice(0, 19)}Z  ${column(word(level), 8)}  ${column(word(outcome), 11)}  ${call}\n`;
+
+  function entry(row: AuditRow): string {
+    const { time, level, outcome, reason, decidedBy, rule } = row;
+    const columns = [`${time.slice(0, 19)}Z`, column(word(level), 8), column(word(outcome), 11)];
+    const head = `${[...columns, callLine(row, t)].join('  ')}\n`;
+    if (!reason) return head;
     const who = decidedBy === 'rule' ? t('rule "{0}"', String(rule)) : word(decidedBy);
-    return reason ? `${head}    ${oneLine(t('{0} Decided by: {1}.', reason, who))}\n` : head;
-  };
+    return `${head}    ${visibleLine(t('{0} Decided by: {1}.', reason, who))}\n`;
+  }
   return rows.map(entry).join('');
 }

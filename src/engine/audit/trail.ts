@@ -33,10 +33,20 @@ function toRow({ at, reason, ...entry }: AuditEntry, conversation: string, t: Tr
   };
 }
 
-/** The original knows best. A copy may have been cut off before the call ended. */
+/** Which record of a call counts: the original, then a whole copy, then one that was cut off. */
 function authority({ copied, entries }: AuditedCall): number {
   if (!copied) return 2;
   return entries.at(-1)?.outcome === 'interrupted' ? 0 : 1;
+}
+
+/** Finds a code also by the word that a page shows for it. */
+function textFilter(text: string, t: Translate): (row: AuditRow) => boolean {
+  const words = auditWords(t);
+  const wanted = text.toLowerCase();
+  return (row) => {
+    const shown = [row.level, row.outcome, row.decidedBy].map((code) => code && words[code]);
+    return [...Object.values(row), ...shown].join('\n').toLowerCase().includes(wanted);
+  };
 }
 
 /** Oldest first. A call is there once, however many forks and versions hold it. */
@@ -52,11 +62,7 @@ export async function auditTrail(
     : await store.listing.all(all ? undefined : workspaces);
   const isWanted = (entry: AuditEntry): boolean =>
     entry.at >= since && !(level && isAbove(level, entry.level ?? 'safe'));
-  const words = auditWords(t);
-  const shown = ({ level, outcome, decidedBy }: AuditRow): unknown[] =>
-    [level, outcome, decidedBy].map((code) => code && words[code]);
-  const hasText = (row: AuditRow): boolean =>
-    [...Object.values(row), ...shown(row)].join('\n').toLowerCase().includes(text.toLowerCase());
+  const hasText = textFilter(text, t);
 
   const calls = new Map<string, { authority: number; rows: AuditRow[] }>();
   for (const { id } of listed.filter(({ updatedAt }) => updatedAt >= since)) {

@@ -164,6 +164,10 @@ test('a command runs with its real secret, and is shown and logged with a mask',
     ask('terminal/create', { command: 'deploy', env: [{ name: 'DB_PASSWORD', value: PASSWORD }] }),
     permit('b', running(['deploy', '--password', PASSWORD], { host: 'db-1' })),
     permit('c', running(`echo ${PASSWORD} | sudo -S ls`)),
+    report('d', running(['deploy', '--password', PASSWORD])),
+    finish('d'),
+    report('e', { rawInput: { user: 'app', password: PASSWORD } }),
+    finish('e'),
   ]);
   await chat.send('go', PICKED);
   for (let asked = 0; asked < 4; asked++) {
@@ -174,6 +178,7 @@ test('a command runs with its real secret, and is shown and logged with a mask',
   await chat.next('done');
   expect(commands).toEqual([line, `export DB_PASSWORD=${PASSWORD}; deploy`]);
   expect(chosen(agent)).toEqual(Array(3).fill('allow_once'));
+  expect(chat.all('unchecked')).toHaveLength(2);
   expect(JSON.stringify([chat.events, await belay.standingRules()])).not.toContain(PASSWORD);
 });
 

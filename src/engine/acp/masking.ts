@@ -1,14 +1,31 @@
-// An agent reads files by itself, so its commands can hold real secrets. They run as they are, and
-// stand in the log with masks.
+// An agent reads files by itself, so its calls can hold real secrets. They run as they are, and stand
+// in the log with masks.
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Rating } from '../conversation/events.ts';
 import { MaskedText } from '../safety/secrets/masked-text.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
+import { commandOf, inputOf } from './reported.ts';
 
 /** What ends a word, or has the shell put something in its place. */
 const SHELL_SYNTAX = /[\s;|&<>()`'"\\]|\$[\w{]/;
 const MASK_WOULD_HIDE =
-  'It holds a secret that cannot be shown, and a mask in its place could hide what the command does. ' +
-  'Give the secret through a variable or a file.';
+  'It holds a secret that cannot be shown, and a mask in its place could hide what the command ' +
+  'does. Give the secret through a variable or a file.';
+
+/** A value may be known as a secret only by its key, and a command's word by those before it. */
+export function maskedCall(call: ToolCallUpdate, secrets: Secrets): ToolCallUpdate {
+  function mask(key: string, value: unknown): unknown {
+    if (typeof value !== 'string') return value;
+    const masked = secrets.mask(value);
+    if (masked !== value) return masked;
+    const label = `${key}: `;
+    const labelled = secrets.mask(label + value);
+    return labelled.startsWith(label) ? labelled.slice(label.length) : value;
+  }
+  const command = commandOf(call)?.command;
+  const asOneLine = command ? { ...call, rawInput: { ...inputOf(call), command } } : call;
+  return JSON.parse(JSON.stringify(asOneLine, mask)) as ToolCallUpdate;
+}
 
 /** Why the user could not judge this command with masks in it, if they could not. */
 export function objectionToMasks(command: string, secrets: Secrets): string | undefined {
