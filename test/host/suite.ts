@@ -9,6 +9,7 @@ import './intelligence.ts';
 import './json-schemas.ts';
 import './models.ts';
 import './doctor.ts';
+import './sign-in.ts';
 
 export async function run() {
   const results = [];
