@@ -156,7 +156,7 @@ test('a message that a reload catches on its way to the store comes back whole',
   renameSync(`${kept}.away`, kept);
 
   await vscode.reload();
-  await vscode.openPanel();
+  await box().waitFor();
   await hasText('别丢了\n\nand then');
   await hasChips('notes.txt');
   expect(await sent()).toMatch(/别丢了.*Keep the tag/s);
