@@ -33,7 +33,7 @@ export async function list(scan: Scan): Promise<string> {
   const count = `${complete ? '' : 'more than '}${files.length}`;
   const root = scan.places.length === 1 ? (scan.places[0]?.label ?? '.') : '.';
   const note = `[${shown.length} of ${count} files. Narrow with path or glob. The rest are in:]`;
-  return [...shown, note, ...foldersOfRest(files, new Set(shown), root)].join('\n');
+  return [...shown, note, ...foldersOfRest(files, shown, root)].join('\n');
 }
 
 /** The top of a tree says more about it than the whole of its first folder. */
@@ -43,9 +43,22 @@ function shallowest(files: string[]): string[] {
   const picked: string[] = [];
   for (const level of levels.filter(Boolean)) {
     if (picked.length === SHOWN_FILES) break;
-    picked.push(...level.sort().slice(0, SHOWN_FILES - picked.length));
+    picked.push(...firstInOrder(level, SHOWN_FILES - picked.length));
   }
   return picked;
+}
+
+/** To sort all of a large level would take a fifth of the time that ripgrep needs to list it. */
+function firstInOrder(files: string[], count: number): string[] {
+  let kept: string[] = [];
+  let last: string | undefined;
+  for (const file of files) {
+    if (last !== undefined && file > last) continue;
+    if (kept.push(file) < 2 * count) continue;
+    kept = kept.sort().slice(0, count);
+    last = kept.at(-1);
+  }
+  return kept.sort().slice(0, count);
 }
 
 function depthOf(file: string): number {
@@ -54,16 +67,19 @@ function depthOf(file: string): number {
   return depth;
 }
 
-function foldersOfRest(files: string[], shown: Set<string>, root: string): string[] {
+function foldersOfRest(files: string[], shown: string[], root: string): string[] {
   const start = root === '.' ? 0 : root.length + 1;
   const counts = new Map<string, number>();
-  for (const file of files) {
-    if (shown.has(file)) continue;
+  function count(file: string, step: number): void {
     const folder = file.slice(0, file.indexOf('/', start) + 1) || `${root}/`;
-    counts.set(folder, (counts.get(folder) ?? 0) + 1);
+    counts.set(folder, (counts.get(folder) ?? 0) + step);
   }
-  const largest = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
-  const lines = largest.slice(0, SHOWN_FOLDERS).map(([folder, count]) => `${folder} (${count})`);
+  for (const file of files) count(file, 1);
+  for (const file of shown) count(file, -1);
+  const largest = [...counts]
+    .filter(([, left]) => left > 0)
+    .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+  const lines = largest.slice(0, SHOWN_FOLDERS).map(([folder, left]) => `${folder} (${left})`);
   const more = largest.length - lines.length;
   return more > 0 ? [...lines, `and ${more} more folders`] : lines;
 }

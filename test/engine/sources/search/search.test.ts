@@ -105,6 +105,17 @@ test.each(['总价', '(?i)X|总价', '计算中*总价', '[总单]价', '(总价
   },
 );
 
+test('of a large folder, the first files by name are listed', async () => {
+  const names = Array.from({ length: 1300 }, (_, n) => `big/${n}`);
+  const { list } = finder(filled(['top', ...names]));
+  expect(await list()).toEqual([
+    ...names.sort().slice(0, 299),
+    'top',
+    expect.stringContaining('300 of 1301 files'),
+    'big/ (1001)',
+  ]);
+});
+
 test('a word is found in more GBK files than are searched one by one', async () => {
   const names = Array.from({ length: 120 }, (_, n) => `${n}.c`);
   const { search } = finder(filled(names, iconv.encode('总价', 'gbk')));
