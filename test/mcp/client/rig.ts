@@ -33,14 +33,6 @@ export function offering(tools, LABEL = 'old') {
   return peer('old', { TOOLS: JSON.stringify(listed), LABEL }).entry;
 }
 
-export function isAlive(pid) {
-  try {
-    return !/^\d+ \(.*\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
-
 export function clientOf(belay) {
   const { mcp } = belay;
   const list = () => mcp.list(belay.config(), signal);

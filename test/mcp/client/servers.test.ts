@@ -5,7 +5,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { cliProject } from '../../rigs/cli.ts';
 import { never } from '../../rigs/engine.ts';
 import { tempFolder, writeFiles } from '../../rigs/folders.ts';
-import { clientOf, isAlive, node, PATIENT, peer, startClient } from './rig.ts';
+import { isAlive } from '../../rigs/processes.ts';
+import { clientOf, node, PATIENT, peer, startClient } from './rig.ts';
 
 const SILENT = node('-e', 'setInterval(() => {}, 1000)');
 const TOKEN = 'horse-battery-staple';
