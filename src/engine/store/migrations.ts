@@ -93,6 +93,11 @@ const MIGRATIONS: Migration[] = [
       .on('conversations')
       .column('in_turn')
       .execute();
+    await schema
+      .createIndex('events_by_type')
+      .on('events')
+      .columns(['conversation', 'type', 'seq'])
+      .execute();
   },
 ];
 
