@@ -7,6 +7,7 @@ import { isTaken } from './places.ts';
 import { realPath } from './real-path.ts';
 
 const MAX_FILE_MB = 100;
+const MAX_BYTES = MAX_FILE_MB * 2 ** 20;
 /** Up to this size, a read takes less time than handing it to another thread. */
 const SMALL_BYTES = 256 * 1024;
 /** A locked folder, a mounted file, or a path with no room for a draft's name. */
@@ -16,10 +17,8 @@ export const diskFiles: Files = {
   async read(path) {
     const stats = statFile(path);
     if (!stats) return undefined;
-    // Files of the kernel claim to be empty, and some of them make a reader wait.
-    const small = stats.size > 0 && stats.size <= SMALL_BYTES;
-    const flag = constants.O_RDONLY | constants.O_NONBLOCK;
-    return { bytes: small ? readFileSync(path) : await readFile(path, { flag }) };
+    if (stats.size === 0) return { bytes: await readUnsized(path) };
+    return { bytes: stats.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path) };
   },
 
   async write({ path, bytes }) {
@@ -56,14 +55,24 @@ async function moveToOtherDisk(from: string, to: string): Promise<void> {
   await diskFiles.remove(from);
 }
 
+/** Files of the kernel claim to be empty. Some make a reader wait, and some hardly end. */
+async function readUnsized(path: string): Promise<Buffer> {
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const bytes = Buffer.concat(await file.createReadStream({ end: MAX_BYTES - 1 }).toArray());
+  if (bytes.length === MAX_BYTES) throw tooLarge(path);
+  return bytes;
+}
+
+function tooLarge(path: string): Error {
+  return new Error(`${path} is over ${MAX_FILE_MB} MB. Use search_files or a command on it.`);
+}
+
 function statFile(path: string): Stats | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.isDirectory()) throw new Error(`${path} is a folder. Use list_files to see into it.`);
   if (!stats.isFile()) throw new Error(`${path} is a pipe, socket or device, not a file.`);
-  if (stats.size > MAX_FILE_MB * 2 ** 20) {
-    throw new Error(`${path} is over ${MAX_FILE_MB} MB. Use search_files or a command on it.`);
-  }
+  if (stats.size > MAX_BYTES) throw tooLarge(path);
   return stats;
 }
 

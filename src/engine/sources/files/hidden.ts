@@ -1,6 +1,6 @@
 // What .belayignore files hide. Each speaks for its folder and all below.
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, readSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
 import { statOf } from './disk-view.ts';
 
@@ -52,10 +52,22 @@ function readRules(path: string): string | undefined {
   if (!stats?.isFile()) return undefined;
   if (stats.size > MAX_BYTES) return EVERYTHING;
   try {
-    const bytes = readFileSync(path);
+    // A link may lead to a file of the kernel, which claims to be empty and hardly ends.
+    const bytes = stats.size > 0 ? readFileSync(path) : readStart(path, 2 * MAX_BYTES);
+    if (bytes.length > MAX_BYTES) return EVERYTHING;
     return new TextDecoder(encodingName(bytes)).decode(bytes);
   } catch {
     return EVERYTHING;
+  }
+}
+
+function readStart(path: string, length: number): Buffer {
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MAX_RESULT_BYTES } from '../../../../src/engine/tools/tool.ts';
 import { workspace } from '../workspace.ts';
@@ -52,4 +52,13 @@ test('what is not a text file is refused by name, without a wait', async () => {
   await expect(read('gone')).rejects.toThrow('does not exist');
   await expect(read('src/a/b')).rejects.toThrow('leads through a file');
   expect((await read('src/a')).message).toBe('[The file is empty.]');
+});
+
+test.runIf(existsSync('/proc/self/pagemap'))('a kernel file is read up to the limit', async () => {
+  const { prepare, read, at } = workspace();
+  expect((await read('/proc/version')).message).toMatch(/^Linux version/);
+  await expect(read('/proc/self/pagemap')).rejects.toThrow('over 100 MB');
+
+  symlinkSync('/proc/self/pagemap', at('.belayignore'));
+  expect((await prepare('read_file', { path: 'a.txt' })).rating.reason.code).toBe('reads-hidden');
 });
