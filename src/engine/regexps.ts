@@ -5,6 +5,12 @@ export function anyOf(parts: RegExp[], flags = ''): RegExp {
   return new RegExp(parts.map(({ source }) => source).join('|'), flags);
 }
 
+/** Puts off the making of patterns that start-up does not need until their first use. */
+export function onUse<Made>(make: () => Made): () => Made {
+  let made: Made | undefined;
+  return () => (made ??= make());
+}
+
 /** Matches the parts one after another. */
 export function inSequence(parts: RegExp[], flags = ''): RegExp {
   return new RegExp(parts.map(({ source }) => `(?:${source})`).join(''), flags);

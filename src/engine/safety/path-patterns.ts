@@ -1,6 +1,7 @@
 // Shell patterns, as bash reads them by default. Glob libraries give meaning to more characters,
 // and a file that the shell matches and Belay does not would be read unrated.
 import { posix } from 'node:path';
+import { onUse } from '../regexps.ts';
 import { list } from './list.ts';
 
 const TOKEN = /\\.|\*+|\[[!^]?[\w.-]+\]|./gsu;
@@ -51,9 +52,7 @@ export function reaches(pattern: string, path: string, deep = false): boolean {
  * folder, and is found anywhere in the path. The first group is what was found.
  */
 export function pathsLike(...lists: string[]): Pick<RegExp, 'test' | 'exec'> {
-  // Made on use, so that the first request does not wait for hundreds of patterns.
-  let made: RegExp | undefined;
-  const regex = (): RegExp => (made ??= regexOf(lists.flatMap(list)));
+  const regex = onUse(() => regexOf(lists.flatMap(list)));
   return { test: (path) => regex().test(path), exec: (path) => regex().exec(path) };
 }
 

@@ -67,7 +67,7 @@ export class Folders {
   #make(folder: string): void {
     const mode = this.#modes.get(folder);
     mkdirSync(folder, { mode });
-    // The umask has had its say in mkdir.
+    // The umask may have taken bits away.
     if (mode !== undefined) chmodSync(folder, mode);
   }
 

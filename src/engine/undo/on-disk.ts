@@ -111,15 +111,16 @@ async function restore(job: Job, home: FileName, disk: Disk): Promise<Success> {
   const deletion = job.steps.at(-1)!;
   const edits = editsAmong(job.steps);
   const deleted = await attachments.readBytes(deletion.bytes!);
-  const reverted = edits.length > 0 && (await revert({ bytes: deleted }, edits, home, attachments));
-  const bytes = (reverted && reverted.earlier?.bytes) || deleted;
+  const reverted =
+    edits.length > 0 ? await revert({ bytes: deleted }, edits, home, attachments) : undefined;
+  const bytes = reverted?.earlier?.bytes ?? deleted;
 
   if (await holds(home.path, deletion, bytes)) return { outcome: 'already' };
   assertHomeFree(job, home, disk);
   folders.makeFor(home.path);
   if (deletion.type === 'link') await symlink(bytes, home.path);
   else await create(home.path, bytes, deletion.mode!);
-  return { outcome: reverted && reverted.merged ? 'merged' : 'undone' };
+  return { outcome: reverted?.merged ? 'merged' : 'undone' };
 }
 
 async function holds(path: string, { type }: Step, bytes: Buffer): Promise<boolean> {

@@ -1,18 +1,31 @@
 // Reads the value that follows a secret's name.
+import { anyOf, onUse } from '../../regexps.ts';
 import { isCode, isEnvName, isSentence, looksLikePassword, namesASecret } from './code.ts';
 import { linkAt } from './links.ts';
 import type { Name } from './names.ts';
 import { endOf, matchAt, type Span, textBefore } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
-/** The name is an element's own, its attribute, or the text of the element before. */
-const ELEMENT =
-  /(?<=<[\w:.-]{1,120})(?: [^<>\r\n]{0,80})?>|(?<= (?:name|key)="[\w.-]{1,120})">(?:\s{0,80}<value>)?|<\/(?:name|key)>\s{0,80}<(?:value|string)>/y;
+/** From a name in XML up to the content that it names. */
+const upToContent = onUse(() =>
+  anyOf(
+    [
+      /(?<=<[\w:.-]{1,120})(?: [^<>\r\n]{0,80})?>/, // <password>
+      /(?<= (?:name|key)="[\w.-]{1,120})">(?:\s{0,80}<value>)?/, // <entry key="password">
+      /<\/(?:name|key)>\s{0,80}<(?:value|string)>/, // <key>password</key><string>
+    ],
+    'y',
+  ),
+);
 const CONTENT = /(?:<!\[CDATA\[)?(?=([^\s<]{1,4096}?)(?:\]\]>)?<\/)/y;
 const CONTENT_LINE = /\r?\n[ \t]{0,80}(?=([^\s<]{1,4096})\r?\n)/y;
 const OPENING_QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]|(?<=;\w{1,8}=)\{/y;
 const CLOSING_QUOTES: Record<string, string> = { '“': '”', '「': '」', '{': '}' };
 const LONGEST_QUOTED = 4096;
+/** A quote that this follows ends a string, as in `"password: " + x`. */
+const AFTER_STRING = /^(?:\s|[,;)+.][;,)]{0,3}(?:[\s"']|\$\w+[\s;,.)]|$))/;
+/** A name that follows this is set to nothing, as in `a ? "password" : "text"`. */
+const IN_TERNARY = /\? \\?["']$/;
 
 /** Where an unquoted value ends: always, at the next pair of a list, and in Chinese prose. */
 const VALUE_END = /[^!-~\xa1-\uffff]|[\s'`，。；、（）]|(?<!\\)"|\\[nr]|\\"(?!\w)|<\/|$/g;
@@ -27,7 +40,7 @@ export interface Value extends Span {
 }
 
 export function readValue(text: string, name: Name): Value | undefined {
-  const element = matchAt(ELEMENT, text, name.end);
+  const element = matchAt(upToContent(), text, name.end);
   if (element) return contentAt(text, name, endOf(element));
 
   const link = linkAt(text, name.end);
@@ -37,10 +50,8 @@ export function readValue(text: string, name: Name): Value | undefined {
   if (!quote) return unquoted(text, proven, link.text, link.end);
 
   const start = endOf(quote);
-  // In `"password: " + x` the quote ends a string, and `a ? "password" : "text"` sets nothing.
-  if (/^(?:\s|[,;)+.][;,)]{0,3}(?:[\s"']|\$\w+[\s;,.)]|$))/.test(text.slice(start, start + 24)))
-    return undefined;
-  if (/\? \\?["']$/.test(textBefore(text, name.start, 4))) return undefined;
+  if (AFTER_STRING.test(text.slice(start, start + 24))) return undefined;
+  if (IN_TERNARY.test(textBefore(text, name.start, 4))) return undefined;
   return judged(proven, start, quoted(text, start, quote[1] ?? CLOSING_QUOTES[quote[0]] ?? ''));
 }
 
@@ -65,8 +76,7 @@ function quoted(text: string, start: number, quote: string): string {
 function unquoted(text: string, name: Name, link: string, start: number): Value | undefined {
   const before = textBefore(text, name.start, 8);
   const isChinese = name.text > '\x7f';
-  const standsAlone = isEnvName(name.text) && !/[;?&,]$/.test(before);
-  const stop = isChinese ? ASCII_END : standsAlone ? VALUE_END : PAIR_END;
+  const stop = isChinese ? ASCII_END : endAfter(name, before);
   let end = matchAt(stop, text, start)?.index ?? start;
   while (end > start && ',;)]}\\'.includes(text.charAt(end - 1))) end--;
 
@@ -74,6 +84,11 @@ function unquoted(text: string, name: Name, link: string, start: number): Value 
   const after = text.slice(end, end + 40);
   const isOther = !isChinese && isCode({ before, name: name.text, link, value, after });
   return isOther ? { start, end, isSecret: false } : judged(name, start, value);
+}
+
+/** A variable of an env file stands alone. Any other name may be one pair of a list. */
+function endAfter(name: Name, before: string): RegExp {
+  return isEnvName(name.text) && !/[;?&,]$/.test(before) ? VALUE_END : PAIR_END;
 }
 
 function judged(name: Name, start: number, value: string): Value {

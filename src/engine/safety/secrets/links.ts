@@ -1,35 +1,55 @@
-// What may join a secret's name to its value. In each list, the first that matches counts.
+// What may join a secret's name to its value. The first that matches counts.
+// The parts are strings: most first reads come here, and as literals each would be parsed twice.
+import { onUse } from '../../regexps.ts';
 import { matchAt } from './spans.ts';
 
+const { raw } = String;
+
+function anyLink(...sources: string[]): () => RegExp {
+  return onUse(() => new RegExp(sources.join('|'), 'y'));
+}
+
 /** After these comes a value, unless it is code. */
-const FIRM = [
-  // `: `, `=`, `" => `, `: str = `, and `:-` in a shell default
-  /(?:\\{0,3}["']\]?|\*\*)?[ \t]{0,40}(?:: ?[\w&|[\] ]{1,24} = |:-(?=\w)|=>|[:?]?=(?![=~])|:(?!:))(?:\*\* )?[ \t]{0,40}/y,
+const firmLink = anyLink(
+  // `: `, `=`, `" => `, `: str = `, and `:-` in a shell default, also in Markdown's bold
+  raw`(?:\\{0,3}["']\]?|\*\*)?[ \t]{0,40}` +
+    raw`(?:: ?[\w&|[\] ]{1,24} = |:-(?=\w)|=>|[:?]?=(?![=~])|:(?!:))` +
+    raw`(?:\*\* )?[ \t]{0,40}`,
   // A value in an env or properties file that starts like a comparison
-  /(?<=(?:^|\s)[A-Z][A-Z\d_]{1,80}|(?:^|\n)[\w.-]{1,80})=(?=\S{8})/y,
+  raw`(?<=(?:^|\s)[A-Z][A-Z\d_]{1,80}|(?:^|\n)[\w.-]{1,80})=(?=\S{8})`,
   // 密码：x, 密码是x, 密码（生产）改成 x
-  /(?:["']|\*\*|（[^）\r\n]{1,12}）)?[ \t]{0,8}(?:(?:改成|(?:修?改|设置?|重置)?[是为為])[:：]?|[：＝])(?:\*\*)?[ \t\u3000]{0,8}/y,
+  raw`(?:["']|\*\*|（[^）\r\n]{1,12}）)?[ \t]{0,8}` +
+    raw`(?:(?:改成|(?:修?改|设置?|重置)?[是为為])[:：]?|[：＝])` +
+    raw`(?:\*\*)?[ \t\u3000]{0,8}`,
   // <add key="Password" value="x"/>, and a variable in Kubernetes
-  /\\?["']?,?\s{1,80}(?:[^\s"']{1,200}[-:] {1,40})?\\?["']?(?:android:)?[Vv]alue\\?["']? ?[:=] ?/y,
-  // define('DB_PASSWORD', 'x'), setPassword("x"), and PASSWORD 'x' in SQL
-  /(?:(?<=\(["'][A-Z_]{1,80})["'], ?|(?<=set\w{0,20}Password|PASSWORD)\(|(?<=PASSWORD|(?:with|WITH) password) (?='))(?=["'])/y,
-  // "--password", "x" in a list of arguments
-  /(?<=["']--[\w-]{1,40})\\?["'],\s{0,80}(?=\\?["'](?!-))/y,
-  // --password x, and the config of Redis, keepalived, LDAP, Docker, Apache and netrc
-  /(?<=\s--[\w-]{1,40}|requirepass|masterauth|auth_pass|(?:ENV|[Ss]et[Ee]nv|_param) \w{1,80}|login \S{1,80}\s{1,20}password)[ \t]{1,8}(?!-)/y,
-];
+  raw`\\?["']?,?\s{1,80}(?:[^\s"']{1,200}[-:] {1,40})?` +
+    raw`\\?["']?(?:android:)?[Vv]alue\\?["']? ?[:=] ?`,
+  raw`(?<=\(["'][A-Z_]{1,80})["'], ?(?=["'])`, // define('DB_PASSWORD', 'x')
+  raw`(?<=set\w{0,20}Password|PASSWORD)\((?=["'])`, // setPassword("x")
+  raw`(?<=PASSWORD|(?:with|WITH) password) (?=')`, // PASSWORD 'x' in SQL
+  raw`(?<=["']--[\w-]{1,40})\\?["'],\s{0,80}(?=\\?["'](?!-))`, // ["--password", "x"]
+  // --password x, and the config of Redis and keepalived
+  raw`(?<=\s--[\w-]{1,40}|requirepass|masterauth|auth_pass)[ \t]{1,8}(?!-)`,
+  // The config of Docker, Apache, nginx and netrc
+  raw`(?<=(?:ENV|[Ss]et[Ee]nv|_param) \w{1,80}|login \S{1,80}\s{1,20}password)[ \t]{1,8}(?!-)`,
+);
 
 /** Prose and code have these too, so the value itself must look like a secret. */
-const LOOSE = [
-  // A sentence, a table's cell, a default or a comparison in code, the next argument
-  / is(?: generated for \S{1,80})?:? | {0,40}\| {0,40}(?!\|)|["')\]]{0,2} (?:\|\||\?\?|or|[!=]==?) (?=["'])|["'], ?(?=["'][^\s"']{1,256}["']\))/y,
-  // A directive of nginx, Apache or Gradle, a flag with one dash, and Chinese prose
-  /[ \t]{1,40}(?=\S{1,256}(?:[\r\n]|$))|(?<= -\w{1,20}|[^\t-~]) {1,4}|(?<=[^\t-~])(?=\w)/y,
-];
+const looseLink = anyLink(
+  raw` is(?: generated for \S{1,80})?:? `, // A sentence
+  raw` {0,40}\| {0,40}(?!\|)`, // A table's next cell
+  raw`["')\]]{0,2} (?:\|\||\?\?|or|[!=]==?) (?=["'])`, // A default or a comparison in code
+  raw`["'], ?(?=["'][^\s"']{1,256}["']\))`, // A call's last argument
+  raw`[ \t]{1,40}(?=\S{1,256}(?:[\r\n]|$))`, // A directive of nginx, Apache or Gradle
+  raw`(?<= -\w{1,20}|[^\t-~]) {1,4}|(?<=[^\t-~])(?=\w)`, // A flag with one dash, or Chinese prose
+);
 
-/** A YAML block, anchor or tag, a line break in JSON, or the start of a list. */
-const LEAD_IN =
-  /(?:[|>][-+]?\r?\n[ \t]{1,80}|\r?\n[ \t]{0,80}- )(?=\S+(?:[\r\n]|$))|(?:&\w{1,40}|!!\w{1,8}) (?=\S)|(?:\[\s{0,80}|\r?\n[ \t]{1,80})(?="[^\s"]{1,256}"(?! ?:))/y;
+/** What may stand between a link and its value. */
+const valueLeadIn = anyLink(
+  raw`(?:[|>][-+]?\r?\n[ \t]{1,80}|\r?\n[ \t]{0,80}- )(?=\S+(?:[\r\n]|$))`, // A YAML block or list
+  raw`(?:&\w{1,40}|!!\w{1,8}) (?=\S)`, // A YAML anchor or tag
+  raw`(?:\[\s{0,80}|\r?\n[ \t]{1,80})(?="[^\s"]{1,256}"(?! ?:))`, // A JSON list or line break
+);
 
 export interface Link {
   text: string;
@@ -39,19 +59,11 @@ export interface Link {
 }
 
 export function linkAt(text: string, at: number): Link | undefined {
-  const firm = firstAt(FIRM, text, at);
-  const link = firm ?? firstAt(LOOSE, text, at);
+  const firm = matchAt(firmLink(), text, at)?.[0];
+  const link = firm ?? matchAt(looseLink(), text, at)?.[0];
   if (link === undefined) return undefined;
-  const leadIn = matchAt(LEAD_IN, text, at + link.length)?.[0] ?? '';
+  const leadIn = matchAt(valueLeadIn(), text, at + link.length)?.[0] ?? '';
   // A list under such a name more often holds the names of secrets.
   const isFirm = firm !== undefined && !/^\[|- $/.test(leadIn);
   return { text: link, isFirm, end: at + link.length + leadIn.length };
-}
-
-function firstAt(patterns: RegExp[], text: string, at: number): string | undefined {
-  for (const pattern of patterns) {
-    const match = matchAt(pattern, text, at);
-    if (match) return match[0];
-  }
-  return undefined;
 }

@@ -3,13 +3,14 @@ import { endOf, matchAt, type Span, textBefore } from './spans.ts';
 
 export interface Name extends Span {
   text: string;
-  /** A password may be any word. Lexers have tokens and maps have keys, so those need more proof. */
+  /** A password may be any word. Lexers have tokens and maps have keys, which need more proof. */
   kind: 'password' | 'doubtful' | 'token' | 'key';
 }
 
 /** Each name below holds one of these, as the source of a pattern. */
 export const NAME_CLUES =
-  'pass|pw|secret|token|key|auth|credential|cookie|salt|sk(?<![a-oq-z]sk)|密[码碼钥]|口令|[秘私]钥|令牌|授权码';
+  'pass|pw|secret|token|key|auth|credential|cookie|salt|sk(?<![a-oq-z]sk)|' +
+  '密[码碼钥]|口令|[秘私]钥|令牌|授权码';
 
 const NAME_START = /(?<=([\w.-]{0,80}))/y;
 const NAME_END = /[\w-]{0,40}/y;
@@ -17,6 +18,7 @@ const NAME_END = /[\w-]{0,40}/y;
 /** Names are tested in `snake_case`, without an ending such as `_prod` or `2`. */
 const ENDING =
   /(?:_?\d{1,4}|_(?:prod|production|dev|test|staging|old|new|value|base|b64|base64|data))$/;
+/** The first that matches counts. Those without a kind only look like the names of secrets. */
 const KINDS: [Name['kind'] | undefined, RegExp][] = [
   [undefined, /(?:page|next|continuation|cancel|sync|public_?key)_?token$/],
   [undefined, /(?:^|_)(?:no|ask|without|first|second|single|last)_?pass(?:word|wd)?$/],

@@ -1,4 +1,5 @@
-// Private keys, a span to a line, also when a command shows only some lines or puts a prefix on each.
+// Private keys, a span to a line, also when a command shows only some lines or prefixes each.
+import { anyOf, inSequence, onUse } from '../../regexps.ts';
 import { endOf, lastPart, LONGEST, matchAt, matches, type Span, textBefore } from './spans.ts';
 import { hasRandomCase } from './values.ts';
 
@@ -9,17 +10,34 @@ const BARE_RUN = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}[A-Za-z\d+/]*={0,2}/g;
 const IS_BASE64 = Array.from({ length: 128 }, (_, code) =>
   /[A-Za-z\d+/]/.test(String.fromCharCode(code)),
 );
-/** A line break, real or escaped, then any prefix such as `path:7:`, and base64 up to the end. */
-const NEXT_LINE =
-  /-?(?:(?:\\{1,2}[rn]){0,2}["',+ ]{0,4}(?:\r\n?|\n)(?:[^\r\n]{0,200}?[-:\t]|[ #>]{0,40}) {0,40}["']?|(?:\\{1,2}[rn]){1,2}| )((?:[A-Za-z\d+/]|\\\/){2,80}={0,2})(?=["',+; ]{0,4}(?:[\r\n]|$)|\\{1,2}[rn]| ?-----)/y;
+const nextLine = onUse(() => {
+  const lineBreak = inSequence([
+    // In source code, a string may end before it.
+    /(?:\\{1,2}[rn]){0,2}["',+ ]{0,4}/,
+    /\r\n?|\n/,
+    // A prefix such as `path:7:` or `> `.
+    /(?:[^\r\n]{0,200}?[-:\t]|[ #>]{0,40}) {0,40}["']?/,
+  ]);
+  return inSequence(
+    [
+      /-?/,
+      // A key on one line has escapes or spaces in the place of its line breaks.
+      anyOf([lineBreak, /(?:\\{1,2}[rn]){1,2}| /]),
+      /((?:[A-Za-z\d+/]|\\\/){2,80}={0,2})/,
+      /(?=["',+; ]{0,4}(?:[\r\n]|$)|\\{1,2}[rn]| ?-----)/,
+    ],
+    'y',
+  );
+});
 const BEFORE_END = /(?<=(?:^|[\s:+-])([A-Za-z\d+/]{2,80}={0,2})\r?\n[^\r\n]{0,200})/y;
 const END_FOLLOWS = /(?:\s|\\{1,2}[rn])[^\r\n]{0,200}?\n?[^\r\n]{0,200}?-----END /y;
 /** PEM wraps at 64 characters, and OpenSSH at 70. */
 const WIDTHS = new Set([64, 70]);
 /** How PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start. */
 const KEY_START = /^(?:MII...IBA[AD]|MIG.AgEAMB|MC4CAQAwBQ|MHcCAQEE|b3BlbnNzaC1rZXktdjE)/;
-
 const CERTIFICATE_START = /^MII...CC/;
+/** The start of a line, or the end of what a search or a diff puts there. */
+const AFTER_PREFIX = /(?:^|[\s:]|(?:^|\s|-\d+)-)\+?$/;
 
 export function findPrivateKeys(text: string, found: Span[]): void {
   let from = 0;
@@ -51,8 +69,9 @@ function searchBetween(
     add(keyRuns(text, Math.max(start, end - LONGEST), end));
     const last = matchAt(BEFORE_END, text, end)?.[1];
     const at = last ? text.lastIndexOf(last, end) : -1;
-    if (last && at >= start && looksLikeLastLine(last))
+    if (last && at >= start && looksLikeLastLine(last)) {
       found.push({ start: at, end: at + last.length });
+    }
   }
   // The lines of a certificate look the same as a key's, but its markers tell them apart.
   const isPublic = opened && !isPrivate(opened);
@@ -78,7 +97,7 @@ function bareRuns(text: string, from: number, to: number): Span[] {
       return false;
     }
     if (!WIDTHS.has(run.length) || !/^(?:[\r\n]|$)/.test(text.slice(end, end + 1))) return false;
-    return /(?:^|[\s:]|(?:^|\s|-\d+)-)\+?$/.test(textBefore(text, start, 12)) && hasRandomCase(run);
+    return AFTER_PREFIX.test(textBefore(text, start, 12)) && hasRandomCase(run);
   });
 }
 
@@ -110,11 +129,11 @@ function addWithLastLines(text: string, runs: Span[], found: Span[]): void {
   for (const [index, run] of runs.entries()) {
     if (run.end > run.start) found.push(run);
     const limit = runs[index + 1]?.start ?? Infinity;
-    let line = matchAt(NEXT_LINE, text, run.end);
+    let line = matchAt(nextLine(), text, run.end);
     while (line?.[1] && endOf(line) <= limit) {
       if (!looksLikeLastLine(line[1]) && !matchAt(END_FOLLOWS, text, endOf(line))) break;
       found.push(lastPart(line, line[1]));
-      line = matchAt(NEXT_LINE, text, endOf(line));
+      line = matchAt(nextLine(), text, endOf(line));
     }
   }
 }

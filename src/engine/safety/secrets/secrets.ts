@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { anyOf } from '../../regexps.ts';
 import { findLabelled } from './labels.ts';
 import { holdsMask, MASK_LENGTH } from './masks.ts';
 import { findPrivateKeys } from './private-keys.ts';
@@ -7,11 +8,14 @@ import { MaskedStream, type Masker } from './stream.ts';
 import { findTokens } from './tokens.ts';
 import { findInUrls } from './urls.ts';
 
-export { holdsMask };
-
-/** A local server's stand-in for a key, such as `ollama` or `EMPTY`, is a word in other text too. */
-const STAND_IN =
-  /^(?:.{0,5}|[a-z]{0,7}|(?:sk-)?no[nt]?[-_]?(?:key[-_]?)?(?:needed|required)|lm-studio|[.…*x]+)$/i;
+/** What stands in for a local server's key, such as `ollama` or `EMPTY`, is in other text too. */
+const STAND_IN = anyOf(
+  [
+    /^(?:.{0,5}|[a-z]{0,7}|lm-studio|[.…*x]+)$/,
+    /^(?:sk-)?no[nt]?[-_]?(?:key[-_]?)?(?:needed|required)$/,
+  ],
+  'i',
+);
 
 /** Finds secrets in text, and puts a mask such as `[secret:1a2b3c4d]` in the place of each. */
 export class Secrets implements Masker {
@@ -55,10 +59,9 @@ export class Secrets implements Masker {
     findLabelled(text, found);
     for (const value of this.#held) {
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
-        const isInMask = holdsMask(
-          text.slice(Math.max(0, at + value.length - MASK_LENGTH), at + MASK_LENGTH),
-        );
-        if (!isInMask) found.push({ start: at, end: at + value.length });
+        const end = at + value.length;
+        const isInMask = holdsMask(text.slice(Math.max(0, end - MASK_LENGTH), at + MASK_LENGTH));
+        if (!isInMask) found.push({ start: at, end });
       }
     }
     return joinSpans(found);

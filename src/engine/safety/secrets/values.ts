@@ -1,17 +1,26 @@
 // Tells a secret from what else stands in its place: a variable, a placeholder, a path, a word.
 
 const NOT_SECRET = [
-  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|(?:%[-\d.]*[a-z]:?){1,2})$/, // variables
-  /^\$[{(]|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\{[\w.[\]'"]*\}?$/, // expressions
-  /[$#%]\{[\w.]+(?:[}:(]|$)|\{\{(?:[ .]|\w+\}|$)|[$%]\([a-z/.]{2,}[ )]/, // templates
-  /^[~^>=]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$|^0x[\dA-F]{1,8}$|^urn:/, // versions and constants
-  /^(?:<|&lt;|&#x3C;).*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i, // blanks, and what is masked already
+  // Variables
+  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z_\d]*|\$\d|%\w+%|@\w+@|__\w+__|(?:%[-\d.]*[a-z]:?){1,2})$/,
+  // Expressions and templates
+  /^\$[{(]|^\$(?:env:|\w+::|[a-z_]+(?:->|\[|\.[a-z]))|^\{[\w.[\]'"]*\}?$/,
+  /[$#%]\{[\w.]+(?:[}:(]|$)|\{\{(?:[ .]|\w+\}|$)|[$%]\([a-z/.]{2,}[ )]/,
+  // Versions and constants
+  /^[~^>=]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$|^0x[\dA-F]{1,8}$|^urn:/,
+  // Blanks, and what is masked already
+  /^(?:<|&lt;|&#x3C;).*>$|^\[.*\]$|\[secret:|\.\.\.|…|\*\*\*|xxxx|^x+$/i,
   /^(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|^change[-_]?me$|placeholder|redacted/i,
-  /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/[\w./\x80-\uffff-]*$|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//, // paths and addresses
+  // Paths and addresses
+  /^(?:~|\.\.?)\/|^\/(?:[a-z_.][\w.-]*\/[\w./\x80-\uffff-]*$|[a-z]+$)|^[A-Z]:\\|^\w+:\/\//,
   /^\/(?:Users|Volumes|Library|Applications)\//,
+  // Words
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional)$/i,
   /^(?:password|passwd|pass|pwd|secret|token|string|\W*)$/i,
 ];
+
+/** People put a digit or two at the end of a word, and machines put them anywhere. */
+const SCATTERED_DIGITS = /\d[a-z]+\d|\d{3}[a-z]|[a-z][-_]?\d{3}|^\d{12}/i;
 
 export function isPlaceholder(value: string): boolean {
   return value.length < 3 || NOT_SECRET.some((pattern) => pattern.test(value));
@@ -29,6 +38,6 @@ export function hasRandomCase(value: string): boolean {
 /** Made by a machine, not of words. */
 export function looksGenerated(value: string): boolean {
   if (value.length < 8 || /[^!-~]/.test(value)) return false;
-  if (/\d[a-z]+\d|\d{3}[a-z]|[a-z][-_]?\d{3}|^\d{12}/i.test(value)) return true;
+  if (SCATTERED_DIGITS.test(value)) return true;
   return value.length >= 16 && hasRandomCase(value) && share(value, /[A-Z]?[a-z]{3,}/g) < 0.6;
 }

@@ -77,8 +77,8 @@ export async function recordEdit(
   const { file } = draft;
   const compare = maskedComparison(masked, file?.text ?? '', context);
   const change = await describeChange(draft, compare, context);
-  if (file && !(file.encoding.name === name && file.encoding.mark.equals(mark)))
-    change.recoded = true;
+  const keepsEncoding = !file || (file.encoding.name === name && file.encoding.mark.equals(mark));
+  if (!keepsEncoding) change.recoded = true;
   return {
     success: true,
     message: report({ draft, final: draft, change, diagnostics: [] }),
@@ -185,7 +185,7 @@ async function rebase(draft: Draft): Promise<Draft> {
   return { ref, file, text: withEndingsOf(file.text, merged) };
 }
 
-/** The model knows the new text whole only if it knew the old one, and nobody else had a hand in. */
+/** The model knows the new text whole only if it knew the old one, and nobody else changed it. */
 function sightingAfter(draft: Draft, written: string, context: ToolContext): ToolResult['saw'] {
   const { ref, file, text } = draft;
   const seen = sightingOf(ref, written, context);

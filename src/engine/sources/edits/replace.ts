@@ -45,7 +45,7 @@ function findMatches(text: string, edit: Edit, isSealed: IsSealed): Match[] | st
   if (exact.length > MAX_PLACES) return `"old" is there over ${MAX_PLACES} times. Use a command.`;
   const doubtful = exact.length === 0 || startsMidIndent(text, edit, exact);
   const loose = doubtful ? looseMatches(text, edit.old, edit.new) : [];
-  const matches = loose.length > 0 && loose.length >= exact.length ? loose : exact;
+  const matches = loose.length > 0 ? loose : exact;
   if (matches.length === 0) return absent(text, edit.old);
   return matches.length > 1 && !edit.all ? ambiguous(text, matches) : matches;
 }

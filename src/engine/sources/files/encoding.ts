@@ -40,9 +40,7 @@ export async function encodingOf(bytes: Buffer): Promise<Encoding | undefined> {
 async function guess(bytes: Buffer): Promise<string> {
   const sample = wordsBeyondAscii(bytes);
   if (isCommonChinese(sample)) return 'GB18030';
-  const asUtf8 = Buffer.from(sample, 'latin1').toString();
-  const count = (pattern: RegExp): number => asUtf8.match(pattern)?.length ?? 0;
-  if (count(/[\x80-\ufffc]/g) >= count(/\ufffd/g)) return UTF8.name;
+  if (isMostlyUtf8(sample)) return UTF8.name;
 
   // Once it is bundled, a CommonJS package has only its default export.
   const { default: chardet } = await import('chardet');
@@ -56,7 +54,14 @@ async function guess(bytes: Buffer): Promise<string> {
   return best && best.confidence >= 40 ? best.name : 'windows-1252';
 }
 
-/** Statistics take one in seven short Chinese texts for something else. */
+/** As a log is, when a character in it was cut. */
+function isMostlyUtf8(sample: string): boolean {
+  const text = Buffer.from(sample, 'latin1').toString();
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/[\x80-\ufffc]/g) >= count(/\ufffd/g);
+}
+
+/** Chardet takes one in seven short Chinese texts for something else, so this comes first. */
 function isCommonChinese(sample: string): boolean {
   const characters = sample.match(/[\x80-\xff].?/gs) ?? [];
   const isCommon = (bytes: string): boolean => /[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]/.test(bytes);
@@ -101,8 +106,9 @@ export function toBytes(text: string, encoding: Encoding): Buffer {
   const body = encoding.encode(text);
   if (encoding.decode(body) === text) return Buffer.concat([encoding.mark, body]);
   const lost = [...new Set(text)].filter((one) => encoding.decode(encoding.encode(one)) !== one);
+  const examples = JSON.stringify(lost.slice(0, 10).join(''));
   throw new Error(
-    `The file is in ${encoding.name}, which cannot hold ${JSON.stringify(lost.slice(0, 10).join(''))}. ` +
+    `The file is in ${encoding.name}, which cannot hold ${examples}. ` +
       'Nothing was written. Use other characters or escapes.',
   );
 }

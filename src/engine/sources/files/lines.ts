@@ -9,7 +9,7 @@ export function splitLines(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
-/** Keeps a CR at the end of one piece and an LF at the start of the next from becoming one ending. */
+/** A CR that ends one piece and an LF that starts the next stay two line endings. */
 export function joinPieces(pieces: string[]): string {
   const filled = pieces.filter((piece) => piece !== '');
   const fuses = (piece: string, index: number): boolean =>

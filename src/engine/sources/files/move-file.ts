@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../tools/tool.ts';
+import { filePath } from './locate.ts';
 
 export const moveFile = defineTool({
   name: 'move_file',
@@ -7,9 +8,10 @@ export const moveFile = defineTool({
   risk: 'low',
   undeclared: true,
   description:
-    'Rename or move a file or folder on this machine. Unlike mv, it can be undone. It never overwrites.',
+    'Rename or move a file or folder on this machine. Unlike mv, it can be undone. ' +
+    'It never overwrites.',
   parameters: z.strictObject({
-    path: z.string().describe('Relative path'),
+    path: filePath,
     to: z.string().describe('The whole new path, with its name'),
   }),
   async prepare({ path, to }, context) {

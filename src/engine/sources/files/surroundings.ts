@@ -43,8 +43,11 @@ interface Access {
 }
 
 /** Bash gives these a value of its own, whatever the environment says. */
-const SET_BY_SHELL =
-  /^(_|BASH.*|BELAY_COMMAND|COMP_.*|DIRSTACK|EPOCH.*|E?UID|FUNCNAME|GROUPS|HIST.*|HOSTNAME|(HOST|MACH|OS)TYPE|IFS|LINENO|(OLD)?PWD|OPT(ARG|ERR|IND)|PIPESTATUS|PPID|PS\d|S?RANDOM|REPLY|SECONDS|SHELLOPTS|SHLVL|[^A-Za-z_].*)$/;
+const SET_BY_SHELL = [
+  /^(BASH|COMP_|EPOCH|HIST|[^A-Za-z_])/,
+  /^(_|BELAY_COMMAND|DIRSTACK|FUNCNAME|IFS|LINENO|(OLD)?PWD|OPT(ARG|ERR|IND)|PIPESTATUS|PS\d)$/,
+  /^(E?UID|GROUPS|HOSTNAME|(HOST|MACH|OS)TYPE|PPID|S?RANDOM|REPLY|SECONDS|SHELLOPTS|SHLVL)$/,
+];
 /** And these, if the environment has none. */
 const DEFAULTED_BY_SHELL = /^(HOME|PATH|SHELL|TERM)$/;
 /** The command may have opened any folder as one of these. */
@@ -104,7 +107,7 @@ function confinement(globs: string[]): Zones['writeAllow'] {
 }
 
 function variable(name: string, environment: NodeJS.ProcessEnv): string | undefined {
-  if (SET_BY_SHELL.test(name)) return undefined;
+  if (SET_BY_SHELL.some((names) => names.test(name))) return undefined;
   if (Object.hasOwn(environment, name)) return environment[name] ?? '';
   return DEFAULTED_BY_SHELL.test(name) ? undefined : '';
 }

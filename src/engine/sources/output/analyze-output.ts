@@ -9,7 +9,8 @@ export const analyzeOutput = defineTool({
   category: 'shell',
   risk: 'safe',
   description:
-    'Sum up a stored long output: its errors, rare lines and repeated ones. With a pattern, search it. With an offset, read it.',
+    'Sum up a stored long output: its errors, rare lines and repeated ones. ' +
+    'With a pattern, search it. With an offset, read it.',
   undeclared: true,
   parameters: z.strictObject({
     handle: z.string().describe('As the cut result names it, such as out-3fa9c2'),
@@ -22,7 +23,10 @@ export const analyzeOutput = defineTool({
     const path = context.attachments.outputs.pathOf(handle.trim());
     if (!path) {
       throw new Error(
-        `This conversation has no stored output "${handle}". Check the handle, which a cut result names. If it is right, the output was removed to make room for newer ones, or lies on another instance of the server: make the call that gave it again, if that is safe.`,
+        `This conversation has no stored output "${handle}". Check the handle, which a cut ` +
+          'result names. If it is right, the output was removed to make room for newer ones, or ' +
+          'lies on another instance of the server: make the call that gave it again, if that is ' +
+          'safe.',
       );
     }
 
@@ -35,7 +39,7 @@ export const analyzeOutput = defineTool({
       }
       if ((offset ?? column ?? limit) !== undefined) {
         const { page } = await import('./page.ts');
-        return page(file, from, limit, signal, room);
+        return page(file, { from, limit, room }, signal);
       }
       const { summarize } = await import('./summary.ts');
       return summarize(file, signal, room);

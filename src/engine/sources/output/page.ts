@@ -11,6 +11,15 @@ export interface Position {
   column: number;
 }
 
+/** The part of an output that is asked for. */
+export interface Wanted {
+  from: Position;
+  /** Lines or matches. */
+  limit?: number;
+  /** The bytes that the answer may have. */
+  room: number;
+}
+
 /** Up to `size` bytes, whose ends may cut a character. */
 export function bytesAt(path: string, start: number, size: number): Promise<Buffer> {
   return buffer(createReadStream(path, { start, end: start + size - 1 }));
@@ -18,10 +27,8 @@ export function bytesAt(path: string, start: number, size: number): Promise<Buff
 
 export async function page(
   path: string,
-  from: Position,
-  limit = Infinity,
+  { from, limit = Infinity, room }: Wanted,
   signal: AbortSignal,
-  room = PAGE_BYTES,
 ): Promise<string> {
   const size = Math.min(room, PAGE_BYTES);
   const { start, end, lines } = await findLine(path, from.line, signal);

@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import { fromCharacter, headOf } from '../../store/excerpts.ts';
 import { eachRecord } from '../search/ripgrep.ts';
-import { bytesAt, type Position } from './page.ts';
+import { bytesAt, type Position, type Wanted } from './page.ts';
 
 const SHOWN = 50;
-/** Of those shown, since what went wrong is often last. */
+/** So many of those shown are the last matches, since what went wrong is often last. */
 const LAST_SHARE = 0.2;
 const SHOWN_BYTES = 400;
 /** For the line and column of a match. */
@@ -27,12 +27,8 @@ const FLAGS = [
   '--byte-offset',
 ];
 
-interface Query {
+interface Query extends Wanted {
   pattern: string;
-  from: Position;
-  limit?: number;
-  /** The bytes that the answer may have. */
-  room?: number;
 }
 
 interface Match extends Position {
@@ -41,27 +37,28 @@ interface Match extends Position {
 
 export async function search(
   path: string,
-  { pattern, from, limit = SHOWN, room: bytes = Infinity }: Query,
+  { pattern, from, limit = SHOWN, room }: Query,
   program: string,
   signal: AbortSignal,
 ): Promise<string> {
-  const most = Math.min(SHOWN, Math.floor(bytes / (SHOWN_BYTES + PLACE_BYTES)));
-  const room = Math.min(limit, most);
-  const roomForLast = room === most ? Math.floor(most * LAST_SHARE) : 0;
+  const most = Math.min(SHOWN, Math.floor(room / (SHOWN_BYTES + PLACE_BYTES)));
+  const lastCount = limit >= most ? Math.floor(most * LAST_SHARE) : 0;
+  const firstCount = Math.min(limit, most) - lastCount;
   const first: Match[] = [];
   const last: Match[] = [];
   let leftOut = 0;
   let next: Match | undefined;
   await eachMatch(path, pattern, program, signal, (match) => {
     if (match.line < from.line || (match.line === from.line && match.column < from.column)) return;
-    (first.length < room - roomForLast ? first : last).push(match);
-    if (last.length <= roomForLast) return;
+    (first.length < firstCount ? first : last).push(match);
+    if (last.length <= lastCount) return;
     const dropped = last.shift();
     next ??= dropped;
     leftOut++;
   });
-  if (first.length === 0)
+  if (first.length === 0) {
     return from.line > 1 ? `No matches from line ${from.line} on.` : 'No matches.';
+  }
 
   const show = (matches: Match[]) => Promise.all(matches.map((match) => describe(path, match)));
   const column = next && isFarIn(next) ? `, column ${next.column}` : '';

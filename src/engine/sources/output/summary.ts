@@ -8,6 +8,9 @@ import { Vocabulary } from './words.ts';
 
 /** For the listed patterns, so that the whole stays under 2,000. */
 const TOKENS = 1_600;
+const LEGEND =
+  'Lines that differ only in numbers, ids or names are folded: ' +
+  'first line (count, last line): first example.';
 const ADVICE = '[To read around a line, give its number as offset. To search, give a pattern.]';
 
 interface Section {
@@ -19,11 +22,7 @@ interface Section {
 }
 
 /** `room` is in bytes. */
-export async function summarize(
-  path: string,
-  signal: AbortSignal,
-  room = Infinity,
-): Promise<string> {
+export async function summarize(path: string, signal: AbortSignal, room: number): Promise<string> {
   const { size } = await stat(path);
   const { vocabulary, lines, span } = await survey(path, signal);
   const patterns = new Patterns(vocabulary);
@@ -32,17 +31,21 @@ export async function summarize(
   traces.flush();
 
   const all = patterns.list();
-  const errors = all.filter((pattern) => pattern.isError);
-  const errorCount = errors.reduce((sum, { count }) => sum + count, 0);
-  const kinds = patterns.overflowed
+  const counts = patterns.overflowed
     ? 'The lines are too varied to count in full, so counts may be low.'
-    : `${all.length} patterns. ${errorCount} lines, in ${errors.length} patterns, look like errors.`;
+    : countsOf(all);
   return [
-    `${size} bytes in ${lines} lines${span}. ${kinds}`,
-    'Lines that differ only in numbers, ids or names are folded: first line (count, last line): first example.',
+    `${size} bytes in ${lines} lines${span}. ${counts}`,
+    LEGEND,
     ...fill(sectionsOf(all, lines), Math.min(TOKENS, room / 5)),
     ADVICE,
   ].join('\n');
+}
+
+function countsOf(all: Pattern[]): string {
+  const errors = all.filter((pattern) => pattern.isError);
+  const lines = errors.reduce((sum, { count }) => sum + count, 0);
+  return `${all.length} patterns. ${lines} lines, in ${errors.length} patterns, look like errors.`;
 }
 
 async function survey(path: string, signal: AbortSignal) {

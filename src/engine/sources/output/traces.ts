@@ -1,4 +1,5 @@
 // Joins the lines of a stack trace into one entry: its message, where it arose and its root cause.
+import { anyOf } from '../../regexps.ts';
 import type { Line } from './lines.ts';
 
 export interface Entry extends Line {
@@ -6,12 +7,21 @@ export interface Entry extends Line {
   trace?: string[];
 }
 
-/** Java, Node and .NET (also behind a prefix), Ruby, PHP, gdb, Go and Rust. */
-const STARTS_FRAMES =
-  /(?:^\s|\t| {3})at \S.*(?:\)|:\d+|:line \d+)(?: \{| ~?\[.*\])?$|^\s+from \S+:\d+:in |^#\d+ +(?:0x|\/)|^goroutine \d+ .*\]:$|^stack backtrace:$/;
+const STARTS_FRAMES = anyOf([
+  // Java, Node and .NET, also behind a logger's prefix
+  /(?:^\s|\t| {3})at \S.*(?:\)|:\d+|:line \d+)(?: \{| ~?\[.*\])?$/,
+  /^\s+from \S+:\d+:in /, // Ruby
+  /^#\d+ +(?:0x|\/)/, // gdb and PHP
+  /^goroutine \d+ .*\]:$/,
+  /^stack backtrace:$/, // Rust
+]);
 /** These are frames only inside a trace. */
-const FURTHER_FRAME =
-  /\s\.\.\. \d+ (?:more|common frames|lines matching)|^\t\S+:\d+|^[\w./*()[\]-]+\(.*\)$|^created by |^ +\d+: +\S|^#\d+ /;
+const FURTHER_FRAME = anyOf([
+  /\s\.\.\. \d+ (?:more|common frames|lines matching)/, // Java and Node
+  /^\t\S+:\d+|^[\w./*()[\]-]+\(.*\)$|^created by /, // Go
+  /^ +\d+: +\S/, // Rust
+  /^#\d+ /, // gdb and PHP
+]);
 /** Python and Rust give the message after this line. */
 const OPENER = /Traceback \(most recent call last\):$|thread '.*panicked at .*:$/;
 const CAUSE = /Caused by: .*/;

@@ -1,10 +1,15 @@
 import * as z from 'zod';
 import type { Rating } from '../../conversation/events.ts';
+import { anyOf } from '../../regexps.ts';
 import { defineTool } from '../../tools/tool.ts';
 
-/** Link-local addresses, and the names and addresses of the clouds that use others. */
-const METADATA =
-  /^(169\.254\.|100\.100\.100\.200$|\[(fe80:|fd00:ec2:|::ffff:a9fe:)|metadata(\.google\.internal|\.tencentyun\.com)?\.?$)/;
+/** Where a cloud hands out the credentials of the machine. */
+const METADATA = anyOf([
+  /^(169\.254\.|\[fe80:|\[::ffff:a9fe:)/, // Link-local, also when written as IPv6
+  /^(100\.100\.100\.200|\[::ffff:6464:64c8\])$/, // Alibaba Cloud, likewise
+  /^\[fd00:ec2:/,
+  /^metadata(\.google\.internal|\.tencentyun\.com)?\.?$/,
+]);
 
 export const fetchUrl = defineTool({
   name: 'fetch_url',
@@ -15,7 +20,7 @@ export const fetchUrl = defineTool({
   inputSchema: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
   parameters: z.strictObject({
     url: z.url({ protocol: /^https?$/, error: 'expected an http or https URL' }).max(8000),
-    // Not the model's: it carries the count across hosts, which may send each other in a circle.
+    // Hidden from the model. It carries the count from host to host, so that a circle ends.
     redirects: z.int().min(0).default(0),
   }),
   async prepare({ url: given, redirects }) {

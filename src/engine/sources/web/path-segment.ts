@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 
-/** Some servers decode a path before they route it, and some twice, so an encoded `..` is refused too. */
+/** An encoded `..` is refused too, since some servers decode a path twice before they route it. */
 export function pathSegment(value: string): string {
   if (value === '' || /(^|[/\\])\.\.?($|[/\\;])/.test(unescape(value))) {
     throw new Error(`${JSON.stringify(value)} cannot be part of a path.`);

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive } from '../../../rigs/processes.ts';
+import { wantedInput } from '../../../../src/engine/sources/shell/unattended.ts';
 import { workspace } from '../workspace.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -87,6 +88,16 @@ test.each([
   vi.stubEnv('GIT_EDITOR', 'sleep 100;');
   vi.stubEnv('LC_ALL', 'C');
   expect((await run(command)).message).toMatch(/^\[Exit code \d+\. Commands get no terminal/);
+});
+
+test.each([
+  ['on a later line', 'ls\n  read name\necho "$name"', true],
+  ['after one that has input', 'read a < list && read b', true],
+  ['with input', 'read name < list', false],
+  ['in a pipe', 'ls | while read name; do echo "$name"; done', false],
+  ['after 120,000 blank lines', `${'\n'.repeat(120_000)}ls | read name`, false],
+])('a read %s is told apart', (_name, command, isBare) => {
+  expect(wantedInput(command, { code: 0 }, '')).toBe(isBare);
 });
 
 test.skipIf(spawnSync('vim', ['--version']).error)('Vim is not left to wait for keys', async () => {

@@ -35,7 +35,7 @@ export function runInShell(call: Call, script: Value[], args?: Value[]): void {
 }
 
 /** A shell that takes its commands from its input. */
-export function runInput(call: Call): void {
+function runInput(call: Call): void {
   const { stdin } = call.place;
   call.alsoDoes('hides-code');
   call.place.stdin = undefined;

@@ -36,13 +36,12 @@ export function proposeDeletion(given: string, context: ToolContext): Action {
   };
 }
 
-/** "Apply edits" is no leave to delete folders, so those are medium. */
+/** Undo restores neither a hard link nor an owner, and "apply edits" must not cover folders. */
 function ownRating({ label, entries, stats }: Tree): Rating {
   const user = process.getuid?.();
-  const isShared = stats.some(
-    (each) => (each.isFile() && each.nlink > 1) || each.uid !== (user ?? each.uid),
-  );
-  if (isShared) return rated('medium', 'deletes-shared', label);
+  const hasHardLink = stats.some((each) => each.isFile() && each.nlink > 1);
+  const hasOtherOwner = user !== undefined && stats.some(({ uid }) => uid !== user);
+  if (hasHardLink || hasOtherOwner) return rated('medium', 'deletes-shared', label);
   if (entries.length > 1) return rated('medium', 'deletes-folder', label);
   return rated('low', 'deletes-workspace', label);
 }

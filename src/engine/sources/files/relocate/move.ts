@@ -38,7 +38,8 @@ export async function proposeMove(
         made.toReversed().forEach(removeIfEmpty);
         throw error;
       }
-      const message = `Moved ${label} to ${to.label}${sizeOf(tree)}. References to it are unchanged.`;
+      const what = `${label} to ${to.label}${sizeOf(tree)}`;
+      const message = `Moved ${what}. References to it are unchanged.`;
       const moved = entries.map((entry, at) => ({
         ...entry,
         identity: identityOf(tree.stats[at]!),
