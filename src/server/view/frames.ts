@@ -33,8 +33,8 @@ function proposalOf(
       return { kind, path, host };
     }
     case 'edit': {
-      const { kind, label, host, patch, added, removed } = proposal;
-      return { kind, path: label, host, patch, added, removed };
+      const { kind, label, host, patch, abridged, added, removed } = proposal;
+      return { kind, path: label, host, patch, abridged, added, removed };
     }
     case 'move':
     case 'delete':

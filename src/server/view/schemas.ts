@@ -23,6 +23,7 @@ const proposalSchema = z.discriminatedUnion('kind', [
     path: text,
     host: text.optional(),
     patch: text.describe('The start of a unified diff.'),
+    abridged: z.boolean().optional().describe('`patch` lacks a part of the change.'),
     added: z.int(),
     removed: z.int(),
   }),
