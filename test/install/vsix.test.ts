@@ -30,7 +30,7 @@ test('it holds what it needs, and nothing else', () => {
   const assets = globSync(
     [
       'package*(.nls*).json',
-      'l10n/*',
+      'l10n/*.json',
       'media/{icon.png,*.svg,*.schema.json,walkthrough/**/*.md}',
       'dist/webview/**/*.{js,css,ttf}',
     ],
