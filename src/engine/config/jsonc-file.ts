@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -9,6 +9,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { errorText, ProblemError } from '../conversation/messages.ts';
+import { readUpTo } from '../read-up-to.ts';
 
 const MAX_MB = 1;
 
@@ -42,10 +43,8 @@ export function lineIn(mistake: string): number {
 export function readText(path: string, maxMb: number): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  if (!stats.isFile() || stats.size > maxMb * 1e6) {
-    throw new Error(`it is not a file of at most ${maxMb} MB`);
-  }
-  const bytes = readFileSync(path);
+  const bytes = readUpTo(path, stats, maxMb * 1e6);
+  if (!bytes) throw new Error(`it is not a file of at most ${maxMb} MB`);
   if (!isUtf8(bytes)) throw new Error('it is not in UTF-8');
   return new TextDecoder().decode(bytes);
 }

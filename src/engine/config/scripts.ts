@@ -1,7 +1,8 @@
 // The files that may be script tools, and how long trust in one lasts.
 import { hash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readUpTo } from '../read-up-to.ts';
 import type { Section } from './section.ts';
 import type { TrustEntry, TrustFile } from './trust.ts';
 
@@ -41,9 +42,8 @@ export function trustEntryOf({ name, path }: ScriptFile): TrustEntry {
 function versionOf({ source, key }: TrustEntry): string | undefined {
   const path = join(source, key);
   try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_DIGESTED_BYTES) return undefined;
-    return `${hash('sha256', readFileSync(path))} ${key}`;
+    const bytes = readUpTo(path, statSync(path), MAX_DIGESTED_BYTES);
+    return bytes && `${hash('sha256', bytes)} ${key}`;
   } catch {
     // Loading it says what is wrong.
     return undefined;

@@ -32,6 +32,7 @@ export async function isTeaching(
 async function configIn(folder: string): Promise<string> {
   const path = join(folder, 'config.json');
   const stats = await stat(path).catch(() => undefined);
-  // A cloned project could link it to a device.
-  return stats?.isFile() && stats.size <= 1e6 ? readFile(path, 'utf8').catch(() => '') : '';
+  // A cloned project could link it to a device, or to an endless kernel file that looks empty.
+  const isSmall = stats?.isFile() && stats.size > 0 && stats.size <= 1e6;
+  return isSmall ? readFile(path, 'utf8').catch(() => '') : '';
 }

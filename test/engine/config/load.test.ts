@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { generatedFiles } from '../../../scripts/generated.ts';
+import { readText } from '../../../src/engine/config/jsonc-file.ts';
 import { loadConfig } from '../../../src/engine/config/load.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 
@@ -72,4 +73,8 @@ test.each([
 
 test('what is made from the schema is up to date (else: npm run generate)', async () => {
   for (const [path, text] of await generatedFiles()) expect(readFileSync(path, 'utf8')).toBe(text);
+});
+
+test.runIf(existsSync('/proc/self/pagemap'))('a file that claims to be empty has a limit', () => {
+  expect(() => readText('/proc/self/pagemap', 1)).toThrow('at most 1 MB');
 });

@@ -1,7 +1,7 @@
 // What .belayignore files hide. Each speaks for its folder and all below.
 import { isUtf8 } from 'node:buffer';
-import { closeSync, constants, openSync, readFileSync, readSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
+import { readUpTo } from '../../read-up-to.ts';
 import { statOf } from './disk-view.ts';
 
 export const IGNORE_FILE = '.belayignore';
@@ -50,24 +50,11 @@ function matcherOf(text: string): Ignore {
 function readRules(path: string): string | undefined {
   const stats = statOf(path);
   if (!stats?.isFile()) return undefined;
-  if (stats.size > MAX_BYTES) return EVERYTHING;
   try {
-    // A link may lead to a file of the kernel, which claims to be empty and hardly ends.
-    const bytes = stats.size > 0 ? readFileSync(path) : readStart(path, 2 * MAX_BYTES);
-    if (bytes.length > MAX_BYTES) return EVERYTHING;
-    return new TextDecoder(encodingName(bytes)).decode(bytes);
+    const bytes = readUpTo(path, stats, MAX_BYTES);
+    return bytes ? new TextDecoder(encodingName(bytes)).decode(bytes) : EVERYTHING;
   } catch {
     return EVERYTHING;
-  }
-}
-
-function readStart(path: string, length: number): Buffer {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(file, bytes));
-  } finally {
-    closeSync(file);
   }
 }
 

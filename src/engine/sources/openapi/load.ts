@@ -1,11 +1,12 @@
 // From an entry to its tools and its mistakes.
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { ApiEntry } from '../../config/api-schema.ts';
 import type { ApiConfig } from '../../config/apis.ts';
 import { lineIn } from '../../config/jsonc-file.ts';
 import { resolvePath } from '../../config/layers.ts';
 import type { Mistake } from '../../config/mistake.ts';
 import { errorText } from '../../conversation/messages.ts';
+import { readUpTo } from '../../read-up-to.ts';
 import type { SourceParts, ToolSource } from '../../tools/source.ts';
 import { credentialsOf, type Destination, destinations, webUrl } from './access.ts';
 import { contentOf, send } from './call/send.ts';
@@ -34,9 +35,9 @@ export function down({ file, line = 1 }: Pick<ApiConfig, 'file' | 'line'>, fault
 async function readSpecFile(path: string): Promise<Buffer> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats) throw new Error(`there is no file ${path}`);
-  if (!stats.isFile() || stats.size > MAX_MB * 2 ** 20)
-    throw new Error(`it is not a file of at most ${MAX_MB} MB`);
-  return readFile(path);
+  const bytes = readUpTo(path, stats, MAX_MB * 2 ** 20);
+  if (!bytes) throw new Error(`it is not a file of at most ${MAX_MB} MB`);
+  return bytes;
 }
 
 /** The spec may lie on a host that is not the API, so it gets the credentials only if it asks. */
