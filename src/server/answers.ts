@@ -2,7 +2,8 @@
 import { runInNewContext } from 'node:vm';
 import { Validator } from '@cfworker/json-schema';
 import * as z from 'zod';
-import type { JsonSchema } from '../engine/conversation/events.ts';
+import type { Conversations } from '../engine/agent/conversations.ts';
+import type { EventOf, JsonSchema } from '../engine/conversation/events.ts';
 import { needsConfirming } from '../engine/tools/approvals.ts';
 import { HttpError } from './errors.ts';
 import type { Limits } from './limits.ts';
@@ -42,6 +43,16 @@ function checkedValues(values: object, schema: JsonSchema): string {
   return checked.json;
 }
 
+export async function waitingApproval(
+  conversations: Conversations,
+  id: string,
+  approval: number,
+): Promise<EventOf<'approval'>> {
+  const asked = (await conversations.waiting(id)).find(({ seq }) => seq === approval);
+  if (!asked) throw new HttpError(409, 'not-waiting', 'No approval or form of that number waits.');
+  return asked;
+}
+
 export async function answer(
   limits: Limits,
   caller: Caller,
@@ -50,8 +61,7 @@ export async function answer(
   { values = {}, ...given }: z.output<typeof answerSchema>,
 ): Promise<void> {
   const { conversations } = caller;
-  const asked = (await conversations.waiting(id)).find(({ seq }) => seq === approval);
-  if (!asked) throw new HttpError(409, 'not-waiting', 'No approval or form of that number waits.');
+  const asked = await waitingApproval(conversations, id, approval);
   if (given.approved && !given.confirmed && needsConfirming(asked)) {
     const message = 'This call is critical. Ask the user again, then send "confirmed": true.';
     throw new HttpError(409, 'needs-confirming', message);

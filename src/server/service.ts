@@ -2,6 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { Belay } from '../belay.ts';
 import type { Conversations } from '../engine/agent/conversations.ts';
+import type { Secrets } from '../engine/safety/secrets/secrets.ts';
 import type { Limits } from './limits.ts';
 import type { Settings } from './settings.ts';
 import type { Caller, SignIn } from './sign-in/sign-in.ts';
@@ -27,11 +28,13 @@ export interface Env {
 export interface Viewer {
   conversations: Conversations;
   hide: HidePlaces;
+  secrets: Secrets;
   heartbeatMs: number;
 }
 
-export function viewerOf({ hide, settings }: Service, { conversations }: Caller): Viewer {
-  return { conversations, hide, heartbeatMs: settings.limits.heartbeatSeconds * 1000 };
+export function viewerOf({ hide, settings }: Service, { conversations, secrets }: Caller): Viewer {
+  const heartbeatMs = settings.limits.heartbeatSeconds * 1000;
+  return { conversations, hide, secrets, heartbeatMs };
 }
 
 /** Where clients reach the routes, with the prefix. */

@@ -356,6 +356,17 @@ test("the description loads as an API, through which a user's token is forwarded
   );
 });
 
+test('all of an abridged edit can be read, without the secrets that its file holds', async () => {
+  const files = { 'app.yml': 'password: Tr0ub4dor-and-3\nport: 80\n' };
+  const { chat, model, ann } = await startChat({ files });
+  model.script({ calls: [edit('app.yml', 'port: 80', `${'a: b\n'.repeat(2000)}last: line`)] });
+  const { approval, proposal } = await (await chat.send('go')).next('approval');
+  expect([proposal.abridged, proposal.patch.includes('last')]).toEqual([true, false]);
+  const patchOf = (number) => ann.call('GET', `${chat.path}/approvals/${number}/patch`);
+  expect((await patchOf(approval)).body.patch).toMatch(/password: \[secret:[^]*\+last: line/);
+  expect((await patchOf(approval + 1)).code).toBe('not-waiting');
+});
+
 test("the server's secrets are masked and kept from commands", async () => {
   const environments = [];
   const probe = {

@@ -6,6 +6,7 @@ import type { SendOptions } from '../agent/session.ts';
 import { ProblemError } from '../conversation/messages.ts';
 import type { MemoryBook } from '../memory/types.ts';
 import { workspaceOf } from '../ports.ts';
+import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { StandingRule } from '../store/standing-rules.ts';
 import type { Store } from '../store/store.ts';
 import { Accounts } from './accounts.ts';
@@ -33,6 +34,8 @@ export interface User {
 export interface UserView {
   readonly conversations: Conversations;
   readonly hosts: Pick<RoleHosts, 'choices' | 'pick'>;
+  /** Each user has masks of their own. */
+  readonly secrets: Secrets;
   /** Without drafts of skills, since a skill is for everyone. */
   memories(): Promise<Omit<MemoryBook, 'drafts' | 'settleDraft'>>;
   standingRules(): Promise<StandingRule[]>;
@@ -79,7 +82,7 @@ export class Team {
       models: given.models ?? DEFAULT_ROLE.models,
     };
     const account = this.#accounts.of(checked(owner));
-    const { memories, ports, rules } = account.agent;
+    const { memories, ports, rules, secrets } = account.agent;
     const hosts = new RoleHosts(this.#shared.hosts, role);
     async function admit({ json, targets = [] }: SendOptions): Promise<void> {
       if (json && !hasJsonMode(role)) throw new ProblemError({ code: 'role-lacks-machine' });
@@ -88,6 +91,7 @@ export class Team {
     return {
       conversations: account.conversations({ role, token }, admit),
       hosts,
+      secrets,
       memories: () => memories.book(),
       standingRules: () => rules.list(workspaceOf(ports.folders())),
       revokeRule: (id) => rules.revoke(id),

@@ -49,7 +49,7 @@ function formText(form: Form, seq: number): string {
 
 /** A text for people, and the same as the HTTP routes give for programs. */
 export async function questionParts(
-  { conversations, hide }: Viewer,
+  { conversations, hide, secrets }: Viewer,
   conversation: string,
   approval: Approval,
 ): Promise<object[]> {
@@ -59,7 +59,9 @@ export async function questionParts(
   if (proposal.kind === 'form') return [{ text: visible(formText(proposal, seq)) }, { data }];
 
   const patch =
-    proposal.kind === 'edit' ? await wholePatch(conversations, conversation, proposal) : undefined;
+    proposal.kind === 'edit'
+      ? await wholePatch(conversations, conversation, proposal, secrets)
+      : undefined;
   const asked = proposalText(withPlacesHidden(proposal, hide), patch);
   const isListOfPaths = proposal.kind === 'move' || proposal.kind === 'delete';
   const what = isListOfPaths ? hide(asked) : asked;

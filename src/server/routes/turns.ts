@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { messageWithKey } from '../../engine/agent/session.ts';
+import { wholePatch } from '../../engine/agent/whole-change.ts';
 import { MODES } from '../../engine/conversation/user-message.ts';
-import { answer, answerSchema } from '../answers.ts';
+import { answer, answerSchema, waitingApproval } from '../answers.ts';
 import { HttpError } from '../errors.ts';
 import { EventStream, type StreamParts } from '../event-stream.ts';
 import { viewerOf } from '../service.ts';
@@ -111,6 +112,20 @@ const follow = defineRoute({
   },
 });
 
+const readPatch = defineRoute({
+  name: 'readPatch',
+  summary: 'Read the whole diff of an edit that waits for approval.',
+  method: 'get',
+  path: '/conversations/{conversation}/approvals/{approval}/patch',
+  reply: z.object({ patch: z.string().optional().describe('Absent unless it is an edit.') }),
+  async handle({ service, caller, conversation: { id }, parameter }) {
+    const { conversations, secrets } = viewerOf(service, caller);
+    const { proposal } = await waitingApproval(conversations, id, Number(parameter('approval')));
+    if (proposal.kind !== 'edit') return {};
+    return { patch: await wholePatch(conversations, id, proposal, secrets) };
+  },
+});
+
 const answerApproval = defineRoute({
   name: 'answerApproval',
   summary: 'Answer an approval or a form.',
@@ -146,4 +161,4 @@ const goOn = defineRoute({
   },
 });
 
-export const turnRoutes = [send, follow, answerApproval, cancel, goOn];
+export const turnRoutes = [send, follow, readPatch, answerApproval, cancel, goOn];

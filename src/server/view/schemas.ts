@@ -23,7 +23,10 @@ const proposalSchema = z.discriminatedUnion('kind', [
     path: text,
     host: text.optional(),
     patch: text.describe('The start of a unified diff.'),
-    abridged: z.boolean().optional().describe('`patch` lacks a part of the change.'),
+    abridged: z
+      .boolean()
+      .optional()
+      .describe('`patch` lacks a part of the change, which `readPatch` gives.'),
     added: z.int(),
     removed: z.int(),
   }),
