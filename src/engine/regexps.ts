@@ -15,3 +15,8 @@ export function onUse<Made>(make: () => Made): () => Made {
 export function inSequence(parts: RegExp[], flags = ''): RegExp {
   return new RegExp(parts.map(({ source }) => `(?:${source})`).join(''), flags);
 }
+
+/** The source of a pattern that matches this very text. */
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

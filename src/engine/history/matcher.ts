@@ -1,3 +1,5 @@
+import { literally } from '../regexps.ts';
+
 const BEFORE = 30;
 const AFTER = 100;
 
@@ -29,7 +31,7 @@ function snippetAt(text: string, { index, 0: match }: RegExpExecArray): Snippet 
 /** Returns a function that gives a snippet of a text, if that has every word of the query. */
 export function matcherFor(query: string): (text: string) => Snippet | undefined {
   const words = query.split(/\s+/).sort((a, b) => b.length - a.length);
-  const literals = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  const literals = words.map(literally);
   const anywhere = literals.map((literal) => new RegExp(literal, 'i'));
   const atWordStart = new RegExp(`(?<![a-z])${literals[0]}`, 'i');
   return (text) => {

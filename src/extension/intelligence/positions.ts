@@ -1,5 +1,6 @@
 // Models cannot count columns, and miscount lines. So a symbol is found by its name.
 import * as vscode from 'vscode';
+import { literally } from '../../engine/regexps.ts';
 import type { Declaration } from './service.ts';
 
 const NAME_CHARACTER = '[\\p{L}\\p{N}_$]';
@@ -26,7 +27,7 @@ function parse(symbol: string): { name: string; owner?: string } {
 }
 
 function occurrences(document: vscode.TextDocument, name: string): vscode.Position[] {
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const escaped = literally(name);
   // In PHP and the shell, a dollar sign may stand before a name.
   const whole = new RegExp(`(?<![\\p{L}\\p{N}_])${escaped}(?!${NAME_CHARACTER})`, 'gu');
   return [...document.getText().matchAll(whole)].map(({ index }) => document.positionAt(index));

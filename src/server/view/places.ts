@@ -1,4 +1,5 @@
 import type { Proposal } from '../../engine/conversation/events.ts';
+import { literally } from '../../engine/regexps.ts';
 
 /** Takes the server's own folders out of a text. */
 export type HidePlaces = (text: string) => string;
@@ -12,7 +13,7 @@ export function placeHider(home: string, workspace = ''): HidePlaces {
   const paths = [...names.keys()]
     .filter((path) => path.length > 1)
     .sort((one, other) => other.length - one.length)
-    .map((path) => path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+    .map(literally);
   const pattern = new RegExp(`(?<![\\w.-])(?:${paths.join('|')})(?![\\w-]|\\.\\w)`, 'g');
   return (text) => text.replace(pattern, (path) => names.get(path) ?? path);
 }

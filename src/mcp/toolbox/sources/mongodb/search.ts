@@ -1,3 +1,4 @@
+import { literally } from '../../../../engine/regexps.ts';
 import { NAME } from '../../template.ts';
 
 const SEARCH = new RegExp(`^(%?):(${NAME})(%?)$`, 'u');
@@ -14,7 +15,7 @@ export function searchIn(value: unknown): Search | undefined {
   return {
     name,
     toRegExp(text) {
-      const escaped = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, toEscape);
+      const escaped = literally(text).replace(/\p{Cc}/gu, toEscape);
       return new RegExp(`${before ? '' : '^'}${escaped}${after ? '' : '$'}`, 'i');
     },
   };
