@@ -1,13 +1,18 @@
 // Every command of the built command line, from its start to its exit, at two sizes.
 //   npm run bench command-line [WORD...]   only the cases whose line holds a word
 import { execFile } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { compare, expectIn, RUNS } from './sizes/compare.ts';
+import { compare, expectIn } from './sizes/compare.ts';
 import * as sources from './sizes/sources.ts';
 import * as stored from './sizes/stored.ts';
 import { many } from './sizes/texts.ts';
 import { turnsThrough } from './sizes/turns.ts';
 import { CLI } from './sizes/world.ts';
+
+/** Each try is a process of its own, with nothing to warm up. */
+const OPTIONS = { runs: 2 };
 
 /** Node's own flags, such as --cpu-prof, go on to it. Resolves to what it prints. */
 async function belay({ folder, env }, args, input = '') {
@@ -19,14 +24,13 @@ async function belay({ folder, env }, args, input = '') {
 }
 
 /** The prompt is piped, since a long one does not fit an argument. */
-const runWith =
-  (...flags) =>
-  (world) =>
-  ({ prompt, hosts = [], conversation }) => {
+function runIn(world) {
+  return ({ prompt, hosts = [], conversation }) => {
     const resume = conversation ? ['--resume', conversation] : [];
     const picked = hosts.flatMap((host) => ['--host', host]);
-    return belay(world, ['run', ...flags, ...resume, ...picked], prompt);
+    return belay(world, ['run', ...resume, ...picked], prompt);
   };
+}
 
 /** ID in `line` stands for what `setUp` gives. With `anew`, that runs before each try. */
 function command(line, about, { usual, setUp, shows = '', input, anew }) {
@@ -57,6 +61,7 @@ function commandLines(count) {
 }
 
 function addProjectRules(world, count) {
+  rmSync(join(world.home, 'trusted'), { recursive: true, force: true });
   const allow = many(count, (n) => `make target-${n} *`);
   world.write({ '.belay/config.json': JSON.stringify({ permissions: { allow } }) });
 }
@@ -70,7 +75,7 @@ async function addEverything(world, count) {
 }
 
 function prepareDoctor(world, count) {
-  world.model.script(...many(RUNS, () => ({ calls: [['ping', {}]] })));
+  world.model.script(...many(OPTIONS.runs, () => ({ calls: [['ping', {}]] })));
   return addEverything(world, count);
 }
 
@@ -79,8 +84,7 @@ async function prepareCompaction(world, size) {
   return stored.storeConversation(world, size);
 }
 
-await compare('belay run', turnsThrough(runWith()));
-await compare('belay', [
+const COMMANDS = [
   command('--version', '', { shows: '.' }),
   command('run --resume ID --json /compact', 'N messages', {
     usual: 500,
@@ -106,7 +110,12 @@ await compare('belay', [
   command('memory forget --all', 'N memories', { ...memories, anew: true, shows: '00' }),
   command('risk --json', 'N commands', { usual: 200, input: commandLines, shows: 'decision' }),
   command('permissions', 'N rules', { usual: 50, setUp: stored.storeRules, shows: 'target-49' }),
-  command('trust', 'N rules', { usual: 50, setUp: addProjectRules, shows: '' }),
+  command('trust', 'N rules', {
+    usual: 50,
+    setUp: addProjectRules,
+    anew: true,
+    shows: 'target-49',
+  }),
   command('skills', 'N skills', { usual: 30, setUp: sources.addSkills, shows: 'release-29' }),
   command('tools', 'N scripts that are new', {
     usual: 5,
@@ -124,4 +133,7 @@ await compare('belay', [
     setUp: prepareDoctor,
     shows: 'tracker',
   }),
-]);
+];
+
+await compare('belay run', turnsThrough(runIn), OPTIONS);
+await compare('belay', COMMANDS, OPTIONS);

@@ -6,7 +6,7 @@ import * as stored from './sizes/stored.ts';
 import { log, many } from './sizes/texts.ts';
 import { TURNS, turnsThrough } from './sizes/turns.ts';
 
-const OWNER = `user:${USER}`;
+const AS_USER = { owner: `user:${USER}` };
 const STREAMED = TURNS.filter(({ streamed }) => streamed);
 
 const turnsOf = (connect, turns) =>
@@ -135,7 +135,7 @@ const ACP_METHODS = [
   ),
 ];
 
-await compare('HTTP turns', turnsOf(httpClient), OWNER);
-await compare('HTTP routes', ROUTES, OWNER);
-await compare('A2A', [...turnsOf(a2aClient, STREAMED), ...A2A_METHODS], OWNER);
+await compare('HTTP turns', turnsOf(httpClient), AS_USER);
+await compare('HTTP routes', ROUTES, AS_USER);
+await compare('A2A', [...turnsOf(a2aClient, STREAMED), ...A2A_METHODS], AS_USER);
 await compare('ACP', [...turnsOf(acpClient, STREAMED), ...ACP_METHODS]);

@@ -165,7 +165,7 @@ const OUTPUTS = [
   },
   {
     name: 'a background command that prints N lines',
-    usual: 10_000,
+    usual: 1000,
     setUp(world, size) {
       world.write({ 'app.log': `${log(size)}服务就绪\r\n` });
       const wait = ({ messages }) => {
