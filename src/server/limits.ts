@@ -1,6 +1,7 @@
 // What one user, or one address that cannot sign in, may take of an instance.
 import type { ServerResponse } from 'node:http';
 import type { Log } from '../engine/ports.ts';
+import { LONGEST_TIMER_MS } from '../engine/waiting.ts';
 import { HttpError } from './errors.ts';
 import type { Settings } from './settings.ts';
 import type { Caller } from './sign-in/sign-in.ts';
@@ -8,7 +9,6 @@ import type { Caller } from './sign-in/sign-in.ts';
 const MINUTE_MS = 60_000;
 /** How long one user may hold up all others in a minute. */
 const BLOCKING_MS = 1000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Use {
   requests: number;

@@ -1,6 +1,6 @@
 import type { Mistake } from '../config/mistake.ts';
 import type { Config } from '../config/schema.ts';
-import { wordMatches } from '../safety/patterns.ts';
+import { patternMatches } from '../safety/patterns.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import { type Entry, fold, type Found, namesOf } from './entry.ts';
 import type { Workspace } from './places.ts';
@@ -101,7 +101,7 @@ export class Library {
     if (kind === 'rule') return { state: 'on' };
     if (holder) return { state: 'shadowed', shadowedBy: holder.path };
     const offBy = this.sources.settings.disabled.find((pattern) =>
-      wordMatches({ text: fold(pattern), wild: pattern.includes('*') }, fold(id)),
+      patternMatches(fold(pattern), fold(id)),
     );
     return offBy === undefined ? { state: 'on' } : { state: 'off', offBy };
   }

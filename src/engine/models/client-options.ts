@@ -1,11 +1,10 @@
 // What every maker's client is told, so that it does as Belay says and not as the environment does.
+import type { Patience } from '../http-fetch.ts';
+import { LONGEST_TIMER_MS } from '../waiting.ts';
 import { fault } from './faults.ts';
-import type { Patience } from './http-fetch.ts';
 import { modelFetch } from './model-fetch.ts';
 import { type Api, apiOf, type Connection, PROVIDERS } from './providers.ts';
 
-/** The longest delay that a timer takes. `modelFetch` decides when to give up. */
-const NEVER_MS = 2 ** 31 - 1;
 /** Responses is silent while the model reasons, and Bedrock while it writes a long argument. */
 const SILENCE_SECONDS: Record<Api, number> = {
   chat: 120,
@@ -66,7 +65,8 @@ export function clientOptions(
       ...keyHeaders(connection),
     },
     fetch: modelFetch(patience),
-    timeout: NEVER_MS,
+    // `modelFetch` decides when to give up.
+    timeout: LONGEST_TIMER_MS,
     maxRetries: 0,
     logLevel: 'off',
   };

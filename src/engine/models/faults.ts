@@ -1,6 +1,6 @@
 // Turns whatever a request ended with into a problem that names the cause.
 import { errorText, type ProblemCode } from '../conversation/messages.ts';
-import { StallError } from './http-fetch.ts';
+import { StallError } from '../http-fetch.ts';
 import { ModelError } from './model.ts';
 import { apiOf, type Connection, PROVIDERS } from './providers.ts';
 import {

@@ -1,6 +1,6 @@
 // The `fetch` that the makers' clients are given.
 import type { IncomingMessage } from 'node:http';
-import { bodyOf, headersOf, type Patience, send, toResponse } from './http-fetch.ts';
+import { bodyOf, headersOf, type Patience, send, toResponse } from '../http-fetch.ts';
 import { LightHeaders } from './light-headers.ts';
 
 /** The clients hold a line of a stream in memory whole, and so the body of an error. */

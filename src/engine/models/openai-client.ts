@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
+import type { Patience } from '../http-fetch.ts';
 import { clientOptions } from './client-options.ts';
-import type { Patience } from './http-fetch.ts';
 import type { Connection } from './providers.ts';
 import type { Opened } from './streaming-model.ts';
 

@@ -1,9 +1,8 @@
-import { wordMatches } from './patterns.ts';
+import { patternMatches } from './patterns.ts';
 
 /** `*` stands for any text. As in DNS, letter case does not count. */
 export function hostMatches(pattern: string, host: string): boolean {
-  const text = pattern.toLowerCase();
-  return wordMatches({ text, wild: text.includes('*') }, host.toLowerCase());
+  return patternMatches(pattern.toLowerCase(), host.toLowerCase());
 }
 
 /** For what tightens: `db-*` also means `root@db-1:2222`. */

@@ -1,6 +1,6 @@
-import type { Expression, ExpressionBuilder, Kysely, SelectQueryBuilder, SqlBool } from 'kysely';
+import type { Expression, ExpressionBuilder, SelectQueryBuilder, SqlBool } from 'kysely';
 import type { ConversationSummary } from '../conversation/events.ts';
-import { explained } from './explained.ts';
+import { OwnedRows } from './owned-rows.ts';
 import type { Tables } from './tables.ts';
 
 export interface ListEntry extends ConversationSummary {
@@ -37,19 +37,9 @@ function hasNewerVersion(rows: Rows): Expression<SqlBool> {
 }
 
 /** Finds one owner's conversations, newest first. Without `workspaces`, among all. */
-export class Listing {
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
-  constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
-  }
-
+export class Listing extends OwnedRows {
   async get(id: string): Promise<ListEntry | undefined> {
-    return (await this.#run(this.#in(undefined).where('id', '=', id)))[0];
+    return (await this.run(this.#in(undefined).where('id', '=', id)))[0];
   }
 
   /** Of each conversation, only the version that was last written to. */
@@ -60,12 +50,12 @@ export class Listing {
         eb(refTuple('updated_at', 'id'), '<', tuple(after.updatedAt, after.id)),
       );
     }
-    return this.#run(query.limit(limit));
+    return this.run(query.limit(limit));
   }
 
   /** Every version. */
   all(workspaces: string[] | undefined): Promise<ListEntry[]> {
-    return this.#run(this.#in(workspaces));
+    return this.run(this.#in(workspaces));
   }
 
   /** A page of the versions that meet `condition`. */
@@ -75,22 +65,22 @@ export class Listing {
     { offset, limit }: { offset: number; limit: number },
   ): Promise<ListEntry[]> {
     const query = this.#in(workspaces).limit(limit).offset(offset);
-    return this.#run(condition ? query.where(condition) : query);
+    return this.run(condition ? query.where(condition) : query);
   }
 
   /** Itself included. */
   async versions(id: string): Promise<ListEntry[]> {
     const entry = await this.get(id);
     if (!entry?.lineage) return entry ? [entry] : [];
-    return this.#run(this.#in(undefined).where('lineage', '=', entry.lineage));
+    return this.run(this.#in(undefined).where('lineage', '=', entry.lineage));
   }
 
   async idsInTurn(): Promise<string[]> {
-    return (await this.#run(this.#in(undefined).where('in_turn', '=', 1))).map(({ id }) => id);
+    return (await this.run(this.#in(undefined).where('in_turn', '=', 1))).map(({ id }) => id);
   }
 
   async hasTitle(workspace: string, title: string): Promise<boolean> {
-    return (await this.#run(this.#in([workspace]).where('title', '=', title).limit(1))).length > 0;
+    return (await this.run(this.#in([workspace]).where('title', '=', title).limit(1))).length > 0;
   }
 
   /** Those of which no version has been written to or shown since `time`. Only `id`, if given. */
@@ -104,20 +94,16 @@ export class Listing {
         );
         return rows.not(rows.exists(touched));
       });
-    return this.#run(id ? query.where('id', '=', id) : query);
+    return this.run(id ? query.where('id', '=', id) : query);
   }
 
   #in(workspaces: string[] | undefined): Query {
-    const query = this.#db
+    const query = this.db
       .selectFrom('conversations')
       .select(['id', 'title', 'updated_at as updatedAt', 'workspace', 'lineage'])
-      .where('owner', '=', this.#owner)
+      .where('owner', '=', this.owner)
       .orderBy('updated_at', 'desc')
       .orderBy('id', 'desc');
     return workspaces ? query.where('workspace', 'in', workspaces) : query;
-  }
-
-  #run(query: Query): Promise<ListEntry[]> {
-    return explained(this.#path, query.execute());
   }
 }

@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import type { Kysely } from 'kysely';
 import type { MemoryKind, MemoryScope } from '../conversation/memories.ts';
-import { explained } from './explained.ts';
 import type { MemoryRows } from './memory-rows.ts';
+import { OwnedRows } from './owned-rows.ts';
 import type { Tables } from './tables.ts';
 
 export interface MemoryTables {
@@ -89,29 +89,19 @@ export function scopeKey(scope: MemoryScope): string {
 }
 
 /** One owner's memories. */
-export class MemoryStore {
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
-  constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
-  }
-
+export class MemoryStore extends OwnedRows {
   /** The sum of the stamps in these scopes. Zero if they are empty. */
   async checksum(scopes: MemoryScope[]): Promise<number> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('memories')
       .select(({ fn }) => fn.sum('stamp').as('sum'))
-      .where('owner', '=', this.#owner)
+      .where('owner', '=', this.owner)
       .where('scope_key', 'in', scopes.map(scopeKey));
-    return Number((await explained(this.#path, query.executeTakeFirstOrThrow())).sum);
+    return Number((await this.explained(query.executeTakeFirstOrThrow())).sum);
   }
 
   async rows(): Promise<MemoryRows> {
     const { MemoryRows } = await import('./memory-rows.ts');
-    return new MemoryRows(this.#db, this.#path, this.#owner);
+    return new MemoryRows(this.database, this.owner);
   }
 }

@@ -1,36 +1,22 @@
-import type { Kysely } from 'kysely';
-import { explained } from './explained.ts';
 import type { MemoryTables } from './memories.ts';
-import type { Tables } from './tables.ts';
+import { OwnedRows } from './owned-rows.ts';
 
 export type Lesson = Omit<MemoryTables['memory_lessons'], 'owner'>;
 type Thumb = MemoryTables['memory_thumbs']['thumb'];
 type RatedLesson = Lesson & { thumb: Thumb | null };
 
 /** Which of one owner's turns have taught what, and what the user thought of them. */
-export class MemoryLessons {
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
-  constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
-  }
-
+export class MemoryLessons extends OwnedRows {
   /** Replaces what this turn has said of this memory before. */
   async put(lesson: Lesson): Promise<void> {
-    const removal = this.#db
+    const removal = this.db
       .deleteFrom('memory_lessons')
-      .where('owner', '=', this.#owner)
+      .where('owner', '=', this.owner)
       .where('conversation', '=', lesson.conversation)
       .where('turn', '=', lesson.turn)
       .where('memory', '=', lesson.memory);
-    await this.#run(removal);
-    await this.#run(
-      this.#db.insertInto('memory_lessons').values({ ...lesson, owner: this.#owner }),
-    );
+    await this.run(removal);
+    await this.run(this.db.insertInto('memory_lessons').values({ ...lesson, owner: this.owner }));
   }
 
   from(conversations: string[]): Promise<RatedLesson[]> {
@@ -42,13 +28,13 @@ export class MemoryLessons {
   }
 
   async remove(memories: string[]): Promise<void> {
-    const removal = this.#db.deleteFrom('memory_lessons').where('owner', '=', this.#owner);
-    await this.#run(removal.where('memory', 'in', memories));
+    const removal = this.db.deleteFrom('memory_lessons').where('owner', '=', this.owner);
+    await this.run(removal.where('memory', 'in', memories));
   }
 
   async rate(conversation: string, turn: number, thumb?: Thumb): Promise<void> {
-    const owner = this.#owner;
-    const write = this.#db.transaction().execute(async (db) => {
+    const owner = this.owner;
+    const write = this.db.transaction().execute(async (db) => {
       await db
         .deleteFrom('memory_thumbs')
         .where('owner', '=', owner)
@@ -58,11 +44,11 @@ export class MemoryLessons {
       if (!thumb) return;
       await db.insertInto('memory_thumbs').values({ owner, conversation, turn, thumb }).execute();
     });
-    await explained(this.#path, write);
+    await this.explained(write);
   }
 
   #where(column: 'lesson.conversation' | 'lesson.memory', ids: string[]): Promise<RatedLesson[]> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('memory_lessons as lesson')
       .leftJoin('memory_thumbs as rated', (join) =>
         join
@@ -71,12 +57,8 @@ export class MemoryLessons {
           .onRef('rated.turn', '=', 'lesson.turn'),
       )
       .select(['memory', 'lesson.conversation', 'lesson.turn', 'outcome', 'thumb'])
-      .where('lesson.owner', '=', this.#owner)
+      .where('lesson.owner', '=', this.owner)
       .where(column, 'in', ids);
-    return this.#run(query);
-  }
-
-  #run<Result>(query: { execute(): Promise<Result> }): Promise<Result> {
-    return explained(this.#path, query.execute());
+    return this.run(query);
   }
 }

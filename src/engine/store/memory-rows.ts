@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
-import type { Kysely, SelectQueryBuilder } from 'kysely';
+import type { SelectQueryBuilder } from 'kysely';
 import type { MemoryKind, MemoryScope } from '../conversation/memories.ts';
-import { explained } from './explained.ts';
 import { type MemoryTables, scopeKey } from './memories.ts';
 import { MemoryLessons } from './memory-lessons.ts';
+import { OwnedRows } from './owned-rows.ts';
 import type { Tables } from './tables.ts';
 
 /** Databases limit the parameters of a statement. */
@@ -50,21 +50,10 @@ function* batches(ids: string[]): Generator<string[]> {
 }
 
 /** Reads and writes one owner's memories. */
-export class MemoryRows {
-  readonly lessons: MemoryLessons;
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
-  constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
-    this.lessons = new MemoryLessons(db, path, owner);
-  }
-
+export class MemoryRows extends OwnedRows {
+  readonly lessons = new MemoryLessons(this.database, this.owner);
   async find(filter: MemoryFilter): Promise<StoredMemory[]> {
-    const rows = await this.#run(this.#select(filter).selectAll());
+    const rows = await this.run(this.#select(filter).selectAll());
     return rows.map(({ owner: _owner, scope_key: _key, stamp: _stamp, ...row }) => ({
       ...row,
       at: Number(row.at),
@@ -78,23 +67,23 @@ export class MemoryRows {
   }
 
   texts(filter: MemoryFilter): Promise<MemoryText[]> {
-    return this.#run(this.#select(filter).select(SEARCHED));
+    return this.run(this.#select(filter).select(SEARCHED));
   }
 
   /** The titles of the conversations that have taught something and are still there, by id. */
   async titles(): Promise<Map<string, string>> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('conversations')
       .select(['id', 'title'])
-      .where('owner', '=', this.#owner)
+      .where('owner', '=', this.owner)
       .where('id', 'in', this.#select({}).select('conversation'));
-    return new Map((await this.#run(query)).map(({ id, title }) => [id, title]));
+    return new Map((await this.run(query)).map(({ id, title }) => [id, title]));
   }
 
   /** Those beyond the newest `limit` of a scope. What the user has written is last to go. */
   async surplus(scope: MemoryScope, limit: number): Promise<string[]> {
     const inScope = this.#select({ scopes: [scope] });
-    const [all] = await this.#run(inScope.select(({ fn }) => fn.countAll().as('count')));
+    const [all] = await this.run(inScope.select(({ fn }) => fn.countAll().as('count')));
     const excess = Number(all?.count) - limit;
     if (excess <= 0) return [];
     const oldest = inScope
@@ -102,7 +91,7 @@ export class MemoryRows {
       .orderBy((row) => row('author', '=', 'user'))
       .orderBy('at')
       .limit(excess);
-    return (await this.#run(oldest)).map(({ id }) => id);
+    return (await this.run(oldest)).map(({ id }) => id);
   }
 
   /** Adds it, or replaces the one with its id. */
@@ -111,14 +100,14 @@ export class MemoryRows {
     if (await this.update(id, rest)) return;
     const row = {
       ...memory,
-      owner: this.#owner,
+      owner: this.owner,
       scope: JSON.stringify(scope),
       scope_key: scopeKey(scope),
       detail: JSON.stringify(memory.detail),
       stamp: newStamp(),
     };
     try {
-      await this.#run(this.#db.insertInto('memories').values(row));
+      await this.run(this.db.insertInto('memories').values(row));
     } catch (error) {
       // Another window may have learned the same in between.
       if (!(await this.update(id, rest))) throw error;
@@ -127,24 +116,24 @@ export class MemoryRows {
 
   /** False if there is no such memory. */
   async update(id: string, changes: Partial<Omit<StoredMemory, 'id' | 'scope'>>): Promise<boolean> {
-    const query = this.#db
+    const query = this.db
       .updateTable('memories')
       .set({
         ...changes,
         detail: changes.detail && JSON.stringify(changes.detail),
         stamp: newStamp(),
       })
-      .where('owner', '=', this.#owner)
+      .where('owner', '=', this.owner)
       .where('id', '=', id);
-    return (await this.#run(query)).some(({ numUpdatedRows }) => numUpdatedRows > 0);
+    return (await this.run(query)).some(({ numUpdatedRows }) => numUpdatedRows > 0);
   }
 
   /** Returns how many there were. */
   async remove(ids: string[]): Promise<number> {
-    const removal = this.#db.deleteFrom('memories').where('owner', '=', this.#owner);
+    const removal = this.db.deleteFrom('memories').where('owner', '=', this.owner);
     let count = 0;
     for (const batch of batches(ids)) {
-      const [result] = await this.#run(removal.where('id', 'in', batch));
+      const [result] = await this.run(removal.where('id', 'in', batch));
       count += Number(result?.numDeletedRows);
       await this.lessons.remove(batch);
     }
@@ -157,15 +146,11 @@ export class MemoryRows {
     kind,
     topic,
   }: MemoryFilter): SelectQueryBuilder<Tables, 'memories', object> {
-    let query = this.#db.selectFrom('memories').where('owner', '=', this.#owner);
+    let query = this.db.selectFrom('memories').where('owner', '=', this.owner);
     if (ids) query = query.where('id', 'in', ids);
     if (scopes) query = query.where('scope_key', 'in', scopes.map(scopeKey));
     if (kind) query = query.where('kind', '=', kind);
     if (topic) query = query.where('topic', '=', topic);
     return query;
-  }
-
-  #run<Result>(query: { execute(): Promise<Result> }): Promise<Result> {
-    return explained(this.#path, query.execute());
   }
 }

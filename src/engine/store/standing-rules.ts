@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Kysely } from 'kysely';
-import { explained } from './explained.ts';
-import type { Tables } from './tables.ts';
+import { OwnedRows } from './owned-rows.ts';
 
 export interface StandingRule {
   id: string;
@@ -14,24 +12,14 @@ export interface StandingRule {
 }
 
 /** What one owner has chosen to always allow. Kept outside the log, since any window may revoke. */
-export class StandingRules {
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
-  constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
-  }
-
+export class StandingRules extends OwnedRows {
   async add(
     workspace: string,
     conversation: string | null,
     tool: string,
     patterns: string[],
   ): Promise<void> {
-    const owner = this.#owner;
+    const owner = this.owner;
     const rows = patterns.map((pattern) => ({
       id: randomUUID().slice(0, 8),
       owner,
@@ -40,30 +28,28 @@ export class StandingRules {
       tool,
       pattern,
     }));
-    await explained(this.#path, this.#db.insertInto('standing_rules').values(rows).execute());
+    await this.explained(this.db.insertInto('standing_rules').values(rows).execute());
   }
 
   list(workspace: string): Promise<StandingRule[]> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('standing_rules as rule')
       .leftJoin('conversations', 'conversations.id', 'rule.conversation')
       .select(['rule.id', 'tool', 'pattern', 'conversation', 'title'])
-      .where('rule.owner', '=', this.#owner)
+      .where('rule.owner', '=', this.owner)
       .where('rule.workspace', '=', workspace)
       .orderBy('pattern');
-    return explained(this.#path, query.execute());
+    return this.run(query);
   }
 
   /** Gives `to` the rules of `from` that `isWanted` picks, and returns their former ids. */
   async copy(from: string, to: string, isWanted: (pattern: string) => boolean): Promise<string[]> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('standing_rules')
       .selectAll()
       .where('conversation', '=', from)
-      .where('owner', '=', this.#owner);
-    const rules = (await explained(this.#path, query.execute())).filter(({ pattern }) =>
-      isWanted(pattern),
-    );
+      .where('owner', '=', this.owner);
+    const rules = (await this.run(query)).filter(({ pattern }) => isWanted(pattern));
     for (const { workspace, tool, pattern } of rules)
       await this.add(workspace, to, tool, [pattern]);
     return rules.map(({ id }) => id);
@@ -71,10 +57,10 @@ export class StandingRules {
 
   /** False if there is no such rule. */
   async revoke(id: string): Promise<boolean> {
-    const removal = this.#db
+    const removal = this.db
       .deleteFrom('standing_rules')
       .where('id', '=', id)
-      .where('owner', '=', this.#owner);
-    return (await explained(this.#path, removal.executeTakeFirst())).numDeletedRows > 0;
+      .where('owner', '=', this.owner);
+    return (await this.explained(removal.executeTakeFirst())).numDeletedRows > 0;
   }
 }

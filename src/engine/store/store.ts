@@ -73,9 +73,9 @@ export class Store {
     this.#database = database;
     this.#db = db;
     this.inbox = new Inbox(database, owner);
-    this.listing = new Listing(db, path, owner);
-    this.memories = new MemoryStore(db, path, owner);
-    this.rules = new StandingRules(db, path, owner);
+    this.listing = new Listing(database, owner);
+    this.memories = new MemoryStore(database, owner);
+    this.rules = new StandingRules(database, owner);
   }
 
   /** Another owner's, on the same connections. */
@@ -99,10 +99,9 @@ export class Store {
 
   /** Undefined where the database has no full-text search. */
   async words(): Promise<WordIndex | undefined> {
-    const { kind, db, path } = this.#database;
-    if (kind !== 'sqlite') return undefined;
+    if (this.#database.kind !== 'sqlite') return undefined;
     const { WordIndex } = await import('./word-index.ts');
-    return (this.#words ??= await WordIndex.open(db, path, this.owner));
+    return (this.#words ??= await WordIndex.open(this.#database, this.owner));
   }
 
   /** Of a conversation that exists, it sets the title at most, if that is still open. */

@@ -1,7 +1,9 @@
 // The search index, and the only part of the store that needs SQLite's FTS5. It holds nothing that
 // the log does not, so it is made on first use and is no part of the store's format.
 import { type Expression, type Kysely, sql, type SqlBool } from 'kysely';
+import type { Database } from './database.ts';
 import { explained } from './explained.ts';
+import { OwnedRows } from './owned-rows.ts';
 import type { Tables } from './tables.ts';
 
 /** Terms arrive with spaces between them, and nothing else may part them. */
@@ -32,17 +34,10 @@ async function createTable(db: Kysely<Tables>): Promise<void> {
   await sql`insert into words (words, rank) values ('secure-delete', 1)`.execute(db);
 }
 
-export class WordIndex {
-  readonly #db: Kysely<Tables>;
-  readonly #path: string;
-  readonly #owner: string;
-
+export class WordIndex extends OwnedRows {
   /** Undefined without FTS5, which Node has only from 22.16. */
-  static async open(
-    db: Kysely<Tables>,
-    path: string,
-    owner: string,
-  ): Promise<WordIndex | undefined> {
+  static async open(database: Database, owner: string): Promise<WordIndex | undefined> {
+    const { db, path } = database;
     const query = sql<{ possible: number; made: number }>`select
       sqlite_compileoption_used('ENABLE_FTS5') as possible,
       exists (select 1 from sqlite_schema where name = 'words') as made`;
@@ -54,28 +49,22 @@ export class WordIndex {
       await createTable(transaction);
     };
     if (!state.made) await explained(path, db.transaction().execute(make));
-    return new WordIndex(db, path, owner);
-  }
-
-  private constructor(db: Kysely<Tables>, path: string, owner: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#owner = owner;
+    return new WordIndex(database, owner);
   }
 
   /** The conversations that have changed since they were last put in. */
   outdated(workspaces: string[] | undefined): Promise<Outdated[]> {
-    const query = this.#db
+    const query = this.db
       .selectFrom('conversations')
       .select(['id', 'title', 'revision'])
-      .where(sql`+owner`, '=', this.#owner)
+      .where(sql`+owner`, '=', this.owner)
       .whereRef('indexed', '<', 'revision');
     const scoped = workspaces ? query.where('workspace', 'in', workspaces) : query;
-    return explained(this.#path, scoped.execute());
+    return this.run(scoped);
   }
 
   put(documents: Document[]): Promise<void> {
-    const write = this.#db.transaction().execute(async (db) => {
+    const write = this.db.transaction().execute(async (db) => {
       for (const { id, revision, text, terms } of documents) {
         const row = db.updateTable('conversations').where('id', '=', id);
         const claim = row.set({ indexed: revision }).where('indexed', '<', revision);
@@ -86,7 +75,7 @@ export class WordIndex {
         await row.set({ index_row: sql`last_insert_rowid()` }).execute();
       }
     });
-    return explained(this.#path, write);
+    return this.explained(write);
   }
 
   /** For a conversation's row: it has all of these terms. */
@@ -102,13 +91,13 @@ export class WordIndex {
     const query = sql<{ id: string; text: string }>`select id, text
       from conversations cross join words on words.rowid = index_row
       where id in (${sql.join(ids)})`;
-    const { rows } = await explained(this.#path, query.execute(this.#db));
+    const { rows } = await this.explained(query.execute(this.db));
     return new Map(rows.map(({ id, text }) => [id, text]));
   }
 
   async forget(id: string, transaction: Kysely<Tables>): Promise<void> {
     await sql`delete from words where rowid =
-      (select index_row from conversations where id = ${id} and owner = ${this.#owner})`.execute(
+      (select index_row from conversations where id = ${id} and owner = ${this.owner})`.execute(
       transaction,
     );
   }
@@ -117,6 +106,6 @@ export class WordIndex {
   async sweep(): Promise<void> {
     const removal = sql`delete from words where rowid in
       (select id from words_content except select index_row from conversations)`;
-    await explained(this.#path, removal.execute(this.#db));
+    await this.explained(removal.execute(this.db));
   }
 }

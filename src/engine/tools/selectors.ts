@@ -1,7 +1,7 @@
 // How settings name tools: `delete_*`, `source:tracker` or `category:web`.
 import type { Config } from '../config/schema.ts';
 import type { Mode } from '../conversation/user-message.ts';
-import { wordMatches } from '../safety/patterns.ts';
+import { patternMatches } from '../safety/patterns.ts';
 import type { Tool } from './tool.ts';
 
 export type Selectable = Pick<Tool, 'name' | 'source' | 'category'>;
@@ -12,8 +12,7 @@ export function selects(selector: string, { name, source, category }: Selectable
   const [, kind, rest = ''] = /^(?:(source|category)\s*[:：]\s*)?(.*)$/is.exec(selector) ?? [];
   const subjects = { name, source: source ?? OWN_SOURCE, category };
   const subject = subjects[(kind?.toLowerCase() ?? 'name') as keyof typeof subjects];
-  const pattern = { text: rest.toLowerCase(), wild: rest.includes('*') };
-  return subject !== undefined && wordMatches(pattern, subject.toLowerCase());
+  return subject !== undefined && patternMatches(rest.toLowerCase(), subject.toLowerCase());
 }
 
 /** The selector that switches a tool off, if there is one. */

@@ -6,7 +6,7 @@ import type {
   RequestOptions,
 } from '@modelcontextprotocol/client';
 import type { Run } from '../../engine/tools/tool.ts';
-import { FOR_EVER_MS } from './launch.ts';
+import { LONGEST_TIMER_MS } from '../../engine/waiting.ts';
 
 /** Progress stays in the result, where a flood of it would crowd out the rest. */
 const PROGRESS_MS = 500;
@@ -60,7 +60,7 @@ export class Calls {
     const signal = AbortSignal.any([run.signal, silence.signal]);
     this.#running.add(call);
     try {
-      const result = await send({ signal, onprogress, timeout: FOR_EVER_MS });
+      const result = await send({ signal, onprogress, timeout: LONGEST_TIMER_MS });
       this.#running.delete(call);
       // The form on its card may be another call's, and would go when this one ends.
       if (this.#running.size > 0) await call.form;

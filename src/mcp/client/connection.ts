@@ -14,10 +14,10 @@ import {
 import manifest from '../../../package.json' with { type: 'json' };
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
 import type { Run } from '../../engine/tools/tool.ts';
-import { atMost, unlessAborted } from '../../engine/waiting.ts';
+import { LONGEST_TIMER_MS, atMost, unlessAborted } from '../../engine/waiting.ts';
 import { Calls } from './calls.ts';
 import { explain, needsSignIn } from './faults.ts';
-import { FOR_EVER_MS, timeoutMs } from './launch.ts';
+import { timeoutMs } from './launch.ts';
 import { type ListedTool, listTools } from './listing.ts';
 import { StdioTransport } from './stdio.ts';
 
@@ -138,7 +138,7 @@ export class Connection {
   }
 
   async #start(): Promise<void> {
-    await this.client.connect(this.#transport, { timeout: FOR_EVER_MS });
+    await this.client.connect(this.#transport, { timeout: LONGEST_TIMER_MS });
     const first = this.#listTools();
     this.#listing = first.catch(() => {});
     await first;

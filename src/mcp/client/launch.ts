@@ -15,16 +15,15 @@ import {
 import { errorText } from '../../engine/conversation/messages.ts';
 import { workspaceOf } from '../../engine/ports.ts';
 import { SetupError } from '../../engine/programs/setup-error.ts';
+import { LONGEST_TIMER_MS } from '../../engine/waiting.ts';
 import { type Parts, SignInError } from './parts.ts';
 
 const DEFAULT_SECONDS = 120;
 /** Some programs count `timeout` in seconds, up to this, and others in milliseconds. */
 const MOST_SECONDS = 3600;
-/** A timer cannot wait much longer. */
-export const FOR_EVER_MS = 2 ** 31 - 1;
 
 export function timeoutMs({ timeout = DEFAULT_SECONDS }: ServerEntry): number {
-  return Math.min(timeout > MOST_SECONDS ? timeout : timeout * 1000, FOR_EVER_MS);
+  return Math.min(timeout > MOST_SECONDS ? timeout : timeout * 1000, LONGEST_TIMER_MS);
 }
 
 export function storedValues({ name, source, entry, inputs }: ServerConfig): StoredValue[] {

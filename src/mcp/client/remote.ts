@@ -5,17 +5,17 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
-import { httpFetch } from '../../engine/models/http-fetch.ts';
+import { httpFetch } from '../../engine/http-fetch.ts';
 import { SetupError } from '../../engine/programs/setup-error.ts';
 import { bytesOf } from '../../engine/sources/web/body.ts';
+import { LONGEST_TIMER_MS } from '../../engine/waiting.ts';
 import { Connection, type Events } from './connection.ts';
 import { explain, needsSignIn, statusOf } from './faults.ts';
-import { FOR_EVER_MS } from './launch.ts';
 import { MAX_MESSAGE_MB, withLimit } from './limit.ts';
 import { Account } from './oauth.ts';
 import type { Parts } from './parts.ts';
 
-const send = httpFetch({ beginMs: FOR_EVER_MS, silenceMs: FOR_EVER_MS });
+const send = httpFetch({ beginMs: LONGEST_TIMER_MS, silenceMs: LONGEST_TIMER_MS });
 
 function urlOf({ url = '' }: ServerEntry): URL {
   const parsed = URL.parse(url);

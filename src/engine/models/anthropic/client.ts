@@ -1,6 +1,6 @@
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
+import type { Patience } from '../../http-fetch.ts';
 import { clientOptions } from '../client-options.ts';
-import type { Patience } from '../http-fetch.ts';
 import type { Connection } from '../providers.ts';
 
 type Options = ReturnType<typeof clientOptions> &

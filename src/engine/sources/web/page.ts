@@ -1,5 +1,5 @@
 import { errorText } from '../../conversation/messages.ts';
-import { httpFetch } from '../../models/http-fetch.ts';
+import { httpFetch } from '../../http-fetch.ts';
 import type { Outcome } from '../../tools/outcome.ts';
 import type { Pause } from '../../tools/tool.ts';
 import { encodingOf, toText } from '../files/encoding.ts';

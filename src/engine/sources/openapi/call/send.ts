@@ -1,5 +1,5 @@
 // One exchange with an API. Credentials are added here, and only for their own origin.
-import { httpFetch } from '../../../models/http-fetch.ts';
+import { httpFetch } from '../../../http-fetch.ts';
 import { bytesOf } from '../../web/body.ts';
 import { type Credential, webUrl } from '../access.ts';
 import type { Payload } from './body.ts';
