@@ -6,7 +6,7 @@ import { isCredential } from '../safety/credential-files.ts';
 import { isInside } from '../safety/paths.ts';
 import { restricts } from '../safety/rules.ts';
 import type { Surroundings } from '../safety/surroundings.ts';
-import { forwardSlashes, statOf } from '../sources/files/disk-view.ts';
+import { forwardSlashes, isForeignShare, statOf } from '../sources/files/disk-view.ts';
 import { encodingOf, toText } from '../sources/files/encoding.ts';
 import { toLf } from '../sources/files/lines.ts';
 import { linkTrail } from '../sources/files/real-path.ts';
@@ -40,6 +40,7 @@ export class Reader {
    * real paths of folders of the user's. Otherwise it must be one of the workspace that reads unasked.
    */
   refusal(path: string, own: string[] = []): string | undefined {
+    if (isForeignShare(path, [...this.#folders, ...own])) return 'is on a network share';
     const trail = linkTrail(path);
     const real = trail.at(-1) ?? path;
     if (own.some((folder) => isInside(real, folder))) {

@@ -2,7 +2,7 @@
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { Mistake } from '../config/mistake.ts';
 import { errorText } from '../conversation/messages.ts';
-import { forwardSlashes, statOf } from '../sources/files/disk-view.ts';
+import { forwardSlashes, isForeignShare, statOf } from '../sources/files/disk-view.ts';
 import type { Entry } from './entry.ts';
 import type { Sources } from './library.ts';
 import { realOf } from './reader.ts';
@@ -44,7 +44,8 @@ export function referenceOf(entry: Entry, given: string): string {
 function embedded(given: string, entry: Entry, { workspace, reader }: Sources): Promise<string> {
   const bases = entry.place.folder ? [entry.place.folder] : workspace.folders;
   const paths = bases.map((base) => resolve(base, given.replaceAll('\\', '/')));
-  return reader.read(paths.find(statOf) ?? referenceOf(entry, given), given, ownFolders(entry));
+  const found = paths.find((path) => !isForeignShare(path, bases) && statOf(path));
+  return reader.read(found ?? referenceOf(entry, given), given, ownFolders(entry));
 }
 
 /** The files that `#[[file:…]]` names follow the text. Their own such marks stay as they are. */

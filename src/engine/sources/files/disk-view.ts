@@ -1,5 +1,6 @@
 // Looks at the disk for a rating. What cannot be seen is absent, as it is for the command.
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { sep } from 'node:path';
 
 const MAX_NAMES = 50_000;
@@ -15,6 +16,21 @@ export function fromShell(path: string, platform = process.platform): string {
   if (platform !== 'win32') return path;
   const drive = /^(?:(?:\/proc)?\/cygdrive)?\/([a-z])(?:\/|$)/i;
   return path.replace(drive, (_, letter: string) => `${letter.toUpperCase()}:/`);
+}
+
+/** The `host/share` of a path such as \\host\share\a, in lower case. */
+function shareOf(path: string): string | undefined {
+  const share = /^(?:[\\/]{2,}|[\\/](?=\?\?))([^\\/]*)[\\/]*([^\\/]*)/.exec(path);
+  return share ? `${share[1]}/${share[2]}`.toLowerCase() : undefined;
+}
+
+/**
+ * On Windows, even to look at a share is to contact its host and to sign in there. So none is looked
+ * at but those that `folders` or the user's home lie on.
+ */
+export function isForeignShare(path: string, folders: string[]): boolean {
+  const share = process.platform === 'win32' ? shareOf(path) : undefined;
+  return share !== undefined && ![...folders, homedir()].some((own) => shareOf(own) === share);
 }
 
 export function statOf(path: string): Stats | undefined {

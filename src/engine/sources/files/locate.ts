@@ -6,7 +6,7 @@ import * as z from 'zod';
 import type { Rating } from '../../conversation/events.ts';
 import { isInside } from '../../safety/paths.ts';
 import type { ToolContext } from '../../tools/tool.ts';
-import { forwardSlashes, fromShell } from './disk-view.ts';
+import { forwardSlashes, fromShell, isForeignShare } from './disk-view.ts';
 import { realPath } from './real-path.ts';
 
 /** Left undescribed, small models make up absolute paths. */
@@ -60,6 +60,11 @@ export function missing(path: string, folders: string[], advice: string): Error 
 /** With several workspace folders, a relative path may start with a folder's name. */
 export function absolutePath(given: string, folders: string[]): string {
   if (given.includes('\0')) throw new Error('A path cannot hold a NUL character.');
+  if (isForeignShare(given, folders)) {
+    throw new Error(
+      `${given} is on a network share outside the workspace. Only a command can use it.`,
+    );
+  }
   if (/^~($|[\\/])/.test(given)) return walk(homedir(), given.slice(2));
   if (isAbsolute(given)) return walk(fromShell(given));
   if (folders.length <= 1) return walk(folders[0] ?? homedir(), given);

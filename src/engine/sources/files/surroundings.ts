@@ -19,7 +19,7 @@ import {
 } from '../../safety/paths.ts';
 import type { PathTarget, Surroundings } from '../../safety/surroundings.ts';
 import { rateAim } from '../../safety/wide-reads.ts';
-import { boundedLister, forwardSlashes, fromShell, statOf } from './disk-view.ts';
+import { boundedLister, forwardSlashes, fromShell, isForeignShare, statOf } from './disk-view.ts';
 import { expand } from './expand.ts';
 import { hiddenTest } from './hidden.ts';
 import { linkTrail } from './real-path.ts';
@@ -66,6 +66,9 @@ export function localSurroundings(machine: Machine): Surroundings {
   };
   const zones = (): Zones => ({ ...fixed, isHidden: hiddenTest() });
   const realHome = resolve(home);
+  /** It is not looked up on the disk. */
+  const isOffLimits = (path: string): boolean =>
+    isOverlong(path) || isForeignShare(path, fixed.workspace);
   const reading: Access = {
     rate: rateRead,
     unchecked: (path) => rated('medium', 'reads-unchecked', path),
@@ -80,18 +83,22 @@ export function localSurroundings(machine: Machine): Surroundings {
   return {
     home: forwardSlashes(home),
     folders: machine.folders.map(resolve),
-    resolve,
+    resolve: (path) => (isOffLimits(path) ? path : resolve(path)),
     expand: (pattern) =>
-      isOverlong(pattern) ? undefined : expand(fromShell(pattern), boundedLister()),
+      isOffLimits(pattern) ? undefined : expand(fromShell(pattern), boundedLister()),
     variable: (name) => variable(name, environment),
-    rateRead: (target) => aimOf(target, realHome) ?? rateTarget(target, reading, zones()),
+    rateRead: (target) =>
+      isOffLimits(target.path)
+        ? unknownPath(target.path)
+        : (aimOf(target, realHome) ?? rateTarget(target, reading, zones())),
     walkRater: () => walkRater(zones()),
-    rateWrite: (target) => rateTarget(target, writing, zones()),
+    rateWrite: (target) =>
+      isOffLimits(target.path) ? unknownPath(target.path) : rateTarget(target, writing, zones()),
   };
 }
 
 function resolve(path: string): string {
-  return isOverlong(path) ? path : forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
+  return forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
 }
 
 function spellings(folder: string): string[] {
@@ -125,7 +132,7 @@ function isCleared(path: string): boolean {
 }
 
 function aimOf(target: PathTarget, home: string): Rating | undefined {
-  if (!(target.glob || target.deep) || isOverlong(target.path)) return undefined;
+  if (!target.glob && !target.deep) return undefined;
   return rateAim(target.glob ? target : { ...target, path: resolve(target.path) }, home);
 }
 
@@ -152,7 +159,6 @@ function walkRater(zones: Zones): (path: string) => Rating {
 
 function rateTarget(target: PathTarget, access: Access, zones: Zones): Rating {
   const { path, glob, deep, itself } = target;
-  if (isOverlong(path)) return unknownPath(path);
   if (itself) return access.rate(ownNames(path), zones);
   const list = boundedLister();
   const rate = (names: Names): Rating => access.rate(names, zones);
