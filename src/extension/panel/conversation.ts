@@ -119,8 +119,9 @@ export class ShownConversation implements vscode.Disposable {
 
     this.#feed?.dispose();
     this.#feed = new Feed((events) => {
-      this.#surface.post({ type: 'events', conversation, events });
+      const arrival = this.#surface.deliver({ type: 'events', conversation, events });
       this.#standing?.notice(events);
+      return arrival;
     });
     const page = await this.#feed.start(belay.conversations, conversation);
     if (!page) return;

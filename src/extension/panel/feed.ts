@@ -1,19 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Conversations } from '../../engine/agent/conversations.ts';
 import type { Event, Page } from '../../engine/conversation/events.ts';
 
 const FRAME_MS = 16;
 
-/** One conversation's live events, handed on in at most one batch a frame. */
+/** Resolves once the batch has arrived, and never rejects. */
+type Deliver = (events: Event[]) => Promise<void>;
+
+/**
+ * One conversation's live events, handed on in at most one batch a frame. A window that is slow to
+ * take them gets fewer and larger ones, so that it never falls behind.
+ */
 export class Feed {
   /** The newest event so far, apart from what learning adds in the background. */
   last: Event | undefined;
-  readonly #deliver: (events: Event[]) => void;
+  readonly #deliver: Deliver;
   #batch: Event[] = [];
-  #pause: NodeJS.Timeout | undefined;
+  #isFlowing = false;
   #unfollow: (() => void) | undefined;
   #disposed = false;
 
-  constructor(deliver: (events: Event[]) => void) {
+  constructor(deliver: Deliver) {
     this.#deliver = deliver;
   }
 
@@ -32,18 +39,21 @@ export class Feed {
   #add(event: Event): void {
     if (event.type !== 'learned') this.last = event;
     this.#batch.push(event);
-    this.#pause ??= setTimeout(() => this.#flush(), 0);
+    if (!this.#isFlowing) void this.#flow();
   }
 
-  #flush(): void {
-    const events = this.#batch.splice(0);
-    this.#pause = events.length > 0 ? setTimeout(() => this.#flush(), FRAME_MS) : undefined;
-    if (events.length > 0) this.#deliver(events);
+  async #flow(): Promise<void> {
+    this.#isFlowing = true;
+    // Events come in bursts, and the page that they follow on may not have been sent yet.
+    await sleep(0);
+    while (this.#batch.length > 0 && !this.#disposed) {
+      await Promise.all([this.#deliver(this.#batch.splice(0)), sleep(FRAME_MS)]);
+    }
+    this.#isFlowing = false;
   }
 
   dispose(): void {
     this.#disposed = true;
     this.#unfollow?.();
-    clearTimeout(this.#pause);
   }
 }

@@ -30,6 +30,7 @@ export class Panel implements vscode.Disposable {
         all.switched(lastShown, message.conversation);
         lastShown = message.conversation;
       },
+      deliver: (message) => this.#view.deliver(message),
       report(error) {
         log.error(error as Error);
         surface.post({ type: 'problem', problem: toProblem(error) });

@@ -29,6 +29,8 @@ export interface AllPanels {
 /** What both halves of a panel do with its page. */
 export interface Surface {
   post(message: MessageOf<ToPanel>): void;
+  /** The same, and resolves once the window has taken it, or cannot. */
+  deliver(message: MessageOf<ToPanel>): Promise<void>;
   /** Logs a fault outside any turn, and shows it. */
   report(error: unknown): void;
   /** Brings up the page, with the focus in the composer. */

@@ -50,6 +50,11 @@ export class PanelView implements vscode.Disposable {
     void this.#view?.webview.postMessage(message);
   }
 
+  /** The same, and resolves once the window has taken it, or cannot. */
+  async deliver(message: MessageOf<ToPanel>): Promise<void> {
+    await Promise.allSettled([this.#view?.webview.postMessage(message)]);
+  }
+
   setBadge(waiting: number): void {
     this.#waiting = waiting;
     // Zero hides the badge, where `undefined` would leave the old number standing.
