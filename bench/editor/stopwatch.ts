@@ -22,7 +22,7 @@ function watchFor({ panel, workbench, text = '' }) {
   if (isSeen()) throw new Error(`${name} is there before the gesture.`);
 
   const { promise, resolve, reject } = Promise.withResolvers();
-  const timer = setTimeout(() => reject(new Error(`${name} did not come.`)), 60_000);
+  const timer = setTimeout(() => reject(new Error(`${name} did not come.`)), 30_000);
   function onFrame() {
     if (!isSeen()) return requestAnimationFrame(onFrame);
     clearTimeout(timer);

@@ -2,6 +2,7 @@
 import { code, many } from '../editor/texts.ts';
 
 const LIST = '.completions';
+const CHIP = '.context-added .chip';
 
 export const mentions = {
   usual: 2000,
@@ -16,11 +17,13 @@ export const mentions = {
     await composer.fill(`@${name.slice(0, -1)}`);
     await vscode.panel.locator(`${LIST} li:first-child`, { hasText: name.slice(0, -1) }).waitFor();
     const best = { panel: `${LIST} li:first-child`, text: `${name}.ts` };
-    return {
+    const times = {
       'from @ to the list': list,
       'from a letter to the best match': await watch.press(name.at(-1), best),
-      'from Enter to its chip': await watch.press('Enter', { panel: '.context-added', text: name }),
+      'from Enter to its chip': await watch.press('Enter', { panel: CHIP, text: name }),
     };
+    await vscode.panel.locator(`${CHIP} button`).click();
+    return times;
   },
 };
 

@@ -4,10 +4,11 @@ import { writeFiles } from '../../test/rigs/folders.ts';
 import { withStore } from '../editor/stored.ts';
 import { many, sentence } from '../editor/texts.ts';
 
-const rowsOf = (view) => `.pane:has(> [aria-label^="${view} Section"]) .monaco-list-row`;
+const headerOf = (view) => `.pane-header[aria-label^="${view}"]`;
+const rowsOf = (view) => `.pane:has(> ${headerOf(view)}) .monaco-list-row`;
 
 async function hide({ page }, view) {
-  await page.locator(`.pane-header[aria-label^="${view} Section"]`).click({ button: 'right' });
+  await page.locator(headerOf(view)).click({ button: 'right' });
   const item = page.getByRole('menuitem', { name: `Hide '${view}'` });
   await item.hover();
   await page.keyboard.press('Enter');
@@ -38,7 +39,7 @@ export const catalog = {
     // Nothing is called there.
     window.configure({ openapi: [{ name, spec, baseUrl: model.url }] });
     const rows = rowsOf('Tools and Skills');
-    const api = { workbench: `${rows}[aria-label^="${name}, ${count} tools"]` };
+    const api = { workbench: `${rows}[aria-label^="${name}"]`, text: `${count} tools` };
     const times = {
       'from the button to a new API in the tree': await watch.click(
         window.titleButton('Show Tools and Skills'),
