@@ -259,7 +259,8 @@ export class Store {
    * step, so that no crash has them acted on twice. To repeat a write does no harm.
    */
   append(lease: Lease, events: Event[], letters: string[] = []): Promise<void> {
-    const last = events.at(-1);
+    // A late bill must not move a conversation up the list, or above its newer version.
+    const last = events.findLast(({ type }) => type !== 'learned');
     const changes = {
       lease_until: this.#leaseEnd(),
       ...(last && {

@@ -235,6 +235,21 @@ describe('the request', () => {
     expect(learned.total.input).toBe(last.total.input + 5000);
   });
 
+  test('does not bring back the version that a retry has replaced', async () => {
+    const { turn, belay, model, conversations } = await learningEngine();
+    model.teach({ wait: never }, { text: 'NONE', usage: { prompt_tokens: 5000 } });
+    const { chat } = await turn(TASK, CLEAN);
+    await expect.poll(() => model.lessons).toHaveLength(1);
+    const before = await conversations.get(chat.id);
+    model.script({ wait: model.lessons[0].closed, text: 'Another answer.' });
+    const version = await (await conversations.history()).retry(chat.id);
+    await expect.poll(() => conversations.events(chat.id, ['learned'])).toHaveLength(1);
+    await belay.memories.idle();
+
+    expect(await conversations.list({ limit: 10 })).toMatchObject([{ id: version }]);
+    expect((await conversations.get(chat.id)).updatedAt).toBe(before.updatedAt);
+  });
+
   test('ends after 30 s', async () => {
     const { turn, belay, model } = await learningEngine();
     const clock = new AbortController();
