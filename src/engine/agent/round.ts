@@ -35,9 +35,8 @@ function refusesImages(error: unknown, { journal }: Round): boolean {
   return code === 'bad-request' || /image|\bvision/i.test(detail);
 }
 
-function afterFault({ problem, usage }: ModelError, round: Round): void {
+function afterFault({ problem }: ModelError, round: Round): void {
   const { journal, textOnly, withoutTools } = round;
-  journal.spend(usage);
   if (problem.code !== 'empty-reply' || textOnly || withoutTools) return;
   const lastWord = journal.events.findLast(({ type }) => type === 'note' || type === 'reply');
   const isTold = lastWord?.type === 'note' && lastWord.text === AFTER_EMPTY_REPLY;

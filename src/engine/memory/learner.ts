@@ -2,6 +2,7 @@
 import { isOverBudget } from '../agent/budget.ts';
 import type { Event } from '../conversation/events.ts';
 import { errorText } from '../conversation/messages.ts';
+import { ModelError } from '../models/model.ts';
 import type { Store } from '../store/store.ts';
 import { Bills } from './bills.ts';
 import { notesIn, requestFor } from './distil.ts';
@@ -99,6 +100,7 @@ export class Learner {
       try {
         await this.#ask(lesson, signal);
       } catch (error) {
+        if (error instanceof ModelError) this.#bills.add(lesson.origin.conversation, error.usage);
         if (givingWay.aborted) return;
         const cause = errorText(deadline.aborted ? deadline.reason : error);
         this.#parts.ports.log.info(`The model added nothing to memory: ${cause}`);

@@ -31,6 +31,13 @@ test('/compact asks for a summary and nothing else, and the next message goes on
   expect(await (await conversations.history()).markdown(chat.id)).toContain('port=8080');
 });
 
+test('a summary that arrives empty is paid for', async () => {
+  const { chat, model } = await afterOneTurn();
+  model.script({ usage: { prompt_tokens: 5000, completion_tokens: 3 } }, SUMMARY);
+  expect(await chat.turn('/compact')).toMatchObject({ reason: 'finished' });
+  expect(chat.all('spent')).toMatchObject([{ usage: { input: 5000, output: 3 } }, {}]);
+});
+
 test('with no conversation it is refused, and makes none', async () => {
   const { chat, conversations } = await startEngine();
   await expect(chat.send('/compact')).rejects.toThrow('no conversation to compact');

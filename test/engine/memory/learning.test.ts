@@ -214,6 +214,14 @@ describe('the request', () => {
     expect((await chat.turn('Go on')).reason).toBe('budget');
   });
 
+  test('is paid for even if its reply is empty', async () => {
+    const { work, model, conversations } = await learningEngine();
+    model.teach({ usage: { prompt_tokens: 5000, completion_tokens: 3 } });
+    const { chat } = await work(TASK, CLEAN);
+    const bills = await conversations.events(chat.id, ['learned']);
+    expect(bills).toMatchObject([{ usage: { input: 5000, output: 3 } }]);
+  });
+
   test('is counted after the turn that another window runs meanwhile', async () => {
     const { turn, work, belay, model, conversations, another } = await learningEngine();
     const [lesson, reply] = [Promise.withResolvers(), Promise.withResolvers()];
