@@ -12,28 +12,51 @@ const WORDS = /\P{ASCII}+(?!\*)/gu;
 /** `files` are labels. Without them, all files are searched. */
 export type Search = (flags: string[], files?: string[]) => Promise<Found>;
 
-function inBothEncodings(search: Search, files?: string[]): Promise<Found[]> {
-  return Promise.all([search([], files), search(['--encoding=gbk'], files)]);
+function isGarbled(text: string): boolean {
+  return text.includes('\ufffd');
+}
+
+/** The ASCII part of a pattern finds a file in either encoding, so the better reading counts. */
+function readsBetter(asGbk: string[], asUtf8: string[] | undefined): boolean {
+  if (!asUtf8) return true;
+  const isRicher = asGbk.length > asUtf8.length;
+  const isCleaner = asGbk.length === asUtf8.length && asUtf8.map(lineOf).some(isGarbled);
+  return (isRicher || isCleaner) && !asGbk.map(lineOf).some(isGarbled);
+}
+
+function lineOf(record: string): string {
+  return record.slice(record.indexOf('\0'));
+}
+
+async function inBothEncodings(search: Search, files?: string[]): Promise<Found> {
+  const [utf8, gbk] = await Promise.all([search([], files), search(['--encoding=gbk'], files)]);
+  const byFile = Map.groupBy(utf8.records, fileOf);
+  for (const [file, records] of Map.groupBy(gbk.records, fileOf)) {
+    if (readsBetter(records, byFile.get(file))) byFile.set(file, records);
+  }
+  return { records: [...byFile.values()].flat(), complete: utf8.complete && gbk.complete };
 }
 
 function bytePattern(bytes: Buffer): string {
   return `--regexp=(?-u:${bytes.toString('hex').replace(/../g, '\\x$&')})`;
 }
 
-/** A file may be in more than one of the results. The first has read it rightly. */
-export async function searchInGbkToo(pattern: string, search: Search): Promise<Found[]> {
+export async function searchInGbkToo(pattern: string, search: Search): Promise<Found> {
   if (!PLAIN_PATTERN.test(pattern)) return inBothEncodings(search);
   const { default: iconv } = await import('iconv-lite');
   const traces = (pattern.match(WORDS) ?? []).map((word) => iconv.encode(word, 'gb18030'));
   const { records, complete } = await search(traces.map(bytePattern));
 
   const isDoubtful = (record: string): boolean =>
-    record.includes('\ufffd') ||
+    isGarbled(record) ||
     CUT_SHORT.test(record.trimEnd()) ||
     traces.some((trace) => Buffer.from(record).includes(trace));
   const doubtful = new Set(records.filter(isDoubtful).map(fileOf));
-  if (doubtful.size === 0) return [{ records, complete }];
-  if (!complete || doubtful.size > MAX_SEARCHED_AGAIN) return inBothEncodings(search);
+  if (doubtful.size === 0) return { records, complete };
+  // A name that is not UTF-8 cannot be handed back to ripgrep.
+  const canBeNamed = doubtful.size <= MAX_SEARCHED_AGAIN && ![...doubtful].some(isGarbled);
+  if (!complete || !canBeNamed) return inBothEncodings(search);
   const certain = records.filter((record) => !doubtful.has(fileOf(record)));
-  return [{ records: certain, complete }, ...(await inBothEncodings(search, [...doubtful]))];
+  const again = await inBothEncodings(search, [...doubtful]);
+  return { ...again, records: [...certain, ...again.records] };
 }

@@ -44,8 +44,9 @@ async function linesOf(label: string, { files, folders }: ToolContext): Promise<
   }
 }
 
-/** Undefined when the line holds no secret. */
+/** Undefined when the line holds no secret, or could not be read again. */
 function maskedLine(lines: string[], index: number, { secrets }: ToolContext): string | undefined {
+  if (index >= lines.length) return undefined;
   const first = Math.max(0, index - LINES_BEFORE);
   const around = lines
     .slice(first, index + 1 + LINES_AFTER)

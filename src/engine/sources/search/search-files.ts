@@ -44,20 +44,13 @@ async function search(pattern: string, scan: Scan, context: ToolContext): Promis
       sieve: searchable,
     });
   const isChinese = /\p{Script=Han}{2}/u.test(pattern);
-  const passes = isChinese ? await searchInGbkToo(pattern, run) : [await run([])];
-  return present(passes, scan, context);
+  return present(await (isChinese ? searchInGbkToo(pattern, run) : run([])), scan, context);
 }
 
-/** Ripgrep finishes files in any order, but gives the lines of each in theirs. */
-function groupByFile(passes: Found[]): Map<string, string[]> {
-  const groups = passes.flatMap(({ records }) => [...Map.groupBy(records, fileOf)]);
-  // A file that two passes found counts as the first one read it.
-  return new Map(groups.reverse());
-}
-
-async function present(passes: Found[], scan: Scan, context: ToolContext): Promise<string> {
+async function present(found: Found, scan: Scan, context: ToolContext): Promise<string> {
   const { glob } = scan;
-  const byFile = groupByFile(passes);
+  // Ripgrep finishes files in any order, but gives the lines of each in theirs.
+  const byFile = Map.groupBy(found.records, fileOf);
   if (byFile.size === 0 && glob) return `No matches in files named ${glob}. Try without "glob".`;
   if (byFile.size === 0) return 'No matches. Ignored, binary and private files are left out.';
   const records = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
@@ -66,7 +59,7 @@ async function present(passes: Found[], scan: Scan, context: ToolContext): Promi
   const shown = fitting(lines, scan);
   if (shown.length === records.length) return shown.join('\n');
 
-  const count = passes.every((pass) => pass.complete)
+  const count = found.complete
     ? `${records.length} matches in ${byFile.size} files`
     : `over ${COUNTED_MATCHES} matches`;
   return [...shown, `[${shown.length} of ${count}. Narrow the pattern, path or glob.]`].join('\n');

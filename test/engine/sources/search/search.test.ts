@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -114,6 +114,32 @@ test('of a large folder, the first files by name are listed', async () => {
     expect.stringContaining('300 of 1301 files'),
     'big/ (1001)',
   ]);
+});
+
+test('a pattern in two languages finds the lines of both in a GBK file', async () => {
+  const both = 'int total;\n// 总价\n';
+  const { search } = finder({
+    both: iconv.encode(both, 'gbk'),
+    one: iconv.encode('int total; // 合计\n', 'gbk'),
+    utf8: `${both}total = 0; // 合计\n`,
+  });
+  for (const pattern of ['total|总价', '(total|总价)']) {
+    expect(await search(pattern)).toEqual([
+      'both:1:int total;',
+      'both:2:// 总价',
+      'one:1:int total; // 合计',
+      'utf8:1:int total;',
+      'utf8:2:// 总价',
+      'utf8:3:total = 0; // 合计',
+    ]);
+  }
+});
+
+test.runIf(process.platform === 'linux')('a file whose name is in GBK is searched', async () => {
+  const { search, at } = finder({ a: '' });
+  const name = Buffer.concat([Buffer.from(at('b')), iconv.encode('说明', 'gbk')]);
+  writeFileSync(name, '总价\n');
+  expect(await search('总价')).toEqual([expect.stringMatching(/^b.+:1:总价$/)]);
 });
 
 test('a word is found in more GBK files than are searched one by one', async () => {
