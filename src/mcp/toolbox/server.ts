@@ -10,10 +10,12 @@ function createServer(file: ToolboxFile, toolbox: Toolbox): McpServer {
   const server = new McpServer(identity, { instructions: file.description });
   for (const loaded of file.tools) {
     const { description, writes } = loaded.tool;
+    // Only an API may pass an address in the arguments on.
+    const reach = loaded.source.type === 'http' ? {} : { openWorldHint: false };
     const declaration = {
       description,
       inputSchema: loaded.input,
-      annotations: { readOnlyHint: !writes },
+      annotations: { readOnlyHint: !writes, ...reach },
     };
     server.registerTool(loaded.name, declaration, async (args, { mcpReq }) => {
       const result = await toolbox.call(loaded, args, mcpReq.signal);

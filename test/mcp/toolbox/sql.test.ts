@@ -198,6 +198,8 @@ describe.each(Object.keys(DATABASES))('%s', (name) => {
     expect(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name)).toEqual(
       ['add', 'remove'],
     );
+    // Or a look-up by a URL would ask, as if that address were contacted.
+    expect(tools.map((tool) => tool.annotations.openWorldHint)).toEqual(tools.map(() => false));
   });
 
   test('a runaway query blocks nothing, and ends at its time limit or when cancelled', async () => {
