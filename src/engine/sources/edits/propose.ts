@@ -92,7 +92,8 @@ function assertPlainEndings(text: string): void {
   const plain = toLf(text);
   if (text === plain || text === plain.replaceAll('\n', '\r\n')) return;
   throw new Error(
-    'Nothing was written. In a new file, every line ending must be LF, or every one CRLF.',
+    'Nothing was written. In a new file, every line ending must be LF, or every one CRLF. ' +
+      'If it needs others, make it with a command such as printf.',
   );
 }
 
