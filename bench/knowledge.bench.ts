@@ -99,8 +99,9 @@ async function speed(count) {
   say('from start to the first result', performance.now() - started);
   for (const [name, phrase] of Object.entries({ English: english, Chinese: chinese })) {
     const taken = [];
-    for (const query of times(200, () => phrase(8)))
+    for (const query of times(200, () => phrase(8))) {
       taken.push(await timed(() => search(query), 1));
+    }
     say(`search for 8 ${name} words, median`, median(taken));
     say(`search for 8 ${name} words, 95th percentile`, taken.sort((a, b) => a - b)[189]);
   }

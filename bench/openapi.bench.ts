@@ -35,8 +35,9 @@ async function checkCount(spec, expected) {
   const names = new Set(tools.map(({ tool }) => tool.name));
   await close();
   if (names.size !== expected) throw new Error(`${spec} gives ${names.size} tools. ${fault ?? ''}`);
-  if (refusals.length + model.refusals.length > 0)
+  if (refusals.length + model.refusals.length > 0) {
     throw new Error([...refusals, ...model.refusals].join('\n'));
+  }
   report(`${basename(spec)}, all accepted`, names.size, 'tools');
 }
 

@@ -25,8 +25,9 @@ function toTime(text: string): number {
   const time = /^\d{4}-\d\d-\d\d/.test(text)
     ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
     : NaN;
-  if (Number.isNaN(time))
+  if (Number.isNaN(time)) {
     throw new UsageError('--since must be like 2027-01-31 or 2027-01-31T09:00.');
+  }
   return time;
 }
 

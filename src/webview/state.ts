@@ -16,6 +16,7 @@ export const handlers: Handlers<ToPanel> = {
 
 export function subscribe(onChange: (state: State) => void): void {
   const stores = [composer, shown, listed];
-  for (const store of stores)
+  for (const store of stores) {
     store.onChange = () => onChange({ ...composer.state, ...shown.state, ...listed.state });
+  }
 }

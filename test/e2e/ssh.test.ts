@@ -92,8 +92,9 @@ test.runIf(existsSync(NGINX))(
   'a broken nginx config stands out, and is mended in the diff',
   async () => {
     const broken = GOOD.replace('64;', '64');
-    for (const host of web)
+    for (const host of web) {
       writeFiles(host.folder, { 'nginx.conf': host === web[1] ? broken : GOOD });
+    }
     const file = { host: 'web-2', path: 'nginx.conf' };
     const edits = [{ old: 'connections 64', new: 'connections 64;' }];
     model.script(
@@ -223,8 +224,9 @@ test('Add Host writes a host to the SSH config and picks it', async () => {
     Port: `${port}`,
     Key: identityFile,
   };
-  for (const [step, answer] of Object.entries(answers))
+  for (const [step, answer] of Object.entries(answers)) {
     await vscode.enter(`Add Host: ${step}`, answer);
+  }
   await picks().getByRole('button', { name: 'Remove 测试' }).waitFor();
   await propose(ssh('pwd'));
   await vscode.shows('Understood.');

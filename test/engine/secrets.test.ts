@@ -133,10 +133,11 @@ describe('a part of a file gives no secret away', () => {
       search(line.slice(0, 5).replaceAll('+', '\\+')),
     ]);
     const results = await engine.results(...calls);
-    for (const line of lines)
+    for (const line of lines) {
       expect(results).toContainEqual(
         expect.stringMatching(`^notes.txt.*${engine.maskOf(line).slice(1, -1)}`),
       );
+    }
     await expectNowhere(engine, lines, engine.maskOf(lines[1]));
   });
 

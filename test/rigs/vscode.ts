@@ -296,8 +296,9 @@ class VsCode {
     const input = this.quickInput.locator('input[type=text]');
     // The panel may still be taking the focus for the last command, which closes the box again.
     for (let attempt = 1; ; attempt++) {
-      if (!(await input.isVisible()) || attempt === 1)
+      if (!(await input.isVisible()) || attempt === 1) {
         await this.page.locator('.command-center-center').click();
+      }
       try {
         return await input.fill(text, { timeout: 3000 });
       } catch (error) {

@@ -201,8 +201,9 @@ test('keys come from a JWKS, and roles from nested claims without being merged',
 
   const asSecret = { alg: 'HS256', key: Buffer.from(await exportSPKI(publicKey)) };
   const stranger = { key: (await generateKeyPair('ES256')).privateKey };
-  for (const forged of [asSecret, stranger])
+  for (const forged of [asSecret, stranger]) {
     expect((await me(both, forged)).code).toBe('bad-token');
+  }
 });
 
 test('a user header counts only from the named proxy', async () => {

@@ -12,8 +12,9 @@ let lastId = FIRST.length;
 
 async function create(request) {
   const { item, quantity } = (await json(request).catch(() => null)) ?? {};
-  if (typeof item !== 'string' || !(quantity >= 1))
+  if (typeof item !== 'string' || !(quantity >= 1)) {
     return [400, { error: 'It needs an item and a quantity.' }];
+  }
   orders.push({ id: ++lastId, item, quantity, status: 'open' });
   return [201, orders.at(-1)];
 }

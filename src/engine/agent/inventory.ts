@@ -150,8 +150,9 @@ export class Inventory {
     const { setDisabled, setInFile } = await import('../config/edit.ts');
     const path = this.#personalFile();
     if (what !== 'server') setDisabled(path, what, names, !isOn);
-    else
+    else {
       for (const name of [names].flat()) setInFile(path, ['mcpServers', name, 'disabled'], !isOn);
+    }
     this.#agent.catalog.changed();
   }
 

@@ -86,8 +86,9 @@ async function ensurePrefix(
   };
   // A role that has been lowered is no longer told of what it has lost.
   const isBeyondRole = prefix && caller?.role && declaresOthers(prefix, tools);
-  if (prefix && !isElsewhere(prefix, now) && !isTooLarge(prefix, now) && !isBeyondRole)
+  if (prefix && !isElsewhere(prefix, now) && !isTooLarge(prefix, now) && !isBeyondRole) {
     return false;
+  }
 
   const system = secrets.mask(await guide.systemPrompt(config));
   const own = tools.flatMap(({ name, source }) => (source ? [] : name));

@@ -104,8 +104,9 @@ function notesPart(events: Event[]): Part {
   let isNews = false;
   for (const event of events) {
     if (event.type === 'prefix') notes = [];
-    if (event.type === 'note' && (isNews || event.text.startsWith(NEW_SKILLS)))
+    if (event.type === 'note' && (isNews || event.text.startsWith(NEW_SKILLS))) {
       notes.push(event.text);
+    }
     if (event.type !== 'warning') isNews = event.type === 'sources';
   }
   const recall = events.findLast((event) => event.type === 'recall');

@@ -123,7 +123,8 @@ export function fillIn<Entry>(entry: Entry, scope: Scope): { filled: Entry; lack
   );
   const names = [...missing].join(' and ');
   if (missing.size === 0) return { filled };
-  if (missing.size === 1)
+  if (missing.size === 1) {
     return { filled, lack: `It needs the variable ${names}, which is not set.` };
+  }
   return { filled, lack: `It needs the variables ${names}, which are not set.` };
 }

@@ -54,9 +54,9 @@ export function newsIn(events: Event[], folders: string[]): News {
       for (const call of event.calls) calls.set(call.id, realCall(call));
     } else if (event.type === 'rated' && !event.hosts && event.decision !== 'refuse') {
       const call = calls.get(event.call);
-      if (call?.name === 'run_command')
+      if (call?.name === 'run_command') {
         news.paths.push(...resolved(argumentsOf(call).cwd, folders));
-      else if (call?.name !== LOAD_SKILL) news.paths.push(event.target);
+      } else if (call?.name !== LOAD_SKILL) news.paths.push(event.target);
     } else if (event.type === 'result' && event.success) {
       const call = calls.get(event.call);
       if (call?.name === LOAD_SKILL) news.requested.push(...(argumentsOf(call).skillIds ?? []));

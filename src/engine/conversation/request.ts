@@ -155,9 +155,9 @@ export class RequestView {
     this.#inTurn = true;
     for (const [index, each] of attached.entries()) {
       const part = index + 1;
-      if ('image' in each)
+      if ('image' in each) {
         this.#add(event, { kind: 'images', text: '', images: [each.image] }, part);
-      else this.#add(event, { kind: 'context', label: each.label, text: each.text }, part);
+      } else this.#add(event, { kind: 'context', label: each.label, text: each.text }, part);
     }
     if (mode !== this.#mode) this.#say(event, noteOf(MODE_NOTES[mode]));
     this.#mode = mode;
@@ -176,8 +176,9 @@ export class RequestView {
       results[index] = { ...result, text };
     }
     if (event.type !== 'result' || !event.images?.length) return;
-    if (!result)
+    if (!result) {
       return this.#add(event, { kind: 'images', text: OF_RESULTS, images: event.images }, 1);
+    }
     // Services take images from the user only, so those of results follow as the user's.
     const key = `#${seq}.0`;
     const earlier = said[0]?.key === key ? said.shift()?.images : undefined;
@@ -237,8 +238,9 @@ export class RequestView {
   #restart(): void {
     this.measured = undefined;
     for (const exchange of this.exchanges) {
-      if (exchange.reply && !exchange.reply.moved)
+      if (exchange.reply && !exchange.reply.moved) {
         exchange.reply = { ...exchange.reply, moved: true };
+      }
     }
     this.messages = this.exchanges.slice(0, -1).flatMap(messagesOf);
     this.#lastAt = this.messages.length;

@@ -40,8 +40,9 @@ export class SubAgents {
     const parentConfig = this.#agent.config();
     let isSpent = false;
     const mustEnd = (): boolean => (isSpent = isOverBudget(parent.journal, parentConfig));
-    if (mustEnd())
+    if (mustEnd()) {
       return failed('The sub-agent did not begin: the conversation has used its budget.');
+    }
     const config = configFor(parentConfig, progress.mode);
     // A task is the model's text, so what it mentions is not fetched as if the user had asked.
     const agent: Agent = { ...this.#agent, config: () => config, expand: async () => [] };

@@ -20,8 +20,9 @@ function piecesOf(text: string): { words: Set<string>; runs: Set<string> } {
   scan(text, (start, end, isRun) => {
     (isRun ? runs : words).add(text.slice(start, end));
     // Far fewer texts have `/file` or `.map` than have the symbol and the word apart.
-    if (!isRun && LEADING_SYMBOL.test(text.charAt(start - 1)))
+    if (!isRun && LEADING_SYMBOL.test(text.charAt(start - 1))) {
       words.add(text.slice(start - 1, end));
+    }
   });
   return { words, runs };
 }

@@ -43,8 +43,9 @@ export function reprint(
 }
 
 function print(old: Value | undefined, next: Value, place: Place): string {
-  if (isContainer(next))
+  if (isContainer(next)) {
     return printContainer(old?.type === next.type ? old : undefined, next, place);
+  }
   return old && isSame(old, next) ? old.text : next.text;
 }
 

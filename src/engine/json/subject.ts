@@ -105,8 +105,9 @@ export async function openSubject(
 
   const found = secrets.find(file.text);
   const [start, end] = [maskedOffset(node.start, found), maskedOffset(node.end, found)];
-  if (start === undefined || end === undefined)
+  if (start === undefined || end === undefined) {
     throw refused(place, 'The node is part of a secret.');
+  }
   const masked = new MaskedText(file.text, secrets);
   return { ...file, place, root, path, node, masked, shown: { start, end } };
 }

@@ -14,8 +14,9 @@ function standsFor(reply: Value, outer: Value, way: JsonPath, node: Value): bool
   const inner = valueAt(reply, way);
   if (reply.type !== outer.type) return false;
   if (inner && isContainer(node) && inner.type !== node.type) return false;
-  if (reply.type === 'array')
+  if (reply.type === 'array') {
     return node.type === 'object' && reply.children[0]?.type === outer.children[0]?.type;
+  }
   const hasWay = childOf(reply, way[0] ?? '') !== undefined;
   return hasWay && sharedKeys(reply, outer) > sharedKeys(reply, node);
 }

@@ -129,8 +129,9 @@ export function replaces(newer: string, older: string): boolean {
   );
   const isAsFull = sorts.length === before.values.size;
   // "We do not use yarn" leaves "we use pnpm" true.
-  if (now.negated || before.negated)
+  if (now.negated || before.negated) {
     return isSame(now.terms, before.terms) && isAsFull && differing.length === 0;
+  }
   // Two values that differ, as in "port 80 of web-1" and "port 81 of web-2", are two facts.
   if (!isAsFull || differing.length > 1) return false;
   if (isSame(now.terms, before.terms)) return true;

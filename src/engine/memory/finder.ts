@@ -96,8 +96,9 @@ export class Finder {
     const current = new Map(rows.filter(isRecallable).map((row) => [row.id, row]));
     for (const id of this.#indexed.keys()) if (!current.has(id)) this.#ranking.delete(id);
     for (const { id, text, topic, stamp } of current.values()) {
-      if (this.#indexed.get(id)?.stamp !== stamp)
+      if (this.#indexed.get(id)?.stamp !== stamp) {
         this.#ranking.set(id, { text, topic: wordsOf(topic) });
+      }
     }
     this.#indexed = current;
     this.#checksum = rows.reduce((sum, { stamp }) => sum + stamp, 0);

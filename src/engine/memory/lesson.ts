@@ -104,8 +104,9 @@ export class TurnLesson {
     const words = this.#messages().map(ownWords).join('\n') || this.#task;
     const scopes: MemoryScope[] = [{ kind: 'user' }, ...this.#places()];
     const facts = new Ranking<TurnRecord['known'][number], 'text'>({ text: 1 });
-    for (const fact of await this.#keeper.rows.texts({ scopes, kind: 'fact' }))
+    for (const fact of await this.#keeper.rows.texts({ scopes, kind: 'fact' })) {
       facts.set(fact, fact);
+    }
     const known = facts.search(`${clip(words, 500)} ${answer}`, KNOWN_FACTS).map(({ key }) => key);
     return { words, steps: this.#steps, answer, known };
   }

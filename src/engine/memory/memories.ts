@@ -79,8 +79,9 @@ export class Memories {
       if (found.length === 0) return;
       const { itemsFor } = await import('./recall.ts');
       const items = itemsFor(found, journal, conversation, secrets);
-      if (items.length > 0 && journal.progress.lastMessage === last)
+      if (items.length > 0 && journal.progress.lastMessage === last) {
         journal.append({ type: 'recall', items });
+      }
     } catch (error) {
       ports.log.warn(`Nothing was recalled: ${errorText(error)}`);
     }
@@ -135,8 +136,9 @@ export class Memories {
 
   #inBackground(work: (learner: Learner) => Promise<void>): void {
     const learn = async (): Promise<void> => {
-      if (!this.#closed && this.#parts.config().memory.enabled)
+      if (!this.#closed && this.#parts.config().memory.enabled) {
         await work((await this.#load()).learner);
+      }
     };
     const { log } = this.#parts.ports;
     this.#track(learn().catch((error) => log.info(`Nothing was learned: ${errorText(error)}`)));

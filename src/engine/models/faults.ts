@@ -80,8 +80,9 @@ function codeForStatus(status: number, text: string, attempt: Attempt): ProblemC
   if (NEEDS_RESPONSES.test(text)) return 'needs-responses';
   if (NO_TOOLS.test(text)) return 'no-tools';
   if (NO_SUCH_MODEL.test(text)) return 'unknown-model';
-  if (status === 403)
+  if (status === 403) {
     return attempt.apiKey || apiOf(attempt) === 'bedrock' ? 'forbidden' : 'no-key';
+  }
   if (status === 408 || status === 409 || status >= 500) return 'service-error';
   if (status === 404 || status === 405 || status < 400) return 'not-an-api';
   return 'bad-request';
@@ -143,8 +144,9 @@ export function explain(error: unknown, attempt: Attempt, begun: boolean): Model
   if (cause instanceof StallError) return fault('stalled', attempt, { seconds: cause.ms / 1000 });
   const detail = errorText(cause);
   if (begun) return fault('cut-stream', attempt, { detail });
-  if (/AWS credentials/.test(errorText(error)))
+  if (/AWS credentials/.test(errorText(error))) {
     return fault('aws-credentials', attempt, { detail });
+  }
   if (cause instanceof SyntaxError) return fault('not-an-api', attempt, { detail });
   // `statusCode` is a proxy's answer to the request for a tunnel.
   const { code = '', statusCode } = cause as { code?: string; statusCode?: number };

@@ -14,8 +14,9 @@ for (const [kind, ranges] of [
   [UNSPACED, '\u3041\u30fa \u30fc\u30fc \u3400\u9fff \uac00\ud7af \uf900\ufaff'],
   [JOINER, '__ --'],
 ] as const) {
-  for (const range of ranges.split(' '))
+  for (const range of ranges.split(' ')) {
     KINDS.fill(kind, range.charCodeAt(0), range.charCodeAt(1) + 1);
+  }
 }
 
 const MAX_WORD = 200;

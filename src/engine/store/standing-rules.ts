@@ -50,8 +50,9 @@ export class StandingRules extends OwnedRows {
       .where('conversation', '=', from)
       .where('owner', '=', this.owner);
     const rules = (await this.run(query)).filter(({ pattern }) => isWanted(pattern));
-    for (const { workspace, tool, pattern } of rules)
+    for (const { workspace, tool, pattern } of rules) {
       await this.add(workspace, to, tool, [pattern]);
+    }
     return rules.map(({ id }) => id);
   }
 

@@ -56,16 +56,18 @@ export class Approvals {
     signal.throwIfAborted();
     const early = this.#early.get(call);
     this.#early.delete(call);
-    if (early && (!early.verdict.approved || isSame(early.approval, question)))
+    if (early && (!early.verdict.approved || isSame(early.approval, question))) {
       return early.verdict;
+    }
 
     const { promise, resolve, reject } = Promise.withResolvers<Verdict>();
     const abort = (): void => reject(signal.reason);
     signal.addEventListener('abort', abort);
     this.#waiters.set(call, resolve);
     const asked = this.#journal.progress.waiting.of(call);
-    if (!asked || !isSame(asked, question))
+    if (!asked || !isSame(asked, question)) {
       this.#journal.append({ type: 'approval', call, ...question });
+    }
     const expiry = this.#expireInTime(call);
     return promise.finally(() => {
       clearTimeout(expiry);

@@ -123,8 +123,9 @@ export class Gate {
       const [paths, ...otherFiles] = names.map(({ path }) => this.#spellings(path));
       return { paths, otherFiles };
     }
-    if (proposal.kind !== 'fetch')
+    if (proposal.kind !== 'fetch') {
       return 'path' in proposal ? { paths: this.#spellings(proposal.path) } : {};
+    }
     const { host, hostname, pathname } = new URL(proposal.url);
     return { site: host, paths: [host, hostname, host + pathname] };
   }

@@ -51,8 +51,9 @@ function whyUnanswered({ note, unattended, expired }: Answer): string {
 function whyRejected({ note, unattended }: Answer, { hosts, started }: PendingCall): string {
   if (unattended) return 'Declined: this needs approval, and nobody is there to give it.';
   const advice = note ? `They said: ${note}` : 'Do not try it another way. Ask what they want.';
-  if (started)
+  if (started) {
     return `A reload cut this call off, so its outcome is unknown. The user chose not to run it again. ${advice}`;
+  }
   return `The user rejected ${hosts.size > 0 ? 'the rest' : 'this, so nothing was done'}. ${advice}`;
 }
 

@@ -224,8 +224,9 @@ async function pause(
   recorder.pause({ message, rest: rewritten ? masked(rest, pipeline.context) : rest });
   const command = rewritten && proposal.kind === 'command' ? proposal.command : undefined;
   const next = await admit(call, pipeline, command);
-  if (next)
+  if (next) {
     await ((waits && asks) || next.asks ? askFirst(next, pipeline) : execute(next, pipeline));
+  }
 }
 
 async function outcomeOf(

@@ -35,10 +35,11 @@ export async function openFile(
   hasHosts: boolean,
 ): Promise<void> {
   const found = locate(path);
-  if (!found)
+  if (!found) {
     return void vscode.window.showWarningMessage(
       vscode.l10n.t('There is no {0}.', plainText(path)),
     );
+  }
   if (hasHosts && !(await isMeant(found))) return;
   const uri = editorUri(found);
   if (statSync(found).isDirectory()) return vscode.commands.executeCommand('revealInExplorer', uri);
@@ -50,10 +51,11 @@ export async function openFile(
 
 /** Read-only, since the model may still search it. */
 export async function openOutput(path: string | undefined): Promise<void> {
-  if (!path)
+  if (!path) {
     return void vscode.window.showWarningMessage(
       vscode.l10n.t('This output was removed to make room.'),
     );
+  }
   const uri = vscode.Uri.file(path);
   await vscode.commands.executeCommand('vscode.open', uri);
   await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');

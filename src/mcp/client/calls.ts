@@ -50,8 +50,9 @@ export class Calls {
     let shownAt = -Infinity;
     function onprogress(progress: Progress): void {
       timer.refresh();
-      if (performance.now() - shownAt < PROGRESS_MS || SDK_STEP.test(progress.message ?? ''))
+      if (performance.now() - shownAt < PROGRESS_MS || SDK_STEP.test(progress.message ?? '')) {
         return;
+      }
       shownAt = performance.now();
       run.output(progressLine(progress));
     }
@@ -100,8 +101,9 @@ export class Calls {
   }
 
   #servedOwners(): Set<Run['owner']> {
-    for (const [owner, until] of this.#givenUp)
+    for (const [owner, until] of this.#givenUp) {
       if (until <= Date.now()) this.#givenUp.delete(owner);
+    }
     return new Set([...this.#givenUp.keys(), ...[...this.#running].map(({ run }) => run.owner)]);
   }
 }

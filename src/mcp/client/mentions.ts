@@ -59,8 +59,9 @@ function argumentsOf(
   }
   const open = wanted.filter(({ name }) => !given.has(name));
   // A pasted text keeps its lines.
-  if (wanted.length === 1 && given.size === 0 && loose.length > 1)
+  if (wanted.length === 1 && given.size === 0 && loose.length > 1) {
     loose.splice(0, Infinity, text.trim());
+  }
   for (const [index, { name, required }] of open.entries()) {
     const words = loose.splice(0, index === open.length - 1 ? Infinity : 1);
     if (words.length > 0) given.set(name, words.join(' '));
@@ -99,8 +100,9 @@ export async function expand(
     .map(({ index }) => serverAt(message.slice(index + 1, index + 2000), servers))
     .filter((found) => found !== undefined)
     .filter(([, rest]) => URI.test(rest));
-  if (named.length > MAX_MENTIONS)
+  if (named.length > MAX_MENTIONS) {
     throw new Error(`A message can name ${MAX_MENTIONS} resources at most.`);
+  }
   const mentions = await Promise.all([
     ...(command ? [promptAt(...command, signal)] : []),
     ...named.map((found) => resourceAt(...found, signal)),

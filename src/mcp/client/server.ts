@@ -209,8 +209,9 @@ export class Server {
   #spawn(entry: ServerEntry, inherited: NodeJS.ProcessEnv): Child {
     const masking = this.#parts.secrets.stream((text) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_CHARACTERS);
-      if (this.#children.includes(child))
+      if (this.#children.includes(child)) {
         this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_CHARACTERS);
+      }
     });
     const child: Child = new Child(entry, inherited, (text) => masking.write(text));
     void child.ended.then(() => masking.end());

@@ -21,8 +21,9 @@ function ratingOf({ name: source, config }: Server, tool: ListedTool): Rating {
     .sort(([one], [other]) => rank(other) - rank(one));
   if (chosen) return { level: chosen[1], reason: { code: 'tool-rated', args } };
   // Only a server that the user has configured or trusted ever runs.
-  if (tool.annotations?.readOnlyHint)
+  if (tool.annotations?.readOnlyHint) {
     return { level: 'safe', reason: { code: 'tool-reads', args } };
+  }
   return { level: 'medium', reason: { code: 'tool-may-change', args } };
 }
 

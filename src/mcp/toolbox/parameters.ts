@@ -88,8 +88,9 @@ function parameterSchema(parameter: Parameter): z.ZodType {
 /** A paged tool may declare these itself, to describe them or to require them. */
 function pagingParameters({ paged, parameters, maxRows }: Tool): Record<string, Parameter> {
   if (!paged) return {};
-  if (parameters.offset)
+  if (parameters.offset) {
     throw new Mistake(['parameters', 'offset'], 'A paged tool sets this itself');
+  }
   const counter = (own: Parameter | undefined, max: number, usual: number): Parameter => ({
     ...(own ?? { default: usual }),
     ...(own?.optional && { default: own.default ?? usual }),

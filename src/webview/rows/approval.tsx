@@ -143,8 +143,9 @@ function Place({ proposal }: { proposal: Proposal }): VNode | null {
       </p>
     );
   }
-  if (!hosts)
+  if (!hosts) {
     return command ? <p class="aside verbatim">{t('in {0}', visibleLine(command.cwd))}</p> : null;
+  }
   const names = <HostNames hosts={hosts} />;
   const where = hosts.length > 1 ? rich('{0} hosts: {1}', hosts.length, names) : names;
   return (

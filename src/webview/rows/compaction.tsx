@@ -9,8 +9,9 @@ import { t } from '../text/language.ts';
 
 function titleOf({ before, after, replaced, summary }: Compaction): string {
   const counts = [formatCount(before), formatCount(after)];
-  if (summary?.failed)
+  if (summary?.failed) {
     return t('Shortened, as the model gave no summary: {0} → {1} tokens', ...counts);
+  }
   if (summary) return t('Summed up: {0} → {1} tokens', ...counts);
   return replaced
     ? t('Moved output out of the context: {0} → {1} tokens', ...counts)

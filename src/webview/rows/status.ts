@@ -49,8 +49,9 @@ function statusOfEnded(row: CallRow, result: EventOf<'result'>): Status {
     return { icon: 'history', label: t('Done'), remark: t('cached'), time: t('{0} old', age) };
   }
   // How long a person took to answer, or a server to start, is no measure of the call.
-  if (success && (row.form || data?.kind === 'background'))
+  if (success && (row.form || data?.kind === 'background')) {
     return { icon: 'check', label: t('Done') };
+  }
   const remark = data?.kind === 'command' && data.exitCode ? t('exit {0}', data.exitCode) : '';
   const time = ms === undefined ? '' : formatDuration(ms);
   // A read counts as a success if any host has answered well.

@@ -170,8 +170,9 @@ describe('the system prompt', () => {
     await chat.turn('one');
     writeFileSync(join(folder, 'AGENTS.md'), 'Other rules.');
     await chat.turn('two');
-    for (const { messages } of model.requests)
+    for (const { messages } of model.requests) {
       expect(messages[0].content).toMatch(/:\n用制表符。$/);
+    }
   });
 
   test('does not follow an AGENTS.md that links out of the project', async () => {

@@ -64,8 +64,9 @@ test('the next summary is made from the last one, also in a far smaller window',
     'More.',
     '/compact',
     'Yet more.',
-  ])
+  ]) {
     await chat.turn(text);
+  }
   settings.contextTokens = 8192;
   await chat.turn('/compact');
   expect(model.requests.filter(asksForSummary)).toHaveLength(2);

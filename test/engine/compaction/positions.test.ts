@@ -146,8 +146,9 @@ test.each([
 ])('after %s, earlier replies have moved, and later ones have not', (_, change) => {
   const journal = journalOf([]);
   const reply = (number) => eventsOf({ text: 'Yes.', calls: [] }, number);
-  for (const body of [{ type: 'user', text: RULE }, ...reply(1), change, ...reply(2)])
+  for (const body of [{ type: 'user', text: RULE }, ...reply(1), change, ...reply(2)]) {
     journal.append(body);
+  }
   const replies = journal.request.messages.filter(({ role }) => role === 'assistant');
   expect(replies.map(({ moved }) => moved)).toEqual([true, undefined]);
 });

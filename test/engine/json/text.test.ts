@@ -219,8 +219,9 @@ describe('any document', () => {
       fc.property(json, json, fc.boolean(), (old, next, takes) => {
         const result = replace(`[0, ${old}, 1]`, [1], next, () => takes);
         expect(canonical(parse(result))).toBe(`[0,${canonical(parse(next))},1]`);
-        if (!takes)
+        if (!takes) {
           expect(commentsOfJson(old)).toEqual(expect.arrayContaining(commentsOfJson(result)));
+        }
       }),
       runs,
     );

@@ -68,8 +68,9 @@ describe('experience', () => {
     const { work, texts, model } = await learningEngine();
     const steps = [command('grep -n x src/ai/util.ts'), command('npm test')];
     model.teach({ text: 'HINT: The month must be counted from zero.' });
-    for (const task of ['Fix the date parser', '加一个 slug 函数', 'Repair parsing of dates'])
+    for (const task of ['Fix the date parser', '加一个 slug 函数', 'Repair parsing of dates']) {
       await work(task, steps);
+    }
     expect(await texts('experience')).toEqual([
       'Repair parsing of dates → `grep -n x src/ai/util.ts`, `npm test` — The month must be counted from zero.',
       '加一个 slug 函数 → `grep -n x src/ai/util.ts`, `npm test`',

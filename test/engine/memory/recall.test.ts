@@ -33,8 +33,9 @@ test('is once for a conversation, until a summary has dropped it', async () => {
 
 test('stays within its limit, also for long Chinese', async () => {
   const { work } = await learningEngine();
-  for (const each of '甲乙丙')
+  for (const each of '甲乙丙') {
     await work(`记住：${each}项目的发布流程${'很复杂，要逐级审批'.repeat(60)}`);
+  }
   const { chat } = await work('发布流程要怎么审批？');
   expect(Buffer.byteLength(recallText(chat.all('recall')[0].items))).toBeLessThanOrEqual(1000);
 });

@@ -175,8 +175,9 @@ describe('set-up', () => {
   });
 
   test('nothing meant for OpenAI goes to another service', async ({ onTestFinished }) => {
-    for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID'])
+    for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID']) {
       vi.stubEnv(`OPENAI_${name}`, 'private');
+    }
     vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'X-Token: private\nAuthorization: private');
     onTestFinished(() => vi.unstubAllEnvs());
     const { chat, model } = await startEngine();

@@ -128,8 +128,9 @@ test('two stores in one process write at the same time', async () => {
     stores.map(async (store, index) => {
       await store.create(`c${index}`, '', 'Title');
       const lease = await store.takeLease(`c${index}`);
-      for (let seq = 1; seq <= 20; seq++)
+      for (let seq = 1; seq <= 20; seq++) {
         await store.append(lease, [{ seq, at: 0, type: 'continue' }]);
+      }
     }),
   );
   await stores[0].close();

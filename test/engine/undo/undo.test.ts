@@ -272,8 +272,9 @@ describe('whatever the turns did', () => {
     fs.chmodSync(rig.at('d/e'), 0o750);
     rig.chat = await rig.open();
     const played = [];
-    for (const calls of script)
+    for (const calls of script) {
       played.push({ found: rig.snapshot(), span: await rig.turn(...calls) });
+    }
     return played;
   }
 

@@ -95,8 +95,9 @@ export async function play(world, carrier, calls, decide) {
     .all('text')
     .map(({ text }) => text)
     .join('');
-  if (answer !== 'Done.')
+  if (answer !== 'Done.') {
     throw new Error(`The model did not obey: ${answer} ${JSON.stringify(done)}`);
+  }
   const [{ effects: unasked }, ...asked] = stretches;
   return { chat, unasked, asked };
 }

@@ -145,9 +145,9 @@ function watchFiles(roots, folder) {
     },
     restore() {
       for (const path of changed(start, look())) {
-        if (start.has(path))
+        if (start.has(path)) {
           writeFiles(dirname(path), { [relative(dirname(path), path)]: start.get(path) });
-        else fs.rmSync(path);
+        } else fs.rmSync(path);
       }
       last = start;
     },

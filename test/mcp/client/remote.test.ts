@@ -72,16 +72,18 @@ async function guarded() {
     const { pathname, searchParams: query } = new URL(request.url, issuer.origin);
     const body = await bodyOf(request);
     state.requests.push({ pathname, headers: request.headers });
-    if (pathname === '/register')
+    if (pathname === '/register') {
       return json(response, { ...JSON.parse(body), client_id: 'c' }, 201);
+    }
     if (pathname === '/authorize') {
       const location = `${query.get('redirect_uri')}?code=c&state=${query.get('state')}`;
       return response.writeHead(302, { location }).end();
     }
     if (pathname === '/token') {
       const offered = new URLSearchParams(body).get('refresh_token');
-      if (offered && offered !== `refresh-${state.issued}`)
+      if (offered && offered !== `refresh-${state.issued}`) {
         return json(response, { error: 'invalid_grant' }, 400);
+      }
       state.valid = `access-number-${++state.issued}`;
       return json(response, {
         access_token: state.valid,
@@ -100,10 +102,12 @@ async function guarded() {
   });
   const serve = currentHttp();
   const { url } = await listen((request, response) => {
-    if (request.url.includes('well-known'))
+    if (request.url.includes('well-known')) {
       return json(response, { resource: url, authorization_servers: [issuer.origin] });
-    if (state.valid && request.headers.authorization === `Bearer ${state.valid}`)
+    }
+    if (state.valid && request.headers.authorization === `Bearer ${state.valid}`) {
       return serve(request, response);
+    }
     response.writeHead(401).end();
   });
   return { url, state };

@@ -50,8 +50,9 @@ test('answers with no set-up, and writes no file', async () => {
   const [site] = await rows('query_site_info', { sn: 'abc123' });
   expect(site).toMatchObject({ sn: 'ABC123', firmware_version: '2.4.1', current_alarm: 'E102' });
   expect(site).not.toHaveProperty('installer_code');
-  for (const page of ['docs/alarms.md', 'docs/zh/alarms.md'])
+  for (const page of ['docs/alarms.md', 'docs/zh/alarms.md']) {
     expect(read(page)).toContain('## E102');
+  }
   expect(await rows('query_sim_card', { giccid: site.giccid })).toMatchObject([{ sn: 'ABC123' }]);
   expect(await result('search_sites', { page: 1, size: 5, keyword: '深圳' })).toMatchObject({
     total: 24,

@@ -72,8 +72,9 @@ test('a value never becomes an operator or a field path', async () => {
       aggregate: [{ $limit: ':n' }, { $project: { _id: 0, said: ':name', secret: ':n' } }],
     },
   });
-  for (const name of ['find', 'expression', 'nested'])
+  for (const name of ['find', 'expression', 'nested']) {
     expect(await ids(name, { name: '$secret' })).toEqual([4]);
+  }
   expect(await rows('echo', { name: '$$ROOT', n: 1 })).toEqual([{ said: '$$ROOT', secret: 1 }]);
   expect(await failure('find', { name: { $ne: '' } })).toContain('expected string');
 });

@@ -97,8 +97,9 @@ describe.each(Object.keys(DATABASES))('%s', (name) => {
           AND (NOT :odd OR id % 2 = 1) ORDER BY id LIMIT :most`,
       },
     });
-    for (const [index, each] of NAMES.entries())
+    for (const [index, each] of NAMES.entries()) {
       expect(await ids('named', { name: each })).toEqual([index + 1]);
+    }
     for (const each of ["' OR '1'='1", "\\' OR 1=1 -- ", ':name', '?']) {
       expect(await ids('named', { name: each })).toEqual([]);
     }
@@ -298,8 +299,9 @@ describe.each(Object.keys(DATABASES))('%s', (name) => {
     await database.kill();
     expect(await interrupted).toMatch(/connection|ECONNRESET/i);
     const late = await serve({ all });
-    for (const server of [early, late])
+    for (const server of [early, late]) {
       expect(await server.failure('all')).toContain('ECONNREFUSED');
+    }
     await database.start();
     for (const server of [early, late]) expect(await server.ids('all')).toHaveLength(NAMES.length);
   });

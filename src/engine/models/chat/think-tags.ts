@@ -23,8 +23,9 @@ export class ThinkTags {
   }
 
   end(): void {
-    if (this.#held.trim())
+    if (this.#held.trim()) {
       this.#emit(this.#state === 'thinking' ? 'reasoning' : 'text', this.#held);
+    }
   }
 
   #begin(text: string): void {

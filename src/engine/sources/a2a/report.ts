@@ -82,8 +82,9 @@ export class Report {
       case 'statusUpdate':
         return this.#takeStatus(payload.value.status);
       case 'artifactUpdate':
-        if (payload.value.artifact)
+        if (payload.value.artifact) {
           this.#takeArtifact(payload.value.artifact, payload.value.append);
+        }
     }
   }
 

@@ -74,8 +74,9 @@ export function localFile(given: string, context: ToolContext): FileRef {
     ...place,
     id: path,
     async load(stage) {
-      if (stage === 'allowed' && follow(path, context.folders).path !== path)
+      if (stage === 'allowed' && follow(path, context.folders).path !== path) {
         throw becameLink(label);
+      }
       return context.files.read(path);
     },
     save: ({ before, text, bytes }) =>

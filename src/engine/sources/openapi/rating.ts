@@ -33,8 +33,9 @@ function ownRating(operation: Named, entry: ApiEntry, given?: Given): Rating {
   if (level) return { level, reason: { code: 'tool-rated', args } };
   const { method } = operation;
   if (method === 'DELETE') return { level: 'high', reason: { code: 'api-deletes', args } };
-  if (method !== 'GET' && method !== 'HEAD')
+  if (method !== 'GET' && method !== 'HEAD') {
     return { level: 'medium', reason: { code: 'api-changes', args } };
+  }
   const word = actionOf(operation) ?? (given && actionGiven(given));
   if (word) return { level: 'medium', reason: { code: 'api-acts', args: { ...args, word } } };
   const values = given ? [...given.segments, ...given.pairs.map(([, value]) => value)] : [];

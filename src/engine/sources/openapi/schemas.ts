@@ -178,8 +178,9 @@ class Expansion {
         properties.map(([name, each]) => [name, deeper(each)]),
       );
     }
-    if (others)
+    if (others) {
       schema.additionalProperties = isObject(others) && levels > 0 ? deeper(others) : true;
+    }
     const branches = subtypesOf(given, isInherited) ?? branchesOf(given, ['oneOf', 'anyOf']);
     if (branches.length > 0) schema.anyOf = branches.map(inner);
     return schema;

@@ -32,8 +32,9 @@ export function storedValues({ name, file, entry }: ApiConfig): StoredValue[] {
 
 function flawOf(entry: ApiEntry): string | undefined {
   const { spec = '', baseUrl, auth } = entry;
-  if (baseUrl !== undefined && !webUrl(baseUrl))
+  if (baseUrl !== undefined && !webUrl(baseUrl)) {
     return 'Its "baseUrl" must start with http:// or https://.';
+  }
   const urls = [webUrl(spec), webUrl(baseUrl ?? '')];
   if (urls.some((url) => url?.username || url?.password)) {
     return 'A URL cannot hold a user or a password. Put them in "auth".';
@@ -52,8 +53,9 @@ function flawOf(entry: ApiEntry): string | undefined {
  */
 function formsOf(auth: ApiEntry['auth']): string[] {
   if (!auth || 'apiKey' in auth) return [];
-  if ('bearer' in auth)
+  if ('bearer' in auth) {
     return auth.bearer && auth.bearer.length < SHORT ? [`Bearer ${auth.bearer}`] : [];
+  }
   const token = basicToken(auth).replace(/=+$/, '');
   return auth.password ? [token, `${auth.username}:${auth.password}`] : [token];
 }

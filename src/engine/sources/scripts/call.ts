@@ -116,8 +116,9 @@ export class Call implements Listener {
     const place = placeOf(parts.ports.folders());
     const answer = await child.ask({ type: 'call', args, schema, place }, this);
     parts.runner.release(child, file.path);
-    if (this.#isLate)
+    if (this.#isLate) {
       return failed(`Timed out after ${timeout} s. It may have done part of its work.`);
+    }
     if (answer.type === 'result') return { success: answer.success, message: answer.message };
     return failed(faultText(answer as Fault));
   }

@@ -16,8 +16,9 @@ const indexes = new WeakMap<Tool, ToolIndex>();
 function indexOf(tools: Tool[]): ToolIndex {
   const last = tools.at(-1);
   const known = last && indexes.get(last);
-  if (known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]))
+  if (known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at])) {
     return known;
+  }
   const index = new ToolIndex(tools);
   if (last) indexes.set(last, index);
   return index;

@@ -88,8 +88,9 @@ export class ToolIndex {
       [query, LITERAL],
     ] as const;
     for (const [text, weight] of readings) {
-      for (const { key, score } of this.#ranking.search(text, CANDIDATES))
+      for (const { key, score } of this.#ranking.search(text, CANDIDATES)) {
         award(key, weight * score);
+      }
     }
 
     const concepts = conceptsOf(`${subject} ${query}`);

@@ -14,8 +14,9 @@ export interface YamlFile {
 function assertBounded(value: unknown): void {
   const values = [value];
   for (const each of values) {
-    if (values.length > MAX_VALUES)
+    if (values.length > MAX_VALUES) {
       throw new Error('its aliases repeat too much, or go in a circle');
+    }
     if (typeof each !== 'object' || !each) continue;
     for (const member of Object.values(each)) values.push(member);
   }

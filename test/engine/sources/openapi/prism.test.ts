@@ -28,13 +28,14 @@ function sampleOf(schema) {
     minLength = 0,
   } = schema;
   if (schema.enum) return schema.enum[0];
-  if (anyOf)
+  if (anyOf) {
     return sampleOf({
       ...schema,
       anyOf: undefined,
       ...anyOf[0],
       properties: { ...properties, ...anyOf[0].properties },
     });
+  }
   switch ([type].flat()[0]) {
     case 'object':
       return Object.fromEntries(
@@ -99,10 +100,11 @@ test.runIf(prism).each([...OWN, ...specs])(
       if (verdict !== 'valid') refused.push(`${name}: ${verdict}`);
     }
     expect(refused).toEqual([]);
-    if (spec === OWN[0])
+    if (spec === OWN[0]) {
       expect(await verdictOn('put_json', { body: { x: 'a', label: 'b', ids: [] } })).toContain(
         'HTTP 422',
       );
+    }
   },
   300_000,
 );

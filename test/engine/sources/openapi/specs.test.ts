@@ -216,8 +216,9 @@ test('a spec gives the same tool however it was saved', async () => {
     yaml.replaceAll('\n', '\r\n'),
     Buffer.from(`\uFEFF${yaml}`, 'utf16le'),
   ];
-  for (const each of saved)
+  for (const each of saved) {
     expect((await apiOf(each).tool()).description).toBe('GET /x: 查询 "订单"');
+  }
 });
 
 test('tools stay the same objects until the spec changes, and a damaged cache is passed over', async () => {

@@ -32,8 +32,9 @@ export function spotOf(given: string, folders: string[]): Spot {
   const asked = absolutePath(given, folders);
   const name = basename(asked);
   const folder = follow(dirname(asked), folders);
-  if (statOf(folder.path)?.isFile())
+  if (statOf(folder.path)?.isFile()) {
     throw new Error(`${given} leads through a file, not a folder.`);
+  }
   const path = join(folder.path, name);
   if (isInGit(path) || isInGit(asked)) throw gitError(given);
   const label = folder.label === folder.path ? path : `${folder.label}/${name}`;

@@ -15,8 +15,9 @@ export interface Payload {
 /** An id with too many digits for a number comes in quotes, and must leave without them. */
 function withLongIntegers(value: unknown, schema: JsonSchema = {}): unknown {
   const { type, items } = schema;
-  if (type === 'integer' && typeof value === 'string' && /^-?[1-9]\d*$/.test(value))
+  if (type === 'integer' && typeof value === 'string' && /^-?[1-9]\d*$/.test(value)) {
     return rawJSON(value);
+  }
   if (Array.isArray(value)) return value.map((item) => withLongIntegers(item, items as JsonSchema));
   if (!isObject(value)) return value;
   const properties = propertiesOf(schema);
@@ -64,8 +65,9 @@ async function multipart(body: Body, value: unknown, schema: JsonSchema): Promis
     const isFile = (isObject(items) ? items.format : format) === 'file';
     const { style, contentType } = body.encoding[name] ?? {};
     if (style && !isFile) {
-      for (const pair of pairsOf(name, each, styleOf(body, name, each), String))
+      for (const pair of pairsOf(name, each, styleOf(body, name, each), String)) {
         form.append(...pair);
+      }
     } else {
       const parts = !isFile && contentType?.includes('json') ? [each] : [each].flat();
       for (const part of parts) form.append(name, partOf(part, isFile, contentType));

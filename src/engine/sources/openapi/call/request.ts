@@ -24,8 +24,9 @@ export interface Call {
 const PLACEHOLDER = /\{([^{}]+)\}/g;
 
 function headerText(text: string): string {
-  if (/(?!\t)\p{Cc}/u.test(text))
+  if (/(?!\t)\p{Cc}/u.test(text)) {
     throw new Error('A header cannot hold a line break or a control character.');
+  }
   return text.replace(/[^\t -~]+/g, encodeURIComponent);
 }
 
@@ -90,8 +91,9 @@ function assertOwnPath(path: string, { operation, operations }: Call): void {
     if (method !== operation.method || literalLength(template) <= literalLength(own)) return false;
     return spellings.some((spelling) => fits(template, spelling));
   });
-  if (other)
+  if (other) {
     throw new Error(`These values lead to another operation, ${other.method} ${other.path}.`);
+  }
 }
 
 export async function requestOf(call: Call): Promise<{ request: Request; given: Given }> {

@@ -44,8 +44,9 @@ function keysOf(root: Part): Map<string, KeyPlace> {
     const scheme = given.resolved();
     const [name, place] = [scheme.get('name').text, scheme.get('in').text.toLowerCase() as Place];
     const isKey = scheme.get('type').text.toLowerCase() === 'apikey';
-    if (isKey && name && ['header', 'query', 'cookie'].includes(place))
+    if (isKey && name && ['header', 'query', 'cookie'].includes(place)) {
       keys.set(id, { name, in: place });
+    }
   }
   return keys;
 }
@@ -104,8 +105,9 @@ function* operationParts(
   for (const [path, given] of root.get('paths').entries()) {
     if (path.startsWith('x-')) continue;
     const item = given.resolved();
-    if (item.value !== null && !isObject(item.value))
+    if (item.value !== null && !isObject(item.value)) {
       given.complain('Expected the methods of this path.');
+    }
     for (const [method, operation] of item.entries()) {
       if (!METHODS.includes(method.toLowerCase())) continue;
       const resolved = operation.resolved();
@@ -119,11 +121,13 @@ function operationsOf(root: Part, keys: Map<string, KeyPlace>, collect: Collect)
   const operations: Operation[] = [];
   const ids = new Set<string>();
   for (const [path, method, item, operation] of operationParts(root)) {
-    if (operations.length === MAX_OPERATIONS)
+    if (operations.length === MAX_OPERATIONS) {
       throw new Error(`it has over ${MAX_OPERATIONS} operations`);
+    }
     const id = operation.get('operationId');
-    if (id.text && ids.has(id.text))
+    if (id.text && ids.has(id.text)) {
       id.complain(`An earlier operation is named "${id.text}" too.`, true);
+    }
     ids.add(id.text);
     const tags = operation.get('tags').items();
     operations.push({

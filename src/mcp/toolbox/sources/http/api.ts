@@ -20,8 +20,9 @@ function usesOf({ path, query, headers, body }: HttpTool): Use[] {
 function addressOf(source: HttpSource, tool: HttpTool, args: Arguments): URL {
   const url = urlOf(source.url, fillText(tool.path, args, pathSegment));
   for (const [name, template] of Object.entries(tool.query ?? {})) {
-    for (const value of [fill(template, args) ?? []].flat())
+    for (const value of [fill(template, args) ?? []].flat()) {
       url.searchParams.append(name, String(value));
+    }
   }
   return url;
 }

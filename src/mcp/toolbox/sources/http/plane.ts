@@ -105,8 +105,9 @@ export const plane: Kind<PlaneSource, PlaneTool> = {
         '"create" needs "item" and "writes: true". "list" takes neither',
       );
     }
-    if (maxRows > LARGEST_PAGE)
+    if (maxRows > LARGEST_PAGE) {
       throw new Mistake(['maxRows'], `Plane gives ${LARGEST_PAGE} at most`);
+    }
     if (item?.priority && !placeholderIn(item.priority) && !PRIORITIES.includes(item.priority)) {
       throw new Mistake(['item', 'priority'], `Expected a parameter, or ${PRIORITIES.join(', ')}`);
     }

@@ -13,8 +13,9 @@ export interface JsonRequest {
 /** `path` is added to the path that `base` has. */
 export function urlOf(base: string, path: string): URL {
   const url = URL.parse(base);
-  if (!url || !/^https?:$/.test(url.protocol))
+  if (!url || !/^https?:$/.test(url.protocol)) {
     throw new Error('The url must start with https:// or http://.');
+  }
   url.pathname = url.pathname.replace(/\/+$/, '') + path;
   return url;
 }

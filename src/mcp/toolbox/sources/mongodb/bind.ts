@@ -40,8 +40,9 @@ export function binder(
     if (Array.isArray(content)) return content.map((each) => typed(wrapper, each));
     const text = String(content);
     if (wrapper === '$numberLong') return BSON.Long.fromStringStrict(text);
-    if (wrapper === '$date' && Number.isNaN(Date.parse(text)))
+    if (wrapper === '$date' && Number.isNaN(Date.parse(text))) {
       throw new Error(`"${text}" is no date.`);
+    }
     return BSON.EJSON.deserialize({ [wrapper]: text });
   }
 

@@ -20,8 +20,9 @@ function exact(value: unknown, column: FieldPacket): unknown {
     return parseExactJson(String(value));
   }
   if (column.columnType === mysql.Types.FLOAT) return Number(Number(value).toPrecision(7));
-  if (column.columnType === mysql.Types.BIT)
+  if (column.columnType === mysql.Types.BIT) {
     return exactInteger(BigInt(`0x${(value as Buffer).toString('hex')}`));
+  }
   return column.columnType === mysql.Types.LONGLONG ? exactInteger(String(value)) : value;
 }
 

@@ -42,8 +42,9 @@ test.each(['yes', 'no'])(
         fingerprint: fingerprint(host),
       })),
     ]);
-    for (const host of hosts)
+    for (const host of hosts) {
       expect(keygen(['-F', filed(host), '-f', FILE])).toContain(host.hostKey);
+    }
     expect(readFileSync(FILE, 'utf8').includes(filed(hosts[0]))).toBe(hash === 'no');
     await expectKnown('c');
     writeFileSync(FILE, '');

@@ -59,8 +59,9 @@ describe('key files', () => {
     makeKey(useless, locked);
     const key = makeKey(path, locked);
     rmSync(`${path}.pub`);
-    for (const host of await startHosts(['a', 'b'], withKey(useless, [`IdentityFile "${path}"`])))
+    for (const host of await startHosts(['a', 'b'], withKey(useless, [`IdentityFile "${path}"`]))) {
       host.authorize(key);
+    }
     const client = createClient({ answers: ['slip', 'pass phrase'] });
     await Promise.all(client.open(['a', 'b']));
     const request = { kind: 'passphrase', subject: path };
