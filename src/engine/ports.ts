@@ -17,6 +17,14 @@ export interface FileWrite {
   bytes: Buffer;
   /** An undo: nobody waits for the problems that it brings about, and it needs no tab. */
   quiet?: true;
+  series?: WriteSeries;
+}
+
+/** Writes in a row. The host may leave the problems of one for the next to tell. */
+export interface WriteSeries {
+  goesOn(): boolean;
+  /** `check` is called if no write follows after all. */
+  postpone(check: () => Promise<string[]>): void;
 }
 
 export interface Files {

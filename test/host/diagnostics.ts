@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { afterTest, test, until, uriOf } from './harness.ts';
-import { create, edit, show } from './tools.ts';
+import { create, edit, show, startEngine } from './tools.ts';
 
 const { Error: ERROR, Warning: WARNING, Hint: HINT } = vscode.DiagnosticSeverity;
 
@@ -39,6 +39,23 @@ for (const open of [true, false]) {
     ]);
   });
 }
+
+test('the last of several edits tells the problems that they leave', async () => {
+  startLinter();
+  create('series/a.txt', 'error old\none\n');
+  create('series/b.txt', 'two\nwarning old\n');
+  const change = (name, old, text) => [
+    'edit_file',
+    { path: `series/${name}.txt`, edits: [{ old, new: text }] },
+  ];
+  const { round } = await startEngine();
+  const message = await round(
+    change('a', 'one', 'error stays'),
+    change('b', 'two', 'error passing'),
+    change('b', 'error passing', 'fine'),
+  );
+  assert.equal(message.split('New problems:\n')[1], 'series/a.txt:2: error: "error stays"');
+});
 
 test('what an edit breaks in a hidden file is not told', async () => {
   create('breaks/.belayignore', 'hidden.txt');

@@ -38,9 +38,14 @@ export async function startEngine({ folders = [''], settings, mode } = {}) {
   });
 
   /** Resolves to what the model is told, and rejects with it if the call fails. */
-  async function call(name, args) {
+  function call(name, args) {
+    return round([name, args]);
+  }
+
+  /** The same for the last of several calls. */
+  async function round(...calls) {
     turn = Promise.withResolvers();
-    model.script({ calls: [[name, args]] }, { text: 'Done.' });
+    model.script({ calls }, { text: 'Done.' });
     await conversations.send(id, 'go', { mode, deliberate: true });
     const done = await turn.promise;
     if (!turn.result?.success) throw new Error(JSON.stringify(turn.result ?? done));
@@ -53,7 +58,7 @@ export async function startEngine({ folders = [''], settings, mode } = {}) {
     return files.map(({ outcome }) => outcome);
   }
 
-  return { call, undo, asked };
+  return { call, round, undo, asked };
 }
 
 export async function callTool(name, args) {

@@ -48,7 +48,12 @@ export async function runLoop(agent: Agent, turn: Turn, mustEnd = () => false): 
     await refit();
     await agent.guide.advise(config, journal, pipeline.tools);
     if (!turn.parent) await agent.memories.recall(config, journal, turn.conversation);
+    const problems = await pipeline.context.edits.leftOver();
     await expandMentions(agent, turn);
+    // No note, since a problem may quote a file.
+    if (problems) {
+      journal.append({ type: 'context', label: 'problems', text: agent.secrets.mask(problems) });
+    }
     if (isOutdated()) continue;
     const news = backgroundNews(progress.background, pipeline.context);
     if (news) journal.append({ type: 'note', ...news });

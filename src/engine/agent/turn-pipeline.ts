@@ -1,5 +1,6 @@
 import type { LoadedConfig } from '../config/load.ts';
 import { SubAgentGate, whenOvertaken } from '../delegate/rights.ts';
+import { editFollows, EditSeries } from '../sources/edits/series.ts';
 import { withinRole } from '../team/role.ts';
 import { Gate } from '../tools/gate.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
@@ -48,6 +49,7 @@ export async function pipelineFor(
       signal,
       lastSeen: (path) => progress.seen.get(path),
       judgeRead: (tool, file) => pipeline.gate.judgeRead(tool, file),
+      edits: new EditSeries(() => editFollows(progress)),
       turnEvents: () =>
         journal.events.slice(journal.events.findLastIndex(({ type }) => type === 'done') + 1),
       tools: () => pipeline.tools,

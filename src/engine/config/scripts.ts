@@ -19,7 +19,7 @@ export interface ScriptFile {
   path: string;
 }
 
-export function isScriptName(name: string): boolean {
+function isScriptName(name: string): boolean {
   return SCRIPT.test(name) && !NO_TOOL.test(name);
 }
 

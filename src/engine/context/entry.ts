@@ -58,7 +58,7 @@ export interface Entry extends Found {
 }
 
 /** What a skill's folder or a rule's file is called. */
-export function fileNameOf({ path, place }: Found): string {
+function fileNameOf({ path, place }: Found): string {
   return place.holds === 'skills' ? basename(dirname(path)) : basename(path).replace(/\.md$/i, '');
 }
 

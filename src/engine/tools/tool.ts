@@ -15,6 +15,7 @@ import type { Ports } from '../ports.ts';
 import type { CommandPart } from '../safety/commands/verdict.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import type { Surroundings } from '../safety/surroundings.ts';
+import type { EditSeries } from '../sources/edits/series.ts';
 import type { BackgroundCommands } from '../sources/shell/background/commands.ts';
 import type { Attachments } from '../store/attachments.ts';
 import type { Caller } from '../team/role.ts';
@@ -45,6 +46,7 @@ export interface ToolContext extends Pick<Ports, 'files' | 'ripgrep'> {
   lastSeen(id: string): Sighting | undefined;
   /** What the mode and the user's rules would say if `tool` were to read this file. */
   judgeRead(tool: string, file: { path: string; read: Rating }): Promise<Ruling>;
+  edits: EditSeries;
   /** What has happened in this turn so far. */
   turnEvents(): Event[];
   /** All that the model can call now. */

@@ -25,7 +25,7 @@ export function problemsNow(): Found[] {
     .filter(({ diagnostic }) => diagnostic.severity <= vscode.DiagnosticSeverity.Warning);
 }
 
-interface Edit {
+export interface Edit {
   document: vscode.TextDocument;
   change: FileWrite;
   baseline: Found[];
@@ -33,30 +33,40 @@ interface Edit {
   wasOpen: boolean;
 }
 
-export async function newProblems({
-  document,
-  change,
-  baseline,
-  wasOpen,
-}: Edit): Promise<string[]> {
-  const { start, newEnd } = spliceBetween(change.before ?? '', change.after);
-  const isEdited = ({ uri }: Found): boolean => uri.toString() === document.uri.toString();
-  const touchesEdit = (found: Found): boolean => {
-    const { range } = found.diagnostic;
-    return (
-      isEdited(found) && range.end.line >= start && range.start.line < Math.max(newEnd, start + 1)
-    );
+/** The lines that the edits of one file have changed. */
+interface Span {
+  start: number;
+  end: number;
+  wasOpen: boolean;
+}
+
+function spanOf(edits: Edit[]): Span {
+  const { change, wasOpen } = edits[0]!;
+  const { start, newEnd } = spliceBetween(change.before ?? '', edits.at(-1)!.change.after);
+  return { start, end: Math.max(newEnd, start + 1), wasOpen };
+}
+
+/** Since the first of `edits`. */
+export async function newProblems(edits: Edit[]): Promise<string[]> {
+  if (edits.length === 0) return [];
+  const byFile = Map.groupBy(edits, ({ document }) => document.uri.toString());
+  const spans = new Map([...byFile].map(([uri, own]) => [uri, spanOf(own)]));
+  const touchesEdit = ({ uri, diagnostic: { range } }: Found): boolean => {
+    const span = spans.get(uri.toString());
+    return span !== undefined && range.end.line >= span.start && range.start.line < span.end;
+  };
+  const counts = (found: Found): boolean => {
+    const span = spans.get(found.uri.toString());
+    return span ? span.wasOpen || touchesEdit(found) : !isPrivate(found.uri);
   };
   const news = (): Found[] => {
     // Of two alike, the one outside the edit is the old one.
     const all = problemsNow().sort((a, b) => Number(touchesEdit(a)) - Number(touchesEdit(b)));
-    return without(all, baseline).filter((found) =>
-      isEdited(found) ? wasOpen || touchesEdit(found) : !isPrivate(found.uri),
-    );
+    return without(all, edits[0]!.baseline).filter(counts);
   };
 
-  const limit = hasLanguageService(document.languageId) ? WITH_SERVICE_MS : WITHOUT_SERVICE_MS;
-  await settle(limit, () => news().length > 0);
+  const hasService = edits.some(({ document }) => hasLanguageService(document.languageId));
+  await settle(hasService ? WITH_SERVICE_MS : WITHOUT_SERVICE_MS, () => news().length > 0);
   return news()
     .sort((a, b) => a.diagnostic.severity - b.diagnostic.severity)
     .map(describe);

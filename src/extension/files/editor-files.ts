@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { FileContent, Files, FileWrite } from '../../engine/ports.ts';
 import { usualEnding, withEndingsOf } from '../../engine/sources/edits/endings.ts';
 import { diskFiles } from '../../engine/sources/files/disk.ts';
-import { newProblems, problemsNow } from './diagnostics.ts';
+import { type Edit, newProblems, problemsNow } from './diagnostics.ts';
 import { canEditInDocument, editInDocument } from './document-edit.ts';
 import {
   editorUri,
@@ -16,6 +16,9 @@ import {
 import { move, remove } from './relocate.ts';
 
 export const editorFiles: Files = { read, write, move, remove };
+
+/** By series, the edits whose problems have yet to be told. */
+const unchecked = new WeakMap<object, Edit[]>();
 
 async function read(path: string): Promise<FileContent | undefined> {
   const content = await diskFiles.read(path);
@@ -44,7 +47,19 @@ async function write(change: FileWrite): Promise<string[]> {
 
   if (change.quiet) return [];
   const written = document ?? (await load(uri));
-  if (!written) return [];
-  if (!hasTab(uri)) await openBehind(uri);
-  return newProblems({ document: written, change, baseline, wasOpen });
+  if (written && !hasTab(uri)) await openBehind(uri);
+  return problemsAfter(change, written ? [{ document: written, change, baseline, wasOpen }] : []);
+}
+
+async function problemsAfter({ series }: FileWrite, own: Edit[]): Promise<string[]> {
+  if (!series) return newProblems(own);
+  const edits = [...(unchecked.get(series) ?? []), ...own];
+  const check = (): Promise<string[]> => {
+    unchecked.delete(series);
+    return newProblems(edits);
+  };
+  if (!series.goesOn()) return check();
+  unchecked.set(series, edits);
+  series.postpone(check);
+  return [];
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { Secrets } from '../../../src/engine/safety/secrets/secrets.ts';
+import { EditSeries } from '../../../src/engine/sources/edits/series.ts';
 import { diskFiles } from '../../../src/engine/sources/files/disk.ts';
 import { localSurroundings } from '../../../src/engine/sources/files/surroundings.ts';
 import { commandEnvironment } from '../../../src/engine/sources/shell/shell.ts';
@@ -27,6 +28,7 @@ export function workspace(files = {}, overrides = (_root) => ({})) {
     },
     lastSeen: (path) => seen.get(path),
     turnEvents: () => [],
+    edits: new EditSeries(() => false),
     // Made on first use, so that a test can lay its links first.
     get surroundings() {
       const { folders } = context;

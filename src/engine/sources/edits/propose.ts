@@ -12,8 +12,6 @@ import { openText, sightingOf, type TextFile } from '../files/text-file.ts';
 import { withEndingsOf } from './endings.ts';
 import { merge, patchBetween } from './hunks.ts';
 
-const SHOWN_DIAGNOSTICS = 20;
-
 export interface Draft {
   ref: FileRef;
   /** Absent for a new file. */
@@ -56,10 +54,10 @@ export async function proposeEdit(
       signal.throwIfAborted();
       const diagnostics = await ref.save({ before: final.file, text: final.text, bytes });
       const theirs = accepted === text ? undefined : compare(text, accepted).patch;
-      const problems = diagnostics.map((line) => masked.conceal(line));
+      const problems = context.edits.after(masked, diagnostics);
       return {
         success: true,
-        message: report({ draft, theirs, final, change, diagnostics: problems }),
+        message: report({ draft, theirs, final, change, problems }),
         data: { kind: 'edit', ...change, ...forUndo },
         saw: sightingAfter(draft, final.text, context),
       };
@@ -81,7 +79,7 @@ export async function recordEdit(
   if (!keepsEncoding) change.recoded = true;
   return {
     success: true,
-    message: report({ draft, final: draft, change, diagnostics: [] }),
+    message: report({ draft, final: draft, change }),
     data: { kind: 'edit', ...change, ...(await recordForUndo(draft, context)) },
     saw: sightingOf(draft.ref, draft.text, context),
   };
@@ -200,10 +198,10 @@ interface Outcome {
   theirs?: string;
   final: Draft;
   change: FileChange;
-  diagnostics: string[];
+  problems?: string;
 }
 
-function report({ draft, theirs, final, change, diagnostics }: Outcome): string {
+function report({ draft, theirs, final, change, problems }: Outcome): string {
   const verb = draft.file ? 'Edited' : 'Created';
   const parts = [`${verb} ${change.label} (+${change.added} -${change.removed}).`];
   if (theirs !== undefined) {
@@ -215,10 +213,6 @@ function report({ draft, theirs, final, change, diagnostics }: Outcome): string 
   if (final.file?.text !== draft.file?.text) {
     parts.push('The file had changed elsewhere meanwhile. Those changes are kept.');
   }
-  if (diagnostics.length > 0) {
-    const more = diagnostics.length - SHOWN_DIAGNOSTICS;
-    parts.push('New problems:', ...diagnostics.slice(0, SHOWN_DIAGNOSTICS));
-    if (more > 0) parts.push(`[And ${more} more.]`);
-  }
+  if (problems) parts.push(problems);
   return parts.join('\n');
 }

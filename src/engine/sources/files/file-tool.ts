@@ -80,7 +80,13 @@ export function localFile(given: string, context: ToolContext): FileRef {
       return context.files.read(path);
     },
     save: ({ before, text, bytes }) =>
-      context.files.write({ path, before: before?.text, after: text, bytes }),
+      context.files.write({
+        path,
+        before: before?.text,
+        after: text,
+        bytes,
+        series: context.edits,
+      }),
     missingFolders: async () => missingFolders(path),
     missing: (purpose) => missing(path, context.folders, IF_MISSING[purpose]),
   };
