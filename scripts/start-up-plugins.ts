@@ -92,3 +92,18 @@ export const wholeEngine = {
     }));
   },
 };
+
+/**
+ * For the file that every window loads, which leaves the rest of the extension out. Its modules share
+ * one `vscode`, since for each import of it esbuild would copy the whole API.
+ */
+export const lightActivation = {
+  name: 'light-activation',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\.\/on-use\.ts$/ }, () => ({ path: './on-use.js', external: true }));
+    onLoad({ filter: /src[\\/]extension[\\/]/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("import * as vscode from 'vscode';", ''),
+      loader: 'ts',
+    }));
+  },
+};

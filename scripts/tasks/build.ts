@@ -1,7 +1,13 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesOf } from '../notices.ts';
-import { lightOpenAi, namedBuiltIns, versionOnly, wholeEngine } from '../start-up-plugins.ts';
+import {
+  lightActivation,
+  lightOpenAi,
+  namedBuiltIns,
+  versionOnly,
+  wholeEngine,
+} from '../start-up-plugins.ts';
 
 const shared = {
   bundle: true,
@@ -12,13 +18,6 @@ const shared = {
   sourcemap: 'linked',
   chunkNames: 'chunks/[name]-[hash]',
   logLevel: 'warning',
-};
-
-const restOnUse = {
-  name: 'rest-on-use',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\.\/on-use\.ts$/ }, () => ({ path: './on-use.js', external: true }));
-  },
 };
 
 rmSync('dist', { recursive: true, force: true });
@@ -52,8 +51,8 @@ const bundles = await Promise.all([
     splitting: false,
     platform: 'node',
     target: 'node22',
-    plugins: [restOnUse],
-    external: ['vscode'],
+    plugins: [lightActivation],
+    banner: { js: `const vscode = require('vscode');` },
   }),
   // One small file that shares nothing with the engine, since a call of a script may wait for it.
   build({
