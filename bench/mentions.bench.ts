@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { rgPath } from '@vscode/ripgrep';
 import { createBelay } from '../src/belay.ts';
+import { reportAgainst } from './editor/target.ts';
 import { median, report, scratchFolder, timed } from './measure.ts';
 
 const FILES = 100_000;
@@ -90,9 +91,9 @@ for (const [query, best] of QUERIES) {
   const first = found[0]?.label ?? null;
   const isRight = best === undefined ? first !== null : first === best;
   if (!isRight) console.log(`  WRONG: ${first}`);
-  if (!isRight || Math.max(...times) > LIMIT_MS) process.exitCode = 1;
+  if (!isRight) process.exitCode = 1;
   const label = `"${query.slice(0, 30)}": median ${median(times).toFixed(1)} ms, slowest of 7`;
-  report(label, Math.max(...times));
+  reportAgainst(label, Math.max(...times), LIMIT_MS);
 }
 
 const delay = monitorEventLoopDelay({ resolution: 1 });

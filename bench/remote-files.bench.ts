@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Secrets } from '../src/engine/safety/secrets/secrets.ts';
+import { EditSeries } from '../src/engine/sources/edits/series.ts';
 import { editFile } from '../src/engine/sources/files/edit-file.ts';
 import { readFile } from '../src/engine/sources/files/read-file.ts';
 import { sshConfigPath } from '../src/engine/sources/ssh/config/hosts.ts';
@@ -31,6 +32,7 @@ const context = {
   attachments: new Attachments(scratchFolder(), 'bench'),
   lastSeen: (id) => seen.get(id),
   turnEvents: () => [],
+  edits: new EditSeries(() => false),
 };
 
 async function run(action) {
