@@ -49,6 +49,7 @@ test.for([
   ['SSH host patterns', '?'.repeat(40_000)],
   ['config files', '['.repeat(LONG)],
   ['JSON in a reply', `{${'/*1:'.repeat(500_000)}`],
+  ['JSON in a reply', '\n```json'.repeat(200_000)],
   ['SQL of sqlite', '['.repeat(1e6)],
   ['SQL of postgres', `${';'.repeat(1e6)}a`],
   ['SQL of mysql', '/* '.repeat(1e6)],

@@ -3,7 +3,8 @@ import { MASK_LENGTH, MASKS } from '../safety/secrets/masks.ts';
 import { canonical, isSame, JsonError, tryParse, type Value } from './document.ts';
 import { STRING_OR_COMMENT } from './layout.ts';
 
-const FENCE = /(?<![`~])(`{3,9}|~{3,9})(\w*)[ \t]*\r?\n([^]*?)\1[ \t]*$/gm;
+/** One that is never closed takes the rest, or each later opening would search it again. */
+const FENCE = /(?<![`~])(`{3,9}|~{3,9})(\w*)[ \t]*\r?\n([^]*?)(?:(\1)[ \t]*$|(?![^]))/gm;
 /** Not the index of a path, such as `servers[2]`. */
 const OPENING = /\{|(?<![\w\]$])\[(?!secret:)/g;
 const TOKEN = new RegExp(`${STRING_OR_COMMENT.source}|[[\\]{}]`, 'gs');
@@ -90,6 +91,7 @@ function candidatesIn(reply: string, wanted: Wanted): Candidate[] {
   const whole = candidateOf(reply, wanted);
   if (!(whole.value instanceof JsonError)) return [whole];
   const fenced = [...reply.matchAll(FENCE)]
+    .filter(([, , , , closing]) => closing)
     .filter(([, , language = '']) => /^(json\w*|js|javascript|te?xt|)$/i.test(language))
     .map(([, , , body = '']) => candidateOf(body, wanted))
     .filter(({ text, value }) => !(value instanceof JsonError) || /^["'[{/]/.test(text));
