@@ -15,23 +15,23 @@ export interface FileWrite {
   after: string;
   /** `after`, in the file's own encoding and with its byte order mark. */
   bytes: Buffer;
-  /** An undo: nobody waits for the problems that it brings about, and it needs no tab. */
-  quiet?: true;
+  /** Absent if nobody waits for the problems that it brings about, as with an undo. */
   series?: WriteSeries;
 }
 
-/** Writes in a row. The host may leave the problems of one for the next to tell. */
+/** Writes in a row, whose problems are looked for once, after the last. */
 export interface WriteSeries {
-  goesOn(): boolean;
-  /** `check` is called if no write follows after all. */
-  postpone(check: () => Promise<string[]>): void;
+  /**
+   * For a host that can see problems. `check` gets each `write` of the series, and resolves to the
+   * errors and warnings that they have brought about.
+   */
+  add<Write>(write: Write, check: (writes: Write[]) => Promise<string[]>): void;
 }
 
 export interface Files {
   /** Undefined when there is no such file. */
   read(path: string): Promise<FileContent | undefined>;
-  /** Resolves to the errors and warnings that the write brought about, where the host sees any. */
-  write(change: FileWrite): Promise<string[]>;
+  write(change: FileWrite): Promise<void>;
   /**
    * Moves a file, a folder or a link itself, with any unsaved changes. The folder of `to` exists.
    * Rejects if something is at `to`, unless that is `from` in another letter case.

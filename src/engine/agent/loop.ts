@@ -48,7 +48,7 @@ export async function runLoop(agent: Agent, turn: Turn, mustEnd = () => false): 
     await refit();
     await agent.guide.advise(config, journal, pipeline.tools);
     if (!turn.parent) await agent.memories.recall(config, journal, turn.conversation);
-    const problems = await pipeline.context.edits.leftOver();
+    const problems = await pipeline.context.edits.end();
     await expandMentions(agent, turn);
     // No note, since a problem may quote a file.
     if (problems) {

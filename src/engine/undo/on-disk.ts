@@ -85,7 +85,7 @@ async function plan({ steps }: Job, at: FileName, disk: Disk): ReturnType<typeof
 function writerAt({ path }: FileName, { files, folders }: Disk): Writer {
   return {
     save: ({ before, text, bytes }) =>
-      files.write({ path, before: before?.text, after: text, bytes, quiet: true }),
+      files.write({ path, before: before?.text, after: text, bytes }),
     async remove() {
       await files.remove(path);
       folders.pruneAbove(path);

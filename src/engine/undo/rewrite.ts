@@ -9,7 +9,7 @@ import { revert } from './revert.ts';
 import type { Success } from './types.ts';
 
 export interface Writer {
-  save(replacement: Replacement): Promise<unknown>;
+  save(replacement: Replacement): Promise<void>;
   remove(bytes: Buffer): Promise<void>;
 }
 

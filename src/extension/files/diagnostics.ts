@@ -48,7 +48,6 @@ function spanOf(edits: Edit[]): Span {
 
 /** Since the first of `edits`. */
 export async function newProblems(edits: Edit[]): Promise<string[]> {
-  if (edits.length === 0) return [];
   const byFile = Map.groupBy(edits, ({ document }) => document.uri.toString());
   const spans = new Map([...byFile].map(([uri, own]) => [uri, spanOf(own)]));
   const touchesEdit = ({ uri, diagnostic: { range } }: Found): boolean => {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { FileContent, Files, FileWrite } from '../../engine/ports.ts';
 import { usualEnding, withEndingsOf } from '../../engine/sources/edits/endings.ts';
 import { diskFiles } from '../../engine/sources/files/disk.ts';
-import { type Edit, newProblems, problemsNow } from './diagnostics.ts';
+import { newProblems, problemsNow } from './diagnostics.ts';
 import { canEditInDocument, editInDocument } from './document-edit.ts';
 import {
   editorUri,
@@ -17,9 +17,6 @@ import { move, remove } from './relocate.ts';
 
 export const editorFiles: Files = { read, write, move, remove };
 
-/** By series, the edits whose problems have yet to be told. */
-const unchecked = new WeakMap<object, Edit[]>();
-
 async function read(path: string): Promise<FileContent | undefined> {
   const content = await diskFiles.read(path);
   const document = content && unsavedDocumentAt(path);
@@ -31,11 +28,12 @@ async function read(path: string): Promise<FileContent | undefined> {
   return { ...content, unsaved };
 }
 
-async function write(change: FileWrite): Promise<string[]> {
+async function write(change: FileWrite): Promise<void> {
+  const { series } = change;
   const uri = editorUri(change.path);
   const baseline = problemsNow();
   const wasOpen = hasTab(uri);
-  if (change.quiet && !wasOpen && !unsavedDocumentAt(change.path)) return diskFiles.write(change);
+  if (!series && !wasOpen && !unsavedDocumentAt(change.path)) return diskFiles.write(change);
 
   // Loaded before the write, so that the editor's undo reaches back over it.
   const document = change.before === undefined ? undefined : await load(uri);
@@ -45,21 +43,8 @@ async function write(change: FileWrite): Promise<string[]> {
     await diskFiles.write(change);
   }
 
-  if (change.quiet) return [];
-  const written = document ?? (await load(uri));
-  if (written && !hasTab(uri)) await openBehind(uri);
-  return problemsAfter(change, written ? [{ document: written, change, baseline, wasOpen }] : []);
-}
-
-async function problemsAfter({ series }: FileWrite, own: Edit[]): Promise<string[]> {
-  if (!series) return newProblems(own);
-  const edits = [...(unchecked.get(series) ?? []), ...own];
-  const check = (): Promise<string[]> => {
-    unchecked.delete(series);
-    return newProblems(edits);
-  };
-  if (!series.goesOn()) return check();
-  unchecked.set(series, edits);
-  series.postpone(check);
-  return [];
+  const written = series && (document ?? (await load(uri)));
+  if (!written) return;
+  if (!hasTab(uri)) await openBehind(uri);
+  series.add({ document: written, change, baseline, wasOpen }, newProblems);
 }

@@ -61,7 +61,7 @@ export class EditorFiles implements Files {
     return { ...content, unsaved: withEndingsOf(saved, withoutMark(shown)) };
   }
 
-  async write(change: FileWrite): Promise<string[]> {
+  async write(change: FileWrite): Promise<void> {
     const { path, before, after } = change;
     const { client, can } = this.#editor;
     const onDisk = can.fs?.writeTextFile ? await diskFiles.read(path) : undefined;
@@ -72,11 +72,10 @@ export class EditorFiles implements Files {
       }
       const content = shown.includes('\r') ? after : toLf(after);
       await client.request('fs/write_text_file', { sessionId: this.#sessionId, path, content });
-      return [];
+      return;
     }
     await diskFiles.write(change);
     for (const text of [before, after]) if (text !== undefined) this.#remember(path, text);
-    return [];
   }
 
   #remember(path: string, text: string): Set<string> {

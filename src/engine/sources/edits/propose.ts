@@ -52,9 +52,9 @@ export async function proposeEdit(
       const change = unchanged ? proposed : await describeChange(final, compare, context);
       const forUndo = await recordForUndo(final, context);
       signal.throwIfAborted();
-      const diagnostics = await ref.save({ before: final.file, text: final.text, bytes });
+      await ref.save({ before: final.file, text: final.text, bytes }, context.edits);
       const theirs = accepted === text ? undefined : compare(text, accepted).patch;
-      const problems = context.edits.after(masked, diagnostics);
+      const problems = await context.edits.after(masked);
       return {
         success: true,
         message: report({ draft, theirs, final, change, problems }),

@@ -16,33 +16,34 @@ export function editFollows({ runner, targets, pending }: Progress): boolean {
  * little, so the last edit tells the problems of them all.
  */
 export class EditSeries implements WriteSeries {
-  readonly goesOn: () => boolean;
+  readonly #goesOn: () => boolean;
   /** A problem may quote a secret from any of them. */
   readonly #files: MaskedText[] = [];
-  #postponed?: () => Promise<string[]>;
+  /** In the host's own terms. */
+  readonly #writes: unknown[] = [];
+  #check?: () => Promise<string[]>;
 
   constructor(goesOn: () => boolean) {
-    this.goesOn = goesOn;
+    this.#goesOn = goesOn;
   }
 
-  postpone(check: () => Promise<string[]>): void {
-    this.#postponed = check;
+  add<Write>(write: Write, check: (writes: Write[]) => Promise<string[]>): void {
+    this.#writes.push(write);
+    this.#check = () => check(this.#writes.splice(0) as Write[]);
   }
 
-  /** What to tell the model of the problems that a write of `file` has returned, if anything. */
-  after(file: MaskedText, problems: string[]): string | undefined {
+  /** What to tell the model of problems once `file` is written, if anything. */
+  async after(file: MaskedText): Promise<string | undefined> {
     this.#files.push(file);
-    return this.goesOn() && problems.length === 0 ? undefined : this.#end(problems);
+    return this.#goesOn() ? undefined : this.end();
   }
 
-  /** The same for a series whose last edit has failed or was rejected. */
-  async leftOver(): Promise<string | undefined> {
-    return this.#end((await this.#postponed?.()) ?? []);
-  }
-
-  #end(problems: string[]): string | undefined {
+  /** The same for all edits so far. The loop asks too, since the last may fail or be rejected. */
+  async end(): Promise<string | undefined> {
     const files = this.#files.splice(0);
-    this.#postponed = undefined;
+    const check = this.#check;
+    this.#check = undefined;
+    const problems = (await check?.()) ?? [];
     if (problems.length === 0) return undefined;
     const shown = problems
       .slice(0, SHOWN_PROBLEMS)

@@ -30,7 +30,6 @@ export const diskFiles: Files = {
       await mkdir(dirname(target), { recursive: true });
       await writeBeside(target, bytes);
     }
-    return [];
   },
 
   async move(from, to) {

@@ -1,7 +1,7 @@
 // A tool that works on one file, and does not mind which machine that is on.
 import type { ZodObject, ZodType } from 'zod';
 import type { Rating } from '../../conversation/events.ts';
-import type { FileContent } from '../../ports.ts';
+import type { FileContent, WriteSeries } from '../../ports.ts';
 import type { Action, Tool, ToolContext } from '../../tools/tool.ts';
 import { follow, locate, missing, type Place } from './locate.ts';
 import { missingFolders } from './places.ts';
@@ -26,8 +26,7 @@ export interface FileRef extends Place {
   readParts?: Rating[];
   /** Undefined when there is no such file. Throws if a link has taken its place. */
   load(stage: Stage): Promise<FileContent | undefined>;
-  /** Resolves to the errors and warnings that the write brought about. */
-  save(replacement: Replacement): Promise<string[]>;
+  save(replacement: Replacement, series?: WriteSeries): Promise<void>;
   /** Those that a new file here would need, from the top down. */
   missingFolders(): Promise<string[]>;
   /** Says that it does not exist. */
@@ -79,14 +78,8 @@ export function localFile(given: string, context: ToolContext): FileRef {
       }
       return context.files.read(path);
     },
-    save: ({ before, text, bytes }) =>
-      context.files.write({
-        path,
-        before: before?.text,
-        after: text,
-        bytes,
-        series: context.edits,
-      }),
+    save: ({ before, text, bytes }, series) =>
+      context.files.write({ path, before: before?.text, after: text, bytes, series }),
     missingFolders: async () => missingFolders(path),
     missing: (purpose) => missing(path, context.folders, IF_MISSING[purpose]),
   };

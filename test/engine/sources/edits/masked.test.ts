@@ -126,7 +126,10 @@ describe('an edit reveals nothing', () => {
   });
 
   test('through a problem that quotes the value', async () => {
-    const write = async (change) => [...(await diskFiles.write(change)), `2: unknown "${REAL}"`];
+    async function write(change) {
+      await diskFiles.write(change);
+      change.series.add(change, async () => [`2: unknown "${REAL}"`]);
+    }
     const { edit } = project({}, () => ({ files: { ...diskFiles, write } }));
     expect((await edit('app.yml', 'port: 1', 'port: 2')).message).toContain(`unknown "${MASK}"`);
   });

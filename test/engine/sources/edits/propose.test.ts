@@ -96,7 +96,7 @@ test('unsaved typing is read and kept, and new problems reach the model', async 
     read: async (path) => ({ ...(await diskFiles.read(path)), unsaved: 'x = 1\ntyped\n' }),
     write: async (change) => {
       writes.push(change);
-      return ['a:1: y is not defined'];
+      change.series.add(change, async () => ['a:1: y is not defined']);
     },
   };
   const { read, edit } = workspace({ a: '\uFEFFx = 1\n' }, () => ({ files }));

@@ -62,7 +62,6 @@ export async function remoteFile(
       if (replacement.bytes.length > MAX_BYTES) throw trouble(file, 'large');
       if (writer) await replaceByScript(file, replacement, writer);
       else await replaceBySftp(file, replacement);
-      return [];
     },
     remove: (removal) =>
       writer ? removeByScript(file, removal, writer) : removeBySftp(file, removal),
