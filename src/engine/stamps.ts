@@ -4,11 +4,12 @@ import { statSync } from 'node:fs';
 /** By path. */
 export type Stamps = Record<string, string>;
 
-/** Empty if no file is there. */
+/** The same for all links to a file, and empty if no file is there. */
 export function stampOf(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : '';
+    if (!stats?.isFile()) return '';
+    return [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
   } catch {
     // A part of the path is a file, or may not be entered.
     return '';

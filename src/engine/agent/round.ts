@@ -35,9 +35,9 @@ function refusesImages(error: unknown, { journal }: Round): boolean {
   return code === 'bad-request' || /image|\bvision/i.test(detail);
 }
 
-function afterFault({ problem }: ModelError, round: Round): void {
+function tellOfEmptyReply(round: Round): void {
   const { journal, textOnly, withoutTools } = round;
-  if (problem.code !== 'empty-reply' || textOnly || withoutTools) return;
+  if (textOnly || withoutTools) return;
   const lastWord = journal.events.findLast(({ type }) => type === 'note' || type === 'reply');
   const isTold = lastWord?.type === 'note' && lastWord.text === AFTER_EMPTY_REPLY;
   if (!isTold) journal.append({ type: 'note', text: AFTER_EMPTY_REPLY });
@@ -56,7 +56,8 @@ async function attemptRequest(round: Round): Promise<ModelReply | undefined> {
       onDelta: (type, text) => journal.append({ type, text }),
     });
   } catch (error) {
-    if (error instanceof ModelError) afterFault(error, round);
+    const isEmpty = error instanceof ModelError && error.problem.code === 'empty-reply';
+    if (isEmpty) tellOfEmptyReply(round);
     if (!refusesImages(error, round)) throw error;
     journal.append({
       type: 'warning',

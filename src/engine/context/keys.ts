@@ -2,6 +2,7 @@
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { errorText } from '../conversation/messages.ts';
+import { list } from '../safety/list.ts';
 import { type Entry, INCLUSIONS, LineError, type Pattern, TIERS } from './entry.ts';
 import { type FrontMatter, frontMatter, plainKey } from './front-matter.ts';
 
@@ -12,10 +13,8 @@ const MAX_PATTERN = 1000;
 const STANDARD_NAME = /^[a-z\d]+(-[a-z\d]+)*$/;
 const PRIORITIES: Record<string, number> = { high: 1, medium: 0, normal: 0, low: -1 };
 /** They mean something to other agents or to people. `allowed-tools` grants nothing here. */
-const IGNORED = `license compatibility metadata allowed-tools version author title homepage model
-  argument-hint user-invocable context agent hooks`
-  .split(/\s+/)
-  .map(plainKey);
+const IGNORED = list(`license compatibility metadata allowed-tools version author title homepage
+  model argument-hint user-invocable context agent hooks`).map(plainKey);
 
 const text = z
   .string('expected text')

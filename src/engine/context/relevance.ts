@@ -2,6 +2,7 @@
 import { Ranking } from '../ranking/ranking.ts';
 import { hasUnspaced, stems, words } from '../ranking/terms.ts';
 import { FILLERS, VAGUE } from '../ranking/vocabulary.ts';
+import { list } from '../safety/list.ts';
 import type { Entry } from './entry.ts';
 
 /** Any request to a coding agent may have these, so they say little even if one skill alone has them. */
@@ -22,9 +23,8 @@ const PER_CHARACTER = 0.004;
 const WEIGHTS = { name: 1.5, about: 1, common: 0.5 };
 const CANDIDATES = 40;
 
-const listOf = (text: string): string[] => text.trim().split(/\s+/);
-const fillers = new Set(listOf(FILLERS));
-const everyday = listOf(`${VAGUE} ${EVERYDAY}`);
+const fillers = new Set(list(FILLERS));
+const everyday = list(`${VAGUE} ${EVERYDAY}`);
 const commonStems = new Set(everyday.flatMap(stems));
 const COMMON_CHINESE = new RegExp(
   [...fillers, ...everyday]

@@ -8,6 +8,7 @@ import type { Secrets } from '../safety/secrets/secrets.ts';
 import { statOf } from '../sources/files/disk-view.ts';
 import { IGNORE_FILE } from '../sources/files/hidden.ts';
 import { clip } from '../sources/files/lines.ts';
+import { stampOf } from '../stamps.ts';
 import { type Entry, type Found, LineError, plainEntry } from './entry.ts';
 import { Library, type Sources } from './library.ts';
 import { labelOf, ownerOf, type Place, type Workspace } from './places.ts';
@@ -17,11 +18,6 @@ import { search } from './search.ts';
 
 const MAX_FILES = { agents: Infinity, rules: 500, skills: 2000 };
 const MAX_PROMPT_BYTES = 64_000;
-
-function stampOf(path: string): string {
-  const stats = statOf(path);
-  return stats ? [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : '';
-}
 
 /** A skill or an `auto` rule is found by its description, so it must have something of the kind. */
 function described(entry: Entry): Entry {
