@@ -15,11 +15,13 @@ interface Wording {
   subject: string[];
   /** What stands between them, if not a space. */
   joint?: string;
+  /** What it acts on if none of them is given. */
+  otherwise?: string;
 }
 
 const TOOLS = new Map<string, Wording>([
   ['read_file', { verb: () => t('Read'), subject: ['path'] }],
-  ['list_files', { verb: () => t('List'), subject: ['path'] }],
+  ['list_files', { verb: () => t('List'), subject: ['path', 'glob'], otherwise: '.' }],
   ['search_files', { verb: () => t('Search'), subject: ['pattern'] }],
   ['edit_file', { verb: () => t('Edit'), subject: ['path'] }],
   ['write_file', { verb: () => t('Write'), subject: ['path'] }],
@@ -57,7 +59,7 @@ const isText = (value: unknown): value is string => typeof value === 'string';
 function subjectOf(fields: Fields, tool: Wording | undefined): string {
   if (!tool) return Object.values(fields).find(isText) ?? '';
   const parts = tool.subject.map((name) => [fields[name]].flat().filter(isText).join(', '));
-  return parts.filter(Boolean).join(tool.joint ?? ' ');
+  return parts.filter(Boolean).join(tool.joint ?? ' ') || (tool.otherwise ?? '');
 }
 
 /** Any other tool goes by its name and its first text argument. */
