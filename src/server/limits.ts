@@ -28,7 +28,7 @@ export class Limits {
   readonly #failedSignIns = new Map<string, number>();
   #minuteEndsAt = 0;
   readonly #streams = new Map<string, Set<AbortController>>();
-  /** A user's turns are begun one at a time, so that each is counted before the next. */
+  /** By user, the last in line to begin a turn. */
   readonly #beginning = new Map<string, Promise<unknown>>();
 
   constructor(limits: Settings['limits'], log: Log) {
@@ -68,20 +68,28 @@ export class Limits {
 
   /** Runs `begin`, which sends to or continues `id`, unless that would be one turn too many. */
   beginTurn<Result>(caller: Caller, id: string, begin: () => Promise<Result>): Promise<Result> {
-    const { user, conversations } = caller;
-    const limit = this.#limits.turns;
-    const begun = Promise.resolve(this.#beginning.get(user)).then(async () => {
-      const open = await conversations.openTurns();
-      if (open.length >= limit && !open.includes(id)) {
-        throw tooMany('too-many-turns', `${limit} of your turns run or wait. Cancel one, or wait.`);
-      }
+    return this.oneAtATime(caller, async () => {
+      await this.admitTurn(caller, id);
       return begin();
     });
+  }
+
+  /** A user's turns are begun one at a time, so that each is counted before the next. */
+  oneAtATime<Result>({ user }: Caller, begin: () => Promise<Result>): Promise<Result> {
+    const begun = Promise.resolve(this.#beginning.get(user)).then(begin);
     const settled = Promise.allSettled([begun]).then(() => {
       if (this.#beginning.get(user) === settled) this.#beginning.delete(user);
     });
     this.#beginning.set(user, settled);
     return begun;
+  }
+
+  /** Throws if a turn in `id` would be one too many. For use within `oneAtATime`. */
+  async admitTurn({ conversations }: Caller, id: string): Promise<void> {
+    const limit = this.#limits.turns;
+    const open = await conversations.openTurns();
+    if (open.length < limit || open.includes(id)) return;
+    throw tooMany('too-many-turns', `${limit} of your turns run or wait. Cancel one, or wait.`);
   }
 
   /**

@@ -424,6 +424,20 @@ test('a message that is sent again with its Idempotency-Key is stored once', asy
   expect(said.map(({ data }) => data.text)).toEqual(['go', 'go', 'stop']);
 });
 
+test('a message that is sent again gets its first answer, though no turn could begin', async () => {
+  const { ann, chat, model } = await startChat({ server: { limits: { turns: 1 } } });
+  model.script({ text: 'One.' }, { wait: never });
+  const post = (by, key) =>
+    by('POST', `${chat.path}/messages`, { text: 'go' }, { 'idempotency-key': key });
+  const first = await post(ann.stream, 'a');
+  await first.ended;
+  const other = await ann.chat();
+  expect((await other.post('messages', { text: 'go' })).status).toBe(202);
+
+  expect(await post(ann.call, 'a')).toMatchObject({ status: 202, body: { lastEventId: '0' } });
+  expect(await post(ann.call, 'b')).toMatchObject({ status: 429, code: 'too-many-turns' });
+});
+
 test('only whole paths are hidden', () => {
   const hide = placeHider('/srv/a+b/.belay', '/srv/a+b');
   expect(hide('/srv/a+b/.belay/x /srv/a+b/y /srv/a+b. /srv/a+bc /mnt/srv/a+b')).toBe(

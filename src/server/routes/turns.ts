@@ -61,13 +61,14 @@ async function sendOnce(call: Call<unknown, z.output<typeof messageSchema>>): Pr
   const idempotencyKey = idempotencyKeyOf(call);
   const targets = hosts && (await caller.hosts.pick(hosts));
   const choice = model === undefined ? undefined : { model: model || undefined };
-  return service.limits.beginTurn(caller, conversation.id, async () => {
+  return service.limits.oneAtATime(caller, async () => {
     const { seq } = await conversations.head(conversation.id);
     if (idempotencyKey) {
       const messages = await conversations.events(conversation.id, ['user']);
       const stored = messageWithKey(messages, idempotencyKey);
       if (stored) return stored.seq - 1;
     }
+    await service.limits.admitTurn(caller, conversation.id);
     // A first copy that is still on its way lands after `seq`, and the session then drops this one.
     const options = { attached, targets, mode, choice, idempotencyKey, deliberate: true };
     await conversations.send(conversation.id, text, options);
