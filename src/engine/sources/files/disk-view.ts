@@ -2,6 +2,7 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
+import { linkTrail } from './real-path.ts';
 
 const MAX_NAMES = 50_000;
 const MAX_MS = 1000;
@@ -26,11 +27,14 @@ function shareOf(path: string): string | undefined {
 
 /**
  * On Windows, even to look at a share is to contact its host and to sign in there. So none is looked
- * at but those that `folders` or the user's home lie on.
+ * at but those that `folders` or the user's home lie on, also by way of a mapped drive.
  */
 export function isForeignShare(path: string, folders: string[]): boolean {
   const share = process.platform === 'win32' ? shareOf(path) : undefined;
-  return share !== undefined && ![...folders, homedir()].some((own) => shareOf(own) === share);
+  if (share === undefined) return false;
+  const isOnShare = (own: string): boolean => shareOf(own) === share;
+  const own = [...folders, homedir()];
+  return !own.some(isOnShare) && !own.flatMap(linkTrail).some(isOnShare);
 }
 
 export function statOf(path: string): Stats | undefined {

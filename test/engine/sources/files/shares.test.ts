@@ -1,5 +1,6 @@
 // On Windows a look at \\host\share already tells that host the user's name and a proof of password.
-import { expect, onTestFinished, test } from 'vitest';
+import { realpathSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { isForeignShare } from '../../../../src/engine/sources/files/disk-view.ts';
 import { absolutePath } from '../../../../src/engine/sources/files/locate.ts';
 import { localSurroundings } from '../../../../src/engine/sources/files/surroundings.ts';
@@ -23,6 +24,19 @@ test.each([
 ])('%s is a foreign share: %s', (path, expected) => {
   asOnWindows();
   expect(isForeignShare(path, ['\\\\files\\team\\project'])).toBe(expected);
+});
+
+test('the share behind the mapped drive of a workspace is not foreign', () => {
+  const drive = tempFolder();
+  const { native } = realpathSync;
+  const resolving = vi
+    .spyOn(realpathSync, 'native')
+    .mockImplementation((path) => (path === drive ? '//files/team/project' : native(path)));
+  onTestFinished(() => resolving.mockRestore());
+
+  asOnWindows();
+  expect(absolutePath('//files/team/project/a', [drive])).toMatch(/project.a$/);
+  expect(() => absolutePath('//files/other/a', [drive])).toThrow(/network share/);
 });
 
 test('a foreign share is rated without a look, and no file tool takes it', () => {
