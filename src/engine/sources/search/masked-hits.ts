@@ -1,10 +1,10 @@
 // A hit is one line, and some secrets are known only by the lines around them.
 import { anyOf } from '../../regexps.ts';
 import type { ToolContext } from '../../tools/tool.ts';
-import { encodingOf, toText } from '../files/encoding.ts';
+import { toText } from '../files/encoding.ts';
 import { clip } from '../files/lines.ts';
-import { absolutePath } from '../files/locate.ts';
 import { CUT_SHORT } from './ripgrep.ts';
+import { readSaved } from './saved.ts';
 
 /** Enough to reach a private key's first line. */
 const LINES_BEFORE = 60;
@@ -33,15 +33,9 @@ export async function maskHits(records: string[], context: ToolContext): Promise
   return masked;
 }
 
-/** As they are on disk, where ripgrep read them. A file that is gone or too large has none. */
-async function linesOf(label: string, { files, folders }: ToolContext): Promise<string[]> {
-  try {
-    const bytes = (await files.read(absolutePath(label, folders)))?.bytes;
-    const encoding = bytes && (await encodingOf(bytes));
-    return bytes && encoding ? toText(bytes, encoding).split('\n') : [];
-  } catch {
-    return [];
-  }
+async function linesOf(label: string, { folders }: ToolContext): Promise<string[]> {
+  const saved = await readSaved(label, folders);
+  return saved ? toText(saved.bytes, saved.encoding).split('\n') : [];
 }
 
 /** Undefined when the line holds no secret, or could not be read again. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool, type ToolContext } from '../../tools/tool.ts';
-import { type Search, searchInGbkToo } from './gbk.ts';
+import { type Search, searchInGbkToo, seeksChinese } from './gbk.ts';
 import { maskHits } from './masked-hits.ts';
 import { fileOf, fitting, type Found, ripgrep, type Scan, scanAction } from './ripgrep.ts';
 import { searchable } from './sieves.ts';
@@ -43,8 +43,8 @@ async function search(pattern: string, scan: Scan, context: ToolContext): Promis
       maxRecords: COUNTED_MATCHES,
       sieve: searchable,
     });
-  const isChinese = /\p{Script=Han}{2}/u.test(pattern);
-  return present(await (isChinese ? searchInGbkToo(pattern, run) : run([])), scan, context);
+  const found = seeksChinese(pattern) ? searchInGbkToo(pattern, run, context.folders) : run([]);
+  return present(await found, scan, context);
 }
 
 async function present(found: Found, scan: Scan, context: ToolContext): Promise<string> {

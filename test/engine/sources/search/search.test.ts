@@ -105,6 +105,32 @@ test.each(['总价', '(?i)X|总价', '计算中*总价', '[总单]价', '(总价
   },
 );
 
+test.each([
+  '户',
+  '用.名',
+  '，',
+  '[一-龥]',
+  '\\p{Han}',
+  '[\\u4e00-\\u9fa5]',
+  '[\\x{4E00}-\\x{9FA5}]',
+])('the pattern %s, which holds no Chinese word, finds GBK too', async (pattern) => {
+  const text = '// 用户名，必填';
+  const { search } = finder({ gbk: iconv.encode(text, 'gbk'), utf8: text });
+  expect(await search(pattern)).toEqual([`gbk:1:${text}`, `utf8:1:${text}`]);
+});
+
+test('what is only Chinese when it is misread as GBK is not found', async () => {
+  const french = 'Le résumé a été créé très tôt\n';
+  const { search } = finder({
+    utf8: french,
+    latin: Buffer.from(french, 'latin1'),
+    b: '中文\ncafé',
+  });
+  // These are the bytes of "é" in UTF-8.
+  expect(await search('茅')).toEqual([expect.stringContaining('No matches')]);
+  expect(await search('[一-龥]')).toEqual(['b:1:中文']);
+});
+
 test('of a large folder, the first files by name are listed', async () => {
   const names = Array.from({ length: 1300 }, (_, n) => `big/${n}`);
   const { list } = finder(filled(['top', ...names]));
