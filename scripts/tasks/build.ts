@@ -8,6 +8,7 @@ import {
   versionOnly,
   wholeEngine,
 } from '../start-up-plugins.ts';
+import { unusedChunks } from '../unused-chunks.ts';
 
 const shared = {
   bundle: true,
@@ -74,3 +75,6 @@ const bundles = await Promise.all([
 ]);
 copyFileSync('src/library/api.ts', 'dist/index.d.ts');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(bundles.map(({ metafile }) => metafile)));
+// The npm package does without the chunks of the extension.
+const unused = unusedChunks(bundles[0].metafile, ['cli.js', 'index.js']);
+writeFileSync('dist/.npmignore', unused.join('\n'));

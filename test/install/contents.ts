@@ -4,10 +4,7 @@ import { join, posix, relative } from 'node:path';
 
 const RELATIVE_IMPORT = /(?:from|import\(?)\s*"(\.\.?\/[^"]+\.js)"/g;
 
-/**
- * Sorted, and without the packages that npm has put there. Chunks are left out too: one build makes
- * them for all entries, so each package has a few that only the other needs.
- */
+/** Sorted, and without the packages that npm has put there or the chunks, whose names change. */
 export function filesIn(folder) {
   return globSync('**/{*,.*}', { cwd: folder, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -16,18 +13,23 @@ export function filesIn(folder) {
     .sort();
 }
 
-/** Of all that these files import, at once or on use, what is not there. */
-export function missingImports(folder, entries) {
+/** These files and all that they import, at once or on use. */
+function importsOf(folder, entries) {
   const imported = new Set(entries);
-  const missing = [];
   for (const path of imported) {
-    if (!existsSync(join(folder, path))) {
-      missing.push(path);
-      continue;
-    }
+    if (!existsSync(join(folder, path))) continue;
     for (const [, target] of readFileSync(join(folder, path), 'utf8').matchAll(RELATIVE_IMPORT)) {
       imported.add(posix.join(posix.dirname(path), target));
     }
   }
-  return missing;
+  return imported;
+}
+
+export function missingImports(folder, entries) {
+  return [...importsOf(folder, entries)].filter((path) => !existsSync(join(folder, path)));
+}
+
+export function unusedChunks(folder, entries) {
+  const imported = importsOf(folder, entries);
+  return globSync('dist/chunks/*.js', { cwd: folder }).filter((path) => !imported.has(path));
 }

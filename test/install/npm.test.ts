@@ -13,7 +13,7 @@ import { toolMessages } from '../rigs/engine.ts';
 import { writeFiles } from '../rigs/folders.ts';
 import { MODEL } from '../rigs/scripted-model.ts';
 import { startHosts } from '../rigs/sshd.ts';
-import { filesIn, missingImports } from './contents.ts';
+import { filesIn, missingImports, unusedChunks } from './contents.ts';
 import * as job from './main-job.ts';
 
 const ENTRIES = ['dist/cli.js', 'dist/index.js', 'dist/script-process.js'];
@@ -74,6 +74,7 @@ describe.each([
   test('it holds what it needs, and nothing else', () => {
     const { packageFolder } = installed;
     expect(missingImports(packageFolder, ENTRIES)).toEqual([]);
+    expect(unusedChunks(packageFolder, ENTRIES)).toEqual([]);
     const texts = ['LICENSE', 'README.md', 'README.zh-CN.md', 'dist/THIRD-PARTY-NOTICES.txt'];
     const expected = [...ENTRIES, ...texts, 'dist/index.d.ts', 'package.json'];
     expect(filesIn(packageFolder)).toEqual(expected.sort());
