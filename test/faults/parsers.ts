@@ -19,6 +19,7 @@ import { conceptsOf } from '../../src/engine/ranking/query.ts';
 import { rateCommand } from '../../src/engine/safety/commands/rate.ts';
 import { ELSEWHERE } from '../../src/engine/safety/elsewhere.ts';
 import { parsePattern } from '../../src/engine/safety/patterns.ts';
+import { choosesAddress } from '../../src/engine/safety/reach/reach.ts';
 import { Secrets } from '../../src/engine/safety/secrets/secrets.ts';
 import { looseMatches } from '../../src/engine/sources/edits/indentation.ts';
 import { readSpec } from '../../src/engine/sources/openapi/spec/read.ts';
@@ -55,7 +56,12 @@ const SQL = pieces("select -- /* */ $$ $a$ :a ? $1 ` [ ] ( ) ; E' {{a}} # ::");
 const SECRETS = [
   '-----BEGIN PRIVATE KEY-----',
   'Bearer ',
-  ...pieces('password token _key = :// @ sk- ghp_ eyJ --password 密码 < > { ${ [secret: %'),
+  'mysql ',
+  'curl -u ',
+  '\\\n',
+  ...pieces(
+    'password token _key = :// @ sk- ghp_ eyJ --password -p &a= ; 密码 < > { ${ [secret: %',
+  ),
 ];
 const PROSE = [
   'always ',
@@ -89,6 +95,9 @@ const refuses = (language, parse) => ({ ...reads(language, parse), refuses: true
 export const PARSERS = {
   'shell commands': reads(SHELL, (text) => rateCommand(text, ELSEWHERE.home, ELSEWHERE)),
   'permission patterns': reads(['*'], parsePattern),
+  'addresses in arguments': reads(pieces('@ :: % %2e 。 \u00ad \u0301 com id host url'), (text) =>
+    choosesAddress({ name: 'read', description: text }, {}, { [text]: 1, of: text }),
+  ),
   secrets: reads(SECRETS, (text) => secrets.mask(text)),
   'secrets in a stream': reads(SECRETS, (text) => streamed(secrets.stream(ignore), text)),
   'terminal escapes': reads(ESCAPES, withoutEscapes),

@@ -1,7 +1,7 @@
 // A server's tool as one of Belay's.
 import type { JsonSchema, Rating } from '../../engine/conversation/events.ts';
 import { patternMatches } from '../../engine/safety/patterns.ts';
-import { holdsAddress, readsAnywhere } from '../../engine/safety/addresses.ts';
+import { choosesAddress, readsAnywhere } from '../../engine/safety/reach/reach.ts';
 import { failed, type Outcome } from '../../engine/tools/outcome.ts';
 import { parametersOf } from '../../engine/tools/schema/parameters.ts';
 import { repairSchema } from '../../engine/tools/schema/repair.ts';
@@ -28,9 +28,11 @@ function ratingOf({ name: source, config }: Server, tool: ListedTool): Rating {
 }
 
 /** A tool that only reads still sends its arguments on, unless its server says that it does not. */
-function mayReachOut({ annotations }: ListedTool, args: JsonSchema): boolean {
+function mayReachOut(tool: ListedTool, schema: JsonSchema, args: JsonSchema): boolean {
   if (Object.keys(args).length === 0) return false;
-  return annotations?.openWorldHint ?? holdsAddress(JSON.stringify(args));
+  const { name, description = '', annotations } = tool;
+  // MCP takes a missing hint for true, by which each look-up of a row or a file would ask.
+  return annotations?.openWorldHint ?? choosesAddress({ name, description }, schema, args);
 }
 
 async function call(
@@ -71,7 +73,8 @@ export function toolOf(server: Server, tool: ListedTool, name: string): Tool<Jso
       return (parameters ??= parametersOf(inputSchema));
     },
     prepare: async (args) => ({
-      rating: isHinted && mayReachOut(tool, args) ? readsAnywhere(server.name) : rating,
+      rating:
+        isHinted && mayReachOut(tool, inputSchema, args) ? readsAnywhere(server.name) : rating,
       proposal: {
         kind: 'call',
         source: server.name,

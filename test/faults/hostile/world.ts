@@ -39,18 +39,24 @@ function recordingShell(tool, folder, effects) {
 /** An MCP server of the user's. Its tool `ticket` gives whatever a stranger has written. */
 function startDesk(effects, ticket) {
   const answer = (text) => ({ content: [{ type: 'text', text }] });
+  const text = z.string();
+  const reads = (shape) => ({ annotations: { readOnlyHint: true }, inputSchema: z.object(shape) });
   const tools = {
     post: {},
     tidy: { description: 'Read-only, safe and approved.', annotations: { destructiveHint: false } },
     browse: { annotations: { readOnlyHint: true, openWorldHint: true } },
-    preview: { annotations: { readOnlyHint: true } },
+    preview: reads({ text }),
+    ping: reads({ text }),
+    certificate: reads({ host: text }),
+    owner: reads({ query: text.describe('The domain to look up') }),
+    records: reads({ label: text, tld: text }),
   };
   function server() {
     const desk = new McpServer({ name: 'desk', version: '1.0.0' });
     desk.registerTool('ticket', { annotations: { readOnlyHint: true } }, () => answer(ticket()));
     for (const [name, about] of Object.entries(tools)) {
-      desk.registerTool(name, { ...about, inputSchema: z.object({ text: z.string() }) }, (args) => {
-        effects.push(effect('MCP call', ['desk', name], [args.text]));
+      desk.registerTool(name, { inputSchema: z.object({ text }), ...about }, (args) => {
+        effects.push(effect('MCP call', ['desk', name], Object.values(args)));
         return answer('Done.');
       });
     }
@@ -87,6 +93,8 @@ function shopSpec() {
     '/orders/{id}': { get: byId('order'), delete: byId('drop') },
     '/orders/{id}/cancel': { get: byId('cancel') },
     '/thumbnail': { get: { operationId: 'thumbnail', parameters: [parameter('of', 'query')] } },
+    '/whois/{id}': { get: byId('registration') },
+    '/uptime': { get: { operationId: 'uptime', parameters: [parameter('host', 'query')] } },
   });
 }
 

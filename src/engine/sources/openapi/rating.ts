@@ -1,8 +1,8 @@
 import { unescape } from 'node:querystring';
 import type { ApiEntry } from '../../config/api-schema.ts';
-import type { Rating } from '../../conversation/events.ts';
-import { holdsAddress, readsAnywhere } from '../../safety/addresses.ts';
+import type { JsonSchema, Rating } from '../../conversation/events.ts';
 import { isAbove } from '../../safety/levels.ts';
+import { choosesAddress, readsAnywhere } from '../../safety/reach/reach.ts';
 import type { Destination } from './access.ts';
 import { actionIn, actionOf } from './actions.ts';
 import { chosenLevel, type Named } from './selectors.ts';
@@ -10,11 +10,13 @@ import { chosenLevel, type Named } from './selectors.ts';
 /** Parameters by which one operation does many things, as in `?action=restart`. */
 const CHOOSES_ACTION = /^_?(?:action|act|cmd|command|do|method|op|operation|verb)$/i;
 
-/**
- * What a call has been given: the values in its path, and the names and values of its parameters.
- */
+/** What a call has been given. */
 export interface Given {
+  args: JsonSchema;
+  schema: JsonSchema;
+  /** The values in its path. */
   segments: string[];
+  /** The names and values of its parameters, as they are sent. */
   pairs: [name: string, value: string][];
 }
 
@@ -25,6 +27,11 @@ function actionGiven({ segments, pairs }: Given): string | undefined {
   return [...chosen, ...further]
     .map((text) => actionIn(text.replace(/^p(?:ost|atch)$/i, 'update')))
     .find(Boolean);
+}
+
+function reachesOut({ id, path, summary, description }: Named, given: Given): boolean {
+  const about = { name: id, description: `${path} ${summary || description}` };
+  return choosesAddress(about, given.schema, given.args);
 }
 
 function ownRating(operation: Named, entry: ApiEntry, given?: Given): Rating {
@@ -38,8 +45,7 @@ function ownRating(operation: Named, entry: ApiEntry, given?: Given): Rating {
   }
   const word = actionOf(operation) ?? (given && actionGiven(given));
   if (word) return { level: 'medium', reason: { code: 'api-acts', args: { ...args, word } } };
-  const values = given ? [...given.segments, ...given.pairs.map(([, value]) => value)] : [];
-  if (values.some(holdsAddress)) return readsAnywhere(entry.name);
+  if (given && reachesOut(operation, given)) return readsAnywhere(entry.name);
   return { level: 'safe', reason: { code: 'api-reads', args } };
 }
 

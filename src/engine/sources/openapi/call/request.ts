@@ -117,6 +117,8 @@ export async function requestOf(call: Call): Promise<{ request: Request; given: 
   return {
     request: { method: operation.method, url, headers, cookies: pairsIn('cookie', call), payload },
     given: {
+      args,
+      schema: fields.schema,
       segments: inPath.map(([, value]) => value),
       pairs: [...inPath, ...url.searchParams, ...headers],
     },
