@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { describe as inWords } from '../../src/engine/conversation/messages.ts';
 import { builtInTools } from '../../src/engine/tools/built-in.ts';
+import { startRemote } from '../engine/sources/a2a/remote.ts';
 import { getting, recorder, spec } from '../engine/sources/openapi/rig.ts';
 import { script } from '../engine/sources/scripts/rig.ts';
 import { project, snapshot } from '../engine/undo/project.ts';
@@ -84,6 +85,7 @@ describe.runIf(WHOLE)(
     const HALF = "head -c 10000000 /dev/zero | tr '\\0' x";
     const FLOOD = `printf 'START '; ${HALF}; printf ' needle '; ${HALF}; printf ' END'`;
     const settings = { safety: 'permissive' };
+    const line = () => `START ${'x'.repeat(1e7)} needle ${'x'.repeat(1e7)} END`;
 
     async function expectCapped({ chat, model }, call, targets) {
       function search({ messages }) {
@@ -111,14 +113,52 @@ describe.runIf(WHOLE)(
     });
 
     test('from an API', async () => {
-      const half = 'x'.repeat(1e7);
-      const { url } = await recorder((_, response) =>
-        response.end(`START ${half} needle ${half} END`),
-      );
+      const { url } = await recorder((_, response) => response.end(line()));
       const folder = tempFolder({ 'api.json': JSON.stringify(spec(getting('/flood'))) });
       const openapi = [{ name: 'flood', spec: join(folder, 'api.json'), baseUrl: url }];
       const rig = await startEngine({ settings: { openapi } });
       await expectCapped(rig, ['call_tool', { name: 'op', arguments: {} }]);
+    });
+
+    test.for(['text/plain', 'text/html'])('from a page of %s', async (type) => {
+      const { url } = await recorder((_, response) =>
+        response.setHeader('content-type', type).end(line()),
+      );
+      const rig = await startEngine({ settings });
+      await expectCapped(rig, ['call_tool', { name: 'fetch_url', arguments: { url } }]);
+    });
+
+    test('from a page that is just small enough to be converted', async () => {
+      const half = 'x'.repeat(2.6e6);
+      const { url } = await recorder((_, response) =>
+        response.setHeader('content-type', 'text/html').end(`<p>START ${half} needle ${half} END`),
+      );
+      const rig = await startEngine({ settings });
+      await expectCapped(rig, ['call_tool', { name: 'fetch_url', arguments: { url } }]);
+      expect(toolMessages(rig.model)[0]).not.toContain('<p>');
+    });
+
+    function inPieces(size) {
+      return (voice) => {
+        const text = line();
+        for (let at = 0; at < text.length; at += size) {
+          voice.write(text.slice(at, at + size), at > 0);
+        }
+        voice.status('COMPLETED');
+      };
+    }
+
+    test.for([
+      ['in one event', inPieces(Infinity)],
+      ['in many events', inPieces(500_000)],
+      ['as its last status', (voice) => voice.status('COMPLETED', line())],
+      ['without a stream', inPieces(Infinity), { streaming: false }],
+      ['with no task', (voice) => voice.answer(line()), { streaming: false, hasTasks: false }],
+    ])('from a remote agent, %s', async ([, work, manner]) => {
+      const { url, heard } = await startRemote(work, manner);
+      const rig = await startEngine({ settings: { ...settings, a2a: [{ name: 'ops', url }] } });
+      await expectCapped(rig, ['call_tool', { name: 'ask_ops', arguments: { message: 'Go' } }]);
+      expect(heard).toHaveLength(1);
     });
 
     test('from a script', async () => {

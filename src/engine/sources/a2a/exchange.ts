@@ -15,6 +15,8 @@ const LONGEST_POLL_MS = 2000;
 /** Both together stay within the time that a tool has after Stop. */
 const TASK_ID_MS = 600;
 const CANCEL_MS = 1200;
+/** The SDK's words for a limit that its clients cannot raise. */
+const LARGE_EVENT = /^SSE .* exceeded the maximum allowed size/;
 
 export interface Letter {
   text: string;
@@ -81,10 +83,11 @@ class Exchange {
         if (asks || report.isAnswered || isOver(report.status)) return;
       }
     } catch (error) {
-      // Proxies cut quiet streams, while the task goes on.
+      // Proxies cut quiet streams, and the SDK drops one at a large event. Polling gets the rest.
       const isCut = (error as NodeJS.ErrnoException).code === 'ECONNRESET';
-      if (!isCut || !report.status) throw error;
-      report.status = undefined;
+      const isLarge = LARGE_EVENT.test(errorText(error));
+      if (report.status && (isCut || isLarge)) report.status = undefined;
+      else throw isLarge ? new Error('Its stream starts with an event of over 4 MB.') : error;
     }
   }
 

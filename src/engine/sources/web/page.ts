@@ -6,7 +6,9 @@ import { encodingOf, toText } from '../files/encoding.ts';
 import { bytesOf } from './body.ts';
 
 const SECONDS = 30;
-const MAX_MB = 5;
+const MAX_MB = 32;
+/** To convert a page can take 40 times its size in memory. */
+const MAX_CONVERTED_MB = 5;
 const MAX_REDIRECTS = 10;
 const HEADERS = {
   accept: 'text/markdown, text/html;q=0.9, */*;q=0.5',
@@ -56,6 +58,9 @@ async function textOf({ headers, body }: Response, url: URL, signal: AbortSignal
   if (!encoding) throw new Error(`It is ${type}, not text.`);
   const text = toText(bytes, encoding);
   if (!type.includes('html')) return text;
+  if (bytes.length > MAX_CONVERTED_MB * 2 ** 20) {
+    return `[Left as HTML, since it is larger than ${MAX_CONVERTED_MB} MB.]\n${text}`;
+  }
   const { toMarkdown } = await import('./markdown.ts');
   return toMarkdown({ html: text, url: url.href }, signal);
 }

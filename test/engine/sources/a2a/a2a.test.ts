@@ -145,6 +145,12 @@ test('a stream that is cut goes on by polling, and repeats nothing', async () =>
   expect((await result()).message).toMatch(/^One\nTwo\n+\[.*is completed/);
 });
 
+test('a stream that starts with too large an event names the limit', async () => {
+  const talker = await startRemote(({ answer }) => answer('x'.repeat(5e6)), { hasTasks: false });
+  const { call } = await start(talker);
+  expect((await call({ message: 'Hi' })).message).toContain('an event of over 4 MB');
+});
+
 test('nothing goes to another origin, whatever the card or a redirect says', async () => {
   const other = await listen((_, response) => response.end('{}'));
   const redirect = (response) => response.writeHead(307, { location: other.url }).end();

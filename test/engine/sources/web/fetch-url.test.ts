@@ -49,12 +49,12 @@ test.each([
   ['no content', [204, {}], /no output/],
   ['an error', [503, {}, 'busy'], /^\[HTTP 503\]\nbusy$/],
   ['a picture', [200, { 'content-type': 'image/png' }, Buffer.alloc(9)], /image\/png, not text/],
-  ['a huge file', [200, {}, 'x'.repeat(6 * 2 ** 20)], /larger than 5 MB/],
+  ['a huge file', [200, {}, Buffer.alloc(33 * 2 ** 20, 'x')], /larger than 32 MB/],
   ['a packed text', [200, { 'content-encoding': 'gzip' }, gzipSync('text')], /^text$/],
   [
     'a huge packed text',
-    [200, { 'content-encoding': 'gzip' }, gzipSync('x'.repeat(6e6))],
-    /larger than 5 MB/,
+    [200, { 'content-encoding': 'gzip' }, gzipSync(Buffer.alloc(34e6, 'x'))],
+    /larger than 32 MB/,
   ],
   [
     'a type given twice',
