@@ -5,7 +5,7 @@ import { defaultPorts } from '../engine/default-ports.ts';
 import { runDoctor } from '../engine/doctor/doctor.ts';
 import type { Finding, Fix } from '../engine/doctor/finding.ts';
 import { entryOf, summaryOf, versions } from '../engine/doctor/report.ts';
-import { EXIT, NEXT_STEPS } from './exit.ts';
+import { EXIT, NEXT_STEPS, USER_CONFIG } from './exit.ts';
 import { commandOptions } from './host.ts';
 
 const OPTIONS = { json: { type: 'boolean' }, host: { type: 'string', multiple: true } } as const;
@@ -13,8 +13,8 @@ const OPTIONS = { json: { type: 'boolean' }, host: { type: 'string', multiple: t
 function stepFor({ fix, name }: Finding): string | undefined {
   const steps: Partial<Record<Fix, string>> = {
     ...NEXT_STEPS,
-    model: 'Name another in BELAY_MODEL, or in "model" or "models" of ~/.belay/config.json.',
-    settings: 'Change it in ~/.belay/config.json, or in the .belay/config.json of the project.',
+    model: `Name another in BELAY_MODEL, or in "model" or "models" of ${USER_CONFIG}.`,
+    settings: `Change it in ${USER_CONFIG}, or in the .belay/config.json of the project.`,
     // Only in this form does ssh take a port.
     connect: `Try it with: ssh ${name?.includes(':') ? 'ssh://' : ''}${name}`,
   };

@@ -5,8 +5,10 @@ export const EXIT = { finished: 0, failed: 1, usage: 2, short: 3, interrupted: 1
 
 export class UsageError extends Error {}
 
+export const USER_CONFIG = `${process.env.BELAY_HOME || '~/.belay'}/config.json`;
+
 export const NEXT_STEPS: Partial<Record<Remedy, string>> = {
-  setup: 'Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ~/.belay/config.json.',
+  setup: `Set BELAY_BASE_URL and BELAY_MODEL, or "provider" and "model" in ${USER_CONFIG}.`,
   key: 'Set BELAY_API_KEY or, for one of "models", its "apiKey".',
   trust: 'Review it with: belay trust',
   model: 'Name another with --model or BELAY_MODEL.',

@@ -12,6 +12,7 @@ import { errorText, ProblemError } from '../conversation/messages.ts';
 import { readUpTo } from '../read-up-to.ts';
 
 const MAX_MB = 1;
+const SYMBOL_ADVICE = '. Text needs straight double quotes, and commas and colons must be ASCII.';
 
 export interface JsoncFile {
   value: unknown;
@@ -63,8 +64,10 @@ function parse(text: string): JsoncFile {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
-    const words = printParseErrorCode(errors[0].error).replace(/\B(?=[A-Z])/g, ' ');
-    throw new Error(`line ${lineAt(errors[0].offset)}: ${words.toLowerCase()}`);
+    const code = printParseErrorCode(errors[0].error);
+    const words = code.replace(/\B(?=[A-Z])/g, ' ').toLowerCase();
+    const advice = code === 'InvalidSymbol' ? SYMBOL_ADVICE : '';
+    throw new Error(`line ${lineAt(errors[0].offset)}: ${words}${advice}`);
   }
   const lineOf = (path: JSONPath): number => {
     const node = tree && findNodeAtLocation(tree, path);

@@ -66,7 +66,10 @@ const PROBLEMS = {
   'skill-lacks-skills': ['The skill {name} needs skills that are missing: {missing}.', 'catalog'],
   'skill-lacks-tools': ['The skill {name} needs tools that are missing: {missing}.', 'catalog'],
   'skill-cycle': ['Skills depend on each other in a circle: {cycle}.', 'catalog'],
-  'no-such-host': ['"{name}" is no host or group, and matches none in {file}.', undefined],
+  'no-such-host': [
+    '"{name}" matches no host in {file}. Check its spelling or, for a group, its members.',
+    undefined,
+  ],
   'too-many-hosts': ['At most {limit} hosts can be picked at once.', undefined],
   internal: ['Belay ran into a fault of its own.', 'log'],
 } as const satisfies Record<string, readonly [text: string, remedy: Remedy | undefined]>;

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import type { Translate } from '../conversation/translate.ts';
 import type { Problem, Remedy } from '../conversation/messages.ts';
 
@@ -60,6 +61,7 @@ export function titleOf({ area, name }: Subject, t: Translate): string {
   return name ? `${areas[area]} ${name}` : areas[area];
 }
 
+/** A variable or the editor's settings have no lines. */
 export function placeOf({ file, line }: Verdict): string | undefined {
-  return file && line ? `${file}:${line}` : file;
+  return file && line && isAbsolute(file) ? `${file}:${line}` : file;
 }

@@ -1,26 +1,46 @@
-// Looks at the store through a read-only connection, so it is neither made, migrated nor mended.
+// Looks at the store, which is neither made, migrated nor mended.
 import { constants, existsSync } from 'node:fs';
 import { access, stat, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errorText } from '../conversation/messages.ts';
 import { inWorker } from '../in-worker.ts';
 import { FORMAT } from '../store/migrations.ts';
+import { BUSY_MS } from '../store/sqlite.ts';
 import type { Verdict, Visit } from './finding.ts';
 
 const LEAST_FREE_MB = 100;
 const OTHERS_MAY_ACCESS = 0o077;
+const LOCKED = 'database is locked';
 
-/** For a thread of its own: it reads the whole file, and Node's SQLite blocks meanwhile. */
+/**
+ * For a thread of its own: it reads the whole file, and Node's SQLite blocks meanwhile. Only a writer
+ * notices another's lock, so one begins on a sound store, and writes nothing.
+ */
 const INSPECTION = `
   const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
   const { DatabaseSync } = process.getBuiltinModule('node:sqlite');
-  const db = new DatabaseSync(workerData, { readOnly: true });
+  function open(readOnly) {
+    const db = new DatabaseSync(workerData, { readOnly });
+    db.exec('pragma busy_timeout = ${BUSY_MS}');
+    return db;
+  }
+  const db = open(true);
   const first = (query) => Object.values(db.prepare(query).get())[0];
-  db.exec('pragma busy_timeout = 5000');
   const integrity = first('pragma quick_check(1)');
   const hasFormat = first("select count(*) from sqlite_schema where name = 'format'");
   const format = hasFormat ? first('select max(version) from format') : 0;
   db.close();
+  if (integrity === 'ok' && format <= ${FORMAT}) {
+    const writer = open(false);
+    try {
+      writer.exec('begin immediate; rollback');
+    } catch (error) {
+      // The check of permissions tells why else it cannot be written.
+      if (error.message === '${LOCKED}') throw error;
+    } finally {
+      writer.close();
+    }
+  }
   parentPort.postMessage({ integrity, format });
 `;
 
@@ -35,6 +55,15 @@ async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<
   if (format > FORMAT) return verdictOn({ code: 'store-newer', args: { path } });
   if (integrity === 'ok') {
     return { status: 'ok', text: t('{0} is intact, in format {1}.', path, format) };
+  }
+  if (integrity === LOCKED) {
+    return {
+      status: 'failed',
+      text: t(
+        'Another program keeps {0} locked. Close it: it may be a database viewer, a backup, or a Belay that hangs.',
+        path,
+      ),
+    };
   }
   const { text } = verdictOn({ code: 'store-failed', args: { path } });
   const advice = t(

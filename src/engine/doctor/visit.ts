@@ -33,7 +33,13 @@ export function startVisit(
   });
 
   function failure(error: unknown): Verdict {
-    if (timeout.aborted) return { status: 'failed', text: t('No answer within {0} s.', seconds) };
+    if (timeout.aborted) {
+      const text = t(
+        'No answer within {0} s. See whether it is stuck or still starting, and check again.',
+        seconds,
+      );
+      return { status: 'failed', text };
+    }
     if (error instanceof ProblemError) return verdictOn(error.problem);
     return { status: 'failed', text: errorText(error) };
   }

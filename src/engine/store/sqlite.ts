@@ -8,7 +8,7 @@ import { createFormatTable, FORMAT, formatOf, upgrade } from './migrations.ts';
 import type { Tables } from './tables.ts';
 
 export const IN_MEMORY = ':memory:';
-const BUSY_MS = 5000;
+export const BUSY_MS = 5000;
 const KEPT_STATEMENTS = 100;
 
 /** On a full disk SQLite rolls back by itself, and a second try's error would hide that cause. */

@@ -2,6 +2,8 @@
 import {
   InsufficientScopeError,
   ProtocolError,
+  SdkError,
+  SdkErrorCode,
   SdkHttpError,
   SseError,
   UnauthorizedError,
@@ -39,9 +41,16 @@ export function explain(error: unknown): Error {
   }
   if (needsSignIn(error)) return new SignInError('It wants you to sign in.');
   const status = statusOf(error);
-  const words = errorText(rootOf(error)).slice(0, MAX_CHARACTERS);
+  const root = rootOf(error);
+  const words = errorText(root).slice(0, MAX_CHARACTERS);
   if (status && status >= 300) return new Error(`It answered with HTTP ${status}: ${words}`);
-  return new Error(isUnreached(error) ? `It cannot be reached (${words}).` : words);
+  if (isUnreached(error)) {
+    return new Error(`It cannot be reached (${words}). Check its URL, and that it is running.`);
+  }
+  if (root instanceof SdkError && root.code === SdkErrorCode.ClientHttpUnexpectedContent) {
+    return new Error(`It does not answer like an MCP server (${words}). Check its URL's path.`);
+  }
+  return new Error(words);
 }
 
 function wasNotTaken(error: unknown): boolean {

@@ -21,6 +21,8 @@ const BACK_OFF_MS = [250, 1000, 2000, 4000, 8000, 16_000];
 const REST_MS = 30_000;
 const STDERR_CHARACTERS = 64_000;
 const LAST_WORDS_CHARACTERS = 600;
+/** Node's and Java's. They would push the error itself out of the last words. */
+const STACK_FRAME = /^(?: {4}|\t)at .*\r?\n/gm;
 
 /** What cannot change without a restart. */
 function launchOf({ entry, ...rest }: ServerConfig): unknown {
@@ -210,7 +212,8 @@ export class Server {
     const masking = this.#parts.secrets.stream((text) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_CHARACTERS);
       if (this.#children.includes(child)) {
-        this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_CHARACTERS);
+        const words = (this.#lastWords + text).replace(STACK_FRAME, '');
+        this.#lastWords = words.slice(-LAST_WORDS_CHARACTERS);
       }
     });
     const child: Child = new Child(entry, inherited, (text) => masking.write(text));

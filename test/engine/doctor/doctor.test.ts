@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
@@ -71,7 +73,7 @@ test('each named model is tried on its own', async () => {
     [`model ${MODEL}`]: finding('warning', /did not call a tool/, { fix: 'model' }),
     'model small': finding('failed', /4096 tokens is too small/),
     'model gone': finding('failed', /no model named gone/, { fix: 'model' }),
-    'model away': finding('failed', /Could not reach/),
+    'model away': finding('failed', /Could not reach.*server is running/),
     'model keyless': finding('failed', /NO_SUCH_KEY/),
   });
 });
@@ -130,7 +132,7 @@ test('a broken config and a broken store are both told of, and left as they are'
   writeFileSync(db, 'This is no database. '.repeat(50), { mode: 0o600 });
   const file = join(home, 'config.json');
   expect(await examine({ hosts: ['web-1'] })).toMatchObject({
-    config: finding('failed', /Until this is mended/, { file, line: 3 }),
+    config: finding('failed', /double quotes[^]*Until this is mended/, { file, line: 3 }),
     store: finding('failed', /restore a backup[^]*not a database/),
     ripgrep: [{ status: 'ok' }],
     'host web-1': [{ status: 'ok' }],
@@ -162,6 +164,32 @@ test('a store is checked for its format, its pages and who may read it', async (
   expect(readFileSync(db).equals(damaged)).toBe(true);
 });
 
+test('a store that another program keeps locked is not called sound, nor damaged', async () => {
+  const { home, db, examine } = await setUp();
+  await (await Store.open(home)).close();
+  const other = new DatabaseSync(db);
+  onTestFinished(() => other.close());
+  other.exec('begin immediate');
+  expect((await examine()).store).toMatchObject(finding('failed', /^Another program keeps/));
+});
+
+test('an MCP server that is down says what to mend', async () => {
+  const site = createServer((_, response) => response.end('<html>'));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  const mcpServers = {
+    site: { url: `http://127.0.0.1:${site.address().port}` },
+    shut: { url: `http://127.0.0.1:${await freePort()}` },
+    lost: node(join(tempFolder(), 'server.js')),
+  };
+  const { examine } = await setUp({ mcpServers });
+  expect(await examine()).toMatchObject({
+    'server site': finding('failed', /not answer like an MCP server/),
+    'server shut': finding('failed', /that it is running/),
+    'server lost': finding('failed', /Error: Cannot find module/),
+  });
+});
+
 test("an engine on a scratch store does not tidy the real store's home", async () => {
   const home = tempFolder();
   const timers = vi.spyOn(globalThis, 'setTimeout');
@@ -184,7 +212,7 @@ test('hosts are signed in to, but no key is trusted and nothing is run', async (
   expect(await examine({ hosts: ['db-*'] })).toMatchObject({
     'host web-1': finding('ok', /signs in/),
     'host web-2': finding('failed', /is unknown/, { fix: 'connect' }),
-    'host db-*': finding('failed', /no host or group/),
+    'host db-*': finding('failed', /matches no host/),
   });
   expect([known.commands(), unknown.signIns(), other.signIns()]).toEqual([[], 0, 0]);
   expect(knownHosts()).toBe(before);
@@ -222,6 +250,14 @@ test('no secret is shown, whoever quotes it', async () => {
   const mistaken = await setUp({ apiKey: key });
   const all = text + JSON.stringify(await mistaken.examine());
   for (const secret of [key, token, password]) expect(all).not.toContain(secret);
+});
+
+test('the command names the config and the variable that are in use', async () => {
+  const { home, run } = await cliProject();
+  const unnamed = await run(['doctor'], { env: { BELAY_MODEL: '' } });
+  expect(unnamed.stdout).toContain(`"model" in ${home}/config.json`);
+  const mistaken = await run(['doctor'], { env: { BELAY_BASE_URL: 'no URL' } });
+  expect(mistaken.stdout).toMatch(/^ +BELAY_BASE_URL$/m);
 });
 
 test('the command exits with 0 when all is well, and else with 1 and the fix', async () => {

@@ -20,7 +20,10 @@ export const MODEL_PROBLEMS = {
   ],
   filtered: ['The content filter of {service} blocked the answer.', 'new'],
   'not-an-api': ['{url} does not answer like a model API. Such a URL often ends in /v1.', 'setup'],
-  unreachable: ['Could not reach {url}. Check the URL, the network and any proxy.', 'retry'],
+  unreachable: [
+    'Could not reach {url}. Check the URL, that its server is running, the network and any proxy.',
+    'retry',
+  ],
   certificate: [
     'The certificate of {url} is not trusted. Behind a company proxy, name its CA file in NODE_EXTRA_CA_CERTS or, for VS Code, add it to the system store.',
     'retry',
