@@ -2,8 +2,8 @@
 import { anyOf, onUse } from '../../regexps.ts';
 import { isCode, isEnvName, isSentence, looksLikePassword, namesASecret } from './code.ts';
 import { linkAt } from './links.ts';
-import type { Name } from './names.ts';
-import { endOf, matchAt, type Span, textBefore } from './spans.ts';
+import { isChinese, type Name } from './names.ts';
+import { endOf, LONGEST, matchAt, type Span, textBefore } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
 /** From a name in XML up to the content that it names. */
@@ -19,16 +19,22 @@ const upToContent = onUse(() =>
 );
 const CONTENT = /(?:<!\[CDATA\[)?(?=([^\s<]{1,4096}?)(?:\]\]>)?<\/)/y;
 const CONTENT_LINE = /\r?\n[ \t]{0,80}(?=([^\s<]{1,4096})\r?\n)/y;
-const OPENING_QUOTE = /[bru@]?(\\{0,3}["'`])|[“「]|(?<=;\w{1,8}=)\{/y;
+const OPENING_QUOTE = /[bru@$]?("""|'''|\\{0,3}["'`])|[“「]|(?<=;\w{1,8}=)\{/y;
 const CLOSING_QUOTES: Record<string, string> = { '“': '”', '「': '」', '{': '}' };
-const LONGEST_QUOTED = 4096;
 /** A quote that this follows ends a string, as in `"password: " + x`. */
 const AFTER_STRING = /^(?:\s|[,;)+.][;,)]{0,3}(?:[\s"']|\$\w+[\s;,.)]|$))/;
 /** A name that follows this is set to nothing, as in `a ? "password" : "text"`. */
 const IN_TERNARY = /\? \\?["']$/;
 
 /** Where an unquoted value ends: always, at the next pair of a list, and in Chinese prose. */
-const VALUE_END = /[^!-~\xa1-\uffff]|[\s'`，。；、（）]|(?<!\\)"|\\[nr]|\\"(?!\w)|<\/|$/g;
+const VALUE_END = anyOf(
+  [
+    /[^!-~\xa1-\uffff]|[\s`，。；、（）]|\\[nr]|\\"(?!\w)|<\/|$/,
+    // A quote, unless it is one sign of a password that ends its line.
+    /(?:'|(?<!\\)")(?!\w[^\s"']{0,64}(?:[\r\n]|$))/,
+  ],
+  'g',
+);
 const PAIR_END = new RegExp(`${VALUE_END.source}|[;&,] ?[A-Za-z][\\w ]{0,30}=|&amp;`, 'g');
 const ASCII_END = /[^!-~]|["'`]|\\[nr"]|$/g;
 
@@ -64,7 +70,7 @@ function contentAt(text: string, name: Name, at: number): Value | undefined {
 function quoted(text: string, start: number, quote: string): string {
   const endsLine = (at: number): boolean => '\r\n'.includes(text.charAt(at));
   let end = start;
-  while (end < start + LONGEST_QUOTED && !endsLine(end)) {
+  while (end < start + LONGEST && !endsLine(end)) {
     // YAML and SQL write a quote inside a string twice.
     const isDoubled = quote === "'" && end > start && text.startsWith("''", end);
     if (!isDoubled && text.startsWith(quote, end)) break;
@@ -75,14 +81,14 @@ function quoted(text: string, start: number, quote: string): string {
 
 function unquoted(text: string, name: Name, link: string, start: number): Value | undefined {
   const before = textBefore(text, name.start, 8);
-  const isChinese = name.text > '\x7f';
-  const stop = isChinese ? ASCII_END : endAfter(name, before);
+  const inChinese = isChinese(name.text);
+  const stop = inChinese ? ASCII_END : endAfter(name, before);
   let end = matchAt(stop, text, start)?.index ?? start;
   while (end > start && ',;)]}\\'.includes(text.charAt(end - 1))) end--;
 
   const value = text.slice(start, end);
   const after = text.slice(end, end + 40);
-  const isOther = !isChinese && isCode({ before, name: name.text, link, value, after });
+  const isOther = !inChinese && isCode({ before, name: name.text, link, value, after });
   return isOther ? { start, end, isSecret: false } : judged(name, start, value);
 }
 

@@ -7,7 +7,9 @@ import { endOf, matchAt, matches, type Span } from './spans.ts';
 /** All text goes through this. The other patterns run only where it matches. */
 export const CLUE = new RegExp(`${PHRASE_CLUES}|${NAME_CLUES}`, 'gi');
 
+/** So much of the end of a value that is no secret is searched for further clues. */
 const SEARCHED_AGAIN = 200;
+/** No other secret fits into so few characters between a clue and its value. */
 const NEAR = 8;
 /** Most clues are words in code or prose, and end here. */
 const MAY_HAVE_VALUE =

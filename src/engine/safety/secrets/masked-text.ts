@@ -12,6 +12,8 @@ export class MaskedText {
   readonly #secrets: Secrets;
   /** The real value of each mask. */
   readonly #values = new Map<string, string>();
+  /** To mask a value that is a part of another first would leave the rest of that one open. */
+  readonly #longestFirst: [mask: string, value: string][];
 
   constructor(raw: string, secrets: Secrets) {
     this.#raw = raw;
@@ -27,6 +29,7 @@ export class MaskedText {
       this.#values.set(mask, value);
       return mask;
     });
+    this.#longestFirst = [...this.#values].sort(([, one], [, other]) => other.length - one.length);
   }
 
   /** Whether this place in a version of the text lies inside a mask, which must stay whole. */
@@ -51,7 +54,7 @@ export class MaskedText {
   /** Masks this file's values in words about it, such as a compiler's, where no name marks them. */
   conceal(words: string): string {
     let concealed = words;
-    for (const [mask, value] of this.#values) {
+    for (const [mask, value] of this.#longestFirst) {
       if (!concealed.includes(value) || this.text.includes(value)) continue;
       concealed = concealed.replaceAll(value, mask);
     }

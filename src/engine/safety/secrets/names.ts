@@ -3,7 +3,10 @@ import { endOf, matchAt, type Span, textBefore } from './spans.ts';
 
 export interface Name extends Span {
   text: string;
-  /** A password may be any word. Lexers have tokens and maps have keys, which need more proof. */
+  /**
+   * A password may be any word. Under a doubtful name it must look like one. Lexers have tokens and
+   * maps have keys, which need more proof still.
+   */
   kind: 'password' | 'doubtful' | 'token' | 'key';
 }
 
@@ -36,13 +39,17 @@ const KINDS: [Name['kind'] | undefined, RegExp][] = [
 const QUALIFIED = /(?:PASSWORD|PASSWD|SECRET)_(?!.*(?:ID|NAME|FILE|PATH|ARN|VERSION|TYPE)$)/;
 const ENV_KEY = /^(?!.*PUBLIC)[A-Z\d_]+_KEY$/;
 
+export const isChinese = (name: string): boolean => name > '\x7f';
+
 export function nameAround(text: string, clue: RegExpExecArray): Name | undefined {
-  if (clue[0] > '\x7f') {
+  if (isChinese(clue[0])) {
     return { text: clue[0], start: clue.index, end: endOf(clue), kind: 'password' };
   }
   const start = clue.index - (matchAt(NAME_START, text, clue.index)?.[1]?.length ?? 0);
   const end = endOf(matchAt(NAME_END, text, endOf(clue)) ?? clue);
   const name = text.slice(start, end);
+  // A test report says `PASS: name`, and a script sets `PASS=value`.
+  if (name === 'PASS' && text[end] !== '=') return undefined;
   const kind = kindAfter(textBefore(text, start, 4), name);
   return kind && { text: name, start, end, kind };
 }
@@ -52,7 +59,7 @@ function kindAfter(before: string, name: string): Name['kind'] | undefined {
   if (name === 'secret' && /(?:\[|\$\{)$/.test(before)) return undefined;
   if (name === 'passwd' && before.endsWith('/')) return undefined;
   if (name === 'key') return /[?&]$|api $/i.test(before) ? 'key' : undefined;
-  return name === 'PASS' ? undefined : kindOf(name);
+  return kindOf(name);
 }
 
 export function kindOf(name: string): Name['kind'] | undefined {

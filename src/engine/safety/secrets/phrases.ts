@@ -1,15 +1,25 @@
 // Secrets in forms that no name and value describe: headers, SQL and command lines.
-import { inSequence, onUse } from '../../regexps.ts';
+import { anyOf, inSequence, onUse } from '../../regexps.ts';
 import type { Value } from './labelled-value.ts';
 import { endOf, lastPart, matchAt } from './spans.ts';
 import { isPlaceholder } from './values.ts';
 
-const UP_TO_FLAG = /[\w.-]{0,12} (?:[^\r\n|;&]{0,200}? )??/;
-const WORD = /["']?([^\s"'`]{1,256})/;
+/** A command goes on after a backslash, and past the `&` of a URL or the `;` that ends quoted SQL. */
+const IN_COMMAND = /[^\r\n|;&]|(?<=\\)\r?\n|&(?=\w+=)|;(?=["'])/;
+const UP_TO_FLAG = String.raw`[\w.-]{0,12}[ \t](?:(?:${IN_COMMAND.source}){0,500}?[ \t])??`;
+
+/** The rest of a word that began with this quote, unless the quote ends a string in code. */
+function inQuotes(quote: string): RegExp {
+  const opened = String.raw`(?<=[\s=](?:-\w)?${quote}[^\s${quote}]{0,81})(?![\s+.,])`;
+  return new RegExp(String.raw`${opened}[^\r\n${quote}]{1,256}(?=${quote})`);
+}
 
 /** The rest of a program's name, any arguments, then `flag` and the secret. */
 function afterFlag(flag: RegExp): () => RegExp {
-  return onUse(() => inSequence([UP_TO_FLAG, flag, WORD], 'y'));
+  return onUse(() => {
+    const word = anyOf([inQuotes('"'), inQuotes("'"), /[^\s"'`]{1,256}/]);
+    return new RegExp(`${UP_TO_FLAG}(?:${flag.source})["']?(${word.source})`, 'y');
+  });
 }
 
 const smallP = afterFlag(/-p(?!\d+:\d)/);
@@ -22,7 +32,7 @@ const oracle = (): RegExp =>
 const authorization = onUse(() =>
   inSequence(
     [
-      /orization\\?["']?\]?[ \t]{0,8}[:=, ][ \t]{0,8}\\?["'`]?/,
+      /orization\\?["']?\]?[ \t]{0,8}[:=, ][ \t]{0,8}\[?\\?["'`]?/,
       /(?:basic|bearer|token|digest|negotiate|ntlm|apikey|bot) /,
       // With a digit or a sign, or long: a plain word is prose.
       /(?=[a-z_.-]{0,40}[\d+/=]|[\w.-]{24})([\w.~+/=:-]{6,})/,

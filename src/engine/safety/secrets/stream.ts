@@ -38,7 +38,7 @@ export class MaskedStream {
     const waiting = this.#waiting;
     const from = Math.max(0, waiting.length - LONGEST);
     const tail = waiting.slice(from);
-    const lineStart = Math.max(tail.lastIndexOf('\n'), tail.lastIndexOf('\r')) + 1;
+    const lineStart = lastLineStart(tail);
     const line = tail.slice(lineStart);
     const unsure = Math.min(
       unsureFrom(line, this.#sentOfLine(from + lineStart)),
@@ -49,9 +49,10 @@ export class MaskedStream {
     return from + lineStart + unsure;
   }
 
+  /** The end of what has gone out, if the line that waits began there. */
   #sentOfLine(lineStart: number): string {
     const recent = lineStart === 0 ? this.#sent.slice(-256) : '';
-    return recent.slice(Math.max(recent.lastIndexOf('\n'), recent.lastIndexOf('\r')) + 1);
+    return recent.slice(lastLineStart(recent));
   }
 
   #send(length: number): void {
@@ -59,6 +60,7 @@ export class MaskedStream {
     const text = this.#sent + this.#waiting;
     const from = this.#sent.length;
     let to = from + length;
+    // A surrogate pair stays whole.
     if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to++;
     const spans = this.#masker.find(text).filter(({ start, end }) => end > from && start < to);
     to = Math.max(to, spans.at(-1)?.end ?? 0);
@@ -70,6 +72,10 @@ export class MaskedStream {
     this.#waiting = text.slice(to);
     this.#emit(replaceSpans(text.slice(from, to), inside, (value) => this.#masker.maskOf(value)));
   }
+}
+
+function lastLineStart(text: string): number {
+  return Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
 }
 
 /** In an unfinished line, its last word may become a token, and all after a clue may be a value. */

@@ -44,8 +44,9 @@ const RULES = Object.values(FORMATS).map(([start, rest]) => ({
   start: new RegExp(`^${start}$`),
   rest,
 }));
-/** What may touch a token's left side: an escape such as `\n` or `%20`, or a colour code. */
-const INSIDE_WORD = /(?<!\\[nrt]|%[\dA-F]{2}|\[[\d;]{1,12}m)(?<=[A-Za-z\d])$/;
+/** No letter or digit touches a token's left side, unless it ends an escape or a terminal's code. */
+const INSIDE_WORD =
+  /(?<!\\[nrt]|\\u[\da-f]{4}|(?:%|\\x)[\da-f]{2}|\[[\d;]{0,12}[mK])(?<=[a-z\d])$/i;
 const WORD = /[\w-]*/y;
 
 export function findTokens(text: string, found: Span[]): void {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { MaskedText } from '../../../../src/engine/safety/secrets/masked-text.ts';
 import { holdsMask } from '../../../../src/engine/safety/secrets/masks.ts';
 import { Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
 import * as samples from './samples.ts';
@@ -50,8 +51,35 @@ describe('the secret is masked, and nothing around it', () => {
     ['AUTH_TOKEN=§', 'letmeinplease'],
     ['password: §', 'Summer.2024'],
     ['password: §', '密码123456'],
+    ['USER=app PASS=§', 'hunter22'],
+    ['DB_PASSWORD=§', 'Ab3"xyz9Q'],
+    ['password: §', "Ab3'xyz9Q"],
+    ['password = """§"""', 'hunter22'],
+    ["password = '''§'''", 'hunter22'],
+    ["export DB_PASSWORD=$'§'", 'hunter22'],
+    ['{"Authorization":["Bearer §"]}', random(20)],
+    ['curl -s \\\n  -u admin:§ \\\n  localhost', 'hunter22'],
+    ['mysql -h db \\\r\n\t-p§', 'hunter22'],
+    ['curl "localhost/?a=1&b=2" -u admin:§', 'hunter22'],
+    ['mysql -e "select 1;" -p§', 'hunter22'],
+    ["mysql -p'§' -e 'select 1'", 'my own 1x'],
+    ['sshpass -p "§" ssh "web"', "it's9here"],
+    ["curl -u 'admin:§' 'localhost'", 'open sesame9'],
+    ['run("mysql -p§ app", "b")', 'hunter22'],
+    ['a\\u003d§', TOKENS.github],
+    ['a%3d§', TOKENS.github],
+    ['\x1b[01;31m\x1b[K§', TOKENS.github],
     ['> Cookie: §', `theme=dark; sid=${random(26)}`],
   ])('%s with %s', expectMasked);
+
+  test('a long value, to its end', () => expectMasked('"token": "§"', random(6000)));
+
+  test('a value that holds another, in words about their file', () => {
+    const file = new MaskedText('password=hunter22\nsecret=hunter22-and-9more\n', secrets);
+    expect(file.conceal('Bad: hunter22-and-9more')).toBe(
+      `Bad: ${secrets.maskOf('hunter22-and-9more')}`,
+    );
+  });
 
   test('each of several on one command line', () => {
     const line = `curl -H 'X-Api-Key: ${random(32)}' -u a:hunter22 localhost`;
@@ -180,6 +208,10 @@ describe('what is no secret is left alone', () => {
     'Access denied (using password: YES)',
     '--- PASS: TestLogin2 (0.00s)',
     'pass: 128',
+    'PASS=128 FAIL=0',
+    'run("mysql -p" + password + " app")',
+    'mysql app\nmkdir -pv out1',
+    'mysql app && mkdir -pv out1',
     'proxy_pass http://app:8080;',
     'fastcgi_pass unix:/run/php/php8.2-fpm.sock;',
     'proxy_pass backend1;',
