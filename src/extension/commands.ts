@@ -22,7 +22,7 @@ async function addServer({ belay, servers }: Host, preset: PresetName): Promise<
   if (name) await servers.follow(name);
 }
 
-export const COMMANDS: Record<string, Command> = {
+const COMMANDS: Record<string, Command> = {
   ...ACTION_COMMANDS,
   ...CATALOG_COMMANDS,
   ...CONTEXT_COMMANDS,

@@ -3,7 +3,7 @@ import type { Attached } from '../conversation/user-message.ts';
 
 export const MAX_MESSAGE_CHARACTERS = 1_000_000;
 export const MAX_ATTACHED = 100;
-export const MAX_ATTACHED_CHARACTERS = 1_000_000;
+const MAX_ATTACHED_CHARACTERS = 1_000_000;
 const MAX_IMAGE_MEGABYTES = 20;
 
 /** Throws if a message is past a limit. */

@@ -9,7 +9,7 @@ import type { Surroundings } from '../safety/surroundings.ts';
 import { forwardSlashes, isForeignShare, statOf } from '../sources/files/disk-view.ts';
 import { encodingOf, toText } from '../sources/files/encoding.ts';
 import { toLf } from '../sources/files/lines.ts';
-import { linkTrail } from '../sources/files/real-path.ts';
+import { linkTrail, realOf } from '../sources/files/real-path.ts';
 import { localSurroundings } from '../sources/files/surroundings.ts';
 import type { Workspace } from './places.ts';
 
@@ -19,10 +19,6 @@ const REFUSALS: Record<string, string> = {
   'reads-credentials': 'can hold credentials',
   'reads-hidden': 'is hidden by .belayignore',
 };
-
-export function realOf(path: string): string {
-  return linkTrail(path).at(-1) ?? path;
-}
 
 export class Reader {
   readonly #folders: string[];

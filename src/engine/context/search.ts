@@ -3,8 +3,8 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInside } from '../safety/paths.ts';
 import { statOf } from '../sources/files/disk-view.ts';
+import { realOf } from '../sources/files/real-path.ts';
 import type { Place } from './places.ts';
-import { realOf } from './reader.ts';
 
 export const SKILL_FILE = 'SKILL.md';
 const MAX_DEPTH = 4;

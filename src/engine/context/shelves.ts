@@ -8,11 +8,12 @@ import type { Secrets } from '../safety/secrets/secrets.ts';
 import { statOf } from '../sources/files/disk-view.ts';
 import { IGNORE_FILE } from '../sources/files/hidden.ts';
 import { clip } from '../sources/files/lines.ts';
+import { realOf } from '../sources/files/real-path.ts';
 import { stampOf } from '../stamps.ts';
 import { type Entry, type Found, LineError, plainEntry } from './entry.ts';
 import { Library, type Sources } from './library.ts';
 import { labelOf, ownerOf, type Place, type Workspace } from './places.ts';
-import { Reader, realOf } from './reader.ts';
+import { Reader } from './reader.ts';
 import type { Relevance } from './relevance.ts';
 import { search } from './search.ts';
 

@@ -3,9 +3,9 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import type { Mistake } from '../config/mistake.ts';
 import { errorText } from '../conversation/messages.ts';
 import { forwardSlashes, isForeignShare, statOf } from '../sources/files/disk-view.ts';
+import { realOf } from '../sources/files/real-path.ts';
 import type { Entry } from './entry.ts';
 import type { Sources } from './library.ts';
-import { realOf } from './reader.ts';
 import { filesBelow, SKILL_FILE } from './search.ts';
 
 /** For all the rules of the system prompt, and for all that one message brings in by itself. */

@@ -130,6 +130,11 @@ export function errorText(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
+}
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem;
   return { code: 'internal', detail: errorText(error) };

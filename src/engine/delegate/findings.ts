@@ -1,5 +1,6 @@
 // All that the parent's model gets of a sub-agent.
 import type { Ending, Event } from '../conversation/events.ts';
+import { lastAnswer } from '../conversation/last-answer.ts';
 import { describe, toProblem } from '../conversation/messages.ts';
 import { rejectionsIn } from '../conversation/rejections.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
@@ -15,11 +16,6 @@ const CAVEATS: Partial<Record<Ending['reason'], string>> = {
   'token-limit': '[Cut off at the output token limit.]',
   declined: '[A call needed an answer from the user, and got none.]',
 };
-
-function lastAnswer(events: Event[]): string {
-  const lastRound = events.slice(events.findLastIndex(({ type }) => type === 'round'));
-  return lastRound.map((event) => (event.type === 'text' ? event.text : '')).join('');
-}
 
 export function findingsOf(
   reason: Ending['reason'],

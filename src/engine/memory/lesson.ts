@@ -2,6 +2,7 @@
 import type { LoadedConfig } from '../config/load.ts';
 import type { Event, EventOf } from '../conversation/events.ts';
 import { hostsOf } from '../conversation/hosts.ts';
+import { lastAnswer } from '../conversation/last-answer.ts';
 import type { MemoryScope } from '../conversation/memories.ts';
 import type { ModelChoice } from '../conversation/model-choice.ts';
 import { Ranking } from '../ranking/ranking.ts';
@@ -98,9 +99,7 @@ export class TurnLesson {
   }
 
   async record(): Promise<TurnRecord> {
-    const lastRound = this.#turn.slice(this.#turn.findLastIndex(({ type }) => type === 'round'));
-    const text = lastRound.map((event) => (event.type === 'text' ? event.text : '')).join('');
-    const answer = this.#secrets.mask(text);
+    const answer = this.#secrets.mask(lastAnswer(this.#turn));
     const words = this.#messages().map(ownWords).join('\n') || this.#task;
     const scopes: MemoryScope[] = [{ kind: 'user' }, ...this.#places()];
     const facts = new Ranking<TurnRecord['known'][number], 'text'>({ text: 1 });

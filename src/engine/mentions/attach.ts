@@ -5,7 +5,7 @@ import type { FileContent } from '../ports.ts';
 import { MaskedText } from '../safety/secrets/masked-text.ts';
 import { statOf } from '../sources/files/disk-view.ts';
 import { encodingOf, toText } from '../sources/files/encoding.ts';
-import { countLines, toLf } from '../sources/files/lines.ts';
+import { countLines, skipLines, toLf } from '../sources/files/lines.ts';
 import { list } from '../sources/search/list-files.ts';
 import { headOf } from '../store/excerpts.ts';
 import { MAX_RESULT_BYTES } from '../tools/tool.ts';
@@ -93,8 +93,8 @@ function excerpt(text: string, label: string, isFile: boolean, lines?: Lines): s
   if (!(first >= 1 && first <= Math.min(last, total))) {
     throw new ProblemError({ code: 'attach-missing', args: { label: `${label}:${first}` } });
   }
-  const start = afterLines(text, 0, first - 1);
-  const wanted = text.slice(start, afterLines(text, start, last - first + 1));
+  const start = skipLines(text, 0, first - 1);
+  const wanted = text.slice(start, skipLines(text, start, last - first + 1));
   const shown = headOf(Buffer.from(wanted.slice(0, ATTACHED_BYTES + 1)), ATTACHED_BYTES).toString();
   if (shown.length === text.length) return text;
 
@@ -104,12 +104,4 @@ function excerpt(text: string, label: string, isFile: boolean, lines?: Lines): s
   const advice = isFile ? `: read_file with offset ${next} gives the rest` : '';
   const rest = isCut ? ` Cut for length${advice}.` : '';
   return `${shown.replace(/\n$/, '')}\n[Lines ${first}-${reached} of ${total}.${rest}]`;
-}
-
-function afterLines(text: string, start: number, count: number): number {
-  let at = start;
-  for (let line = 0; line < count && at < text.length; line++) {
-    at = text.indexOf('\n', at) + 1 || text.length;
-  }
-  return at;
 }

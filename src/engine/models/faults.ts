@@ -1,5 +1,5 @@
 // Turns whatever a request ended with into a problem that names the cause.
-import { errorText, type ProblemCode } from '../conversation/messages.ts';
+import { errorText, type ProblemCode, rootCause } from '../conversation/messages.ts';
 import { StallError } from '../http-fetch.ts';
 import { ModelError } from './model.ts';
 import { apiOf, type Connection, PROVIDERS } from './providers.ts';
@@ -128,11 +128,6 @@ function apiFault(refusal: Refusal, attempt: Attempt): ModelError {
 
 function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && Boolean((error as Refusal).status || (error as Refusal).error);
-}
-
-function rootCause(error: unknown): unknown {
-  if (error instanceof AggregateError) return rootCause(error.errors[0]);
-  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }
 
 /** `begun` says that a response had started to arrive. */

@@ -5,6 +5,7 @@ import {
   lastingCallsIn,
 } from '../../engine/conversation/changed-files.ts';
 import type { Event } from '../../engine/conversation/events.ts';
+import { lastAnswer } from '../../engine/conversation/last-answer.ts';
 import type { Problem } from '../../engine/conversation/messages.ts';
 import { clip } from '../../webview/text/format.ts';
 import { say, sentences, t } from '../../webview/text/language.ts';
@@ -31,11 +32,6 @@ function changeLine(events: Event[]): string | undefined {
   if (files.length > 1) return t('Belay changed {0} files.', files.length);
   const [file] = files;
   return file && t('Belay changed {0} (+{1} −{2}).', file.label, file.added, file.removed);
-}
-
-function lastAnswer(events: Event[]): string {
-  const round = events.slice(events.findLastIndex(({ type }) => type === 'round'));
-  return round.map((event) => (event.type === 'text' ? event.text : '')).join('');
 }
 
 /** `events` are those of one turn, to its end. Undefined if the user knows all that happened. */

@@ -8,7 +8,7 @@ import {
   SseError,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
-import { errorText } from '../../engine/conversation/messages.ts';
+import { errorText, rootCause } from '../../engine/conversation/messages.ts';
 import { SetupError } from '../../engine/programs/setup-error.ts';
 import { SignInError } from './parts.ts';
 
@@ -21,12 +21,8 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof SdkHttpError ? error.status : undefined;
 }
 
-function rootOf(error: unknown): unknown {
-  return error instanceof Error && error.cause ? rootOf(error.cause) : error;
-}
-
 function isUnreached(error: unknown): boolean {
-  return UNREACHED.test(String((rootOf(error) as NodeJS.ErrnoException | undefined)?.code));
+  return UNREACHED.test(String((rootCause(error) as NodeJS.ErrnoException | undefined)?.code));
 }
 
 export function needsSignIn(error: unknown): boolean {
@@ -41,7 +37,7 @@ export function explain(error: unknown): Error {
   }
   if (needsSignIn(error)) return new SignInError('It wants you to sign in.');
   const status = statusOf(error);
-  const root = rootOf(error);
+  const root = rootCause(error);
   const words = errorText(root).slice(0, MAX_CHARACTERS);
   if (status && status >= 300) return new Error(`It answered with HTTP ${status}: ${words}`);
   if (isUnreached(error)) {

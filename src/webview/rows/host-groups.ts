@@ -30,7 +30,7 @@ function likenessOf({ host, state, exitCode, output = '', handle }: Entry): stri
   return state === 'running' ? host : JSON.stringify([state, exitCode, output, handle]);
 }
 
-export function hasEnded({ state }: HostGroup): boolean {
+function hasEnded({ state }: HostGroup): boolean {
   return state !== 'running' && state !== 'waiting' && state !== 'untouched';
 }
 

@@ -24,6 +24,16 @@ export function countLines(text: string): number {
   return count;
 }
 
+/** The offset `count` lines after `start`, in a text with LF endings. */
+export function skipLines(text: string, start: number, count: number): number {
+  if (count === Infinity) return text.length;
+  let at = start;
+  for (let line = 0; line < count && at < text.length; line++) {
+    at = text.indexOf('\n', at) + 1 || text.length;
+  }
+  return at;
+}
+
 /** The most frequent of the values; the first of them in a tie. */
 export function commonest<Value>(values: Iterable<Value>): Value | undefined {
   const counts = new Map<Value, number>();

@@ -3,7 +3,7 @@ import type { Sighting, ToolResult } from '../../conversation/events.ts';
 import { MaskedText } from '../../safety/secrets/masked-text.ts';
 import { resultBytes } from '../../tools/tool.ts';
 import { defineFileTool } from './file-tool.ts';
-import { countLines, toLf } from './lines.ts';
+import { countLines, skipLines, toLf } from './lines.ts';
 import { filePath } from './locate.ts';
 import { openText, sightingOf } from './text-file.ts';
 
@@ -75,13 +75,4 @@ function pageFrom(text: string, { first, limit, bytes }: Wanted): string {
   const { read } = new TextEncoder().encodeInto(wanted, Buffer.allocUnsafe(bytes));
   if (read === wanted.length) return wanted;
   return wanted.slice(0, wanted.lastIndexOf('\n', read - 1) + 1 || skipLines(wanted, 0, 1));
-}
-
-function skipLines(text: string, start: number, count: number): number {
-  if (count === Infinity) return text.length;
-  let at = start;
-  for (let line = 0; line < count && at < text.length; line++) {
-    at = text.indexOf('\n', at) + 1 || text.length;
-  }
-  return at;
 }

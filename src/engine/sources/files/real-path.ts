@@ -16,8 +16,13 @@ export function realPath(path: string): string {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOTDIR') throw new Error(`${path} leads through a file, not a folder.`);
     if (code !== 'ENOENT') throw error;
-    return linkTrail(path).at(-1) ?? path;
+    return realOf(path);
   }
+}
+
+/** As `realPath`, but never fails. */
+export function realOf(path: string): string {
+  return linkTrail(path).at(-1) ?? path;
 }
 
 /** The path, what each link on its way makes of it, and last its real name. Never fails. */

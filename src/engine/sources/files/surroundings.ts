@@ -22,7 +22,7 @@ import { rateAim } from '../../safety/wide-reads.ts';
 import { boundedLister, forwardSlashes, fromShell, isForeignShare, statOf } from './disk-view.ts';
 import { expand } from './expand.ts';
 import { hiddenTest } from './hidden.ts';
-import { linkTrail } from './real-path.ts';
+import { linkTrail, realOf } from './real-path.ts';
 import { isCurrent, namesOf, type Survey, survey } from './survey.ts';
 
 export interface Machine {
@@ -98,7 +98,7 @@ export function localSurroundings(machine: Machine): Surroundings {
 }
 
 function resolve(path: string): string {
-  return forwardSlashes(linkTrail(fromShell(path)).at(-1) ?? path);
+  return forwardSlashes(realOf(fromShell(path)));
 }
 
 function spellings(folder: string): string[] {

@@ -1,6 +1,7 @@
 // Shortens a tool's declaration until it fits: first its prose, and then its depth.
 import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema, ToolDeclaration } from '../../conversation/events.ts';
+import { clip } from '../../sources/files/lines.ts';
 import { branchesOf, propertiesOf, requiredOf } from './repair.ts';
 
 /** For each level of properties that is shown, the length of their descriptions. */
@@ -15,10 +16,6 @@ const DETAILS = [
   [0],
 ];
 const NOTE = 'Shortened. Search for its name to see all.';
-
-function clip(text: string, characters: number): string {
-  return text.length > characters ? `${text.slice(0, characters).toWellFormed()}…` : text;
-}
 
 function shorten(schema: JsonSchema, characters: number, below: number[]): JsonSchema {
   const { type, enum: options, default: usual, description, items } = schema;
