@@ -32,11 +32,22 @@ const CONDITIONAL = { ...LATER, guarded: true };
 
 /** The parser's time grows with the square of the here-documents that one line opens. */
 const MAX_OPENINGS = 5000;
+/** It reads all the rest again for each substitution that is never closed. */
+const MAX_UNCLOSED = 100;
+
+function countUnclosed(source: string): number {
+  let open = 0;
+  for (const [bracket] of source.matchAll(/[$<>]\(|\)/g)) {
+    open = bracket === ')' ? Math.max(0, open - 1) : open + 1;
+  }
+  return open;
+}
 
 function parseWithinLimits(source: string, place: Place): ParsedScript {
   spend(place, source.length / 16);
   const isCrowded = (line: string): boolean => line.split('<<').length > MAX_OPENINGS;
   if (isCrowded(source) && source.split(/(?<!\\)\n/).some(isCrowded)) throw new TooComplex();
+  if (countUnclosed(source) > MAX_UNCLOSED) throw new TooComplex();
   return parse(source);
 }
 
