@@ -30,4 +30,4 @@ export function addConversation(vscode, conversation) {
   return withStore(vscode, (store) => storeConversation(store, vscode.workspace, conversation));
 }
 
-export const endOf = (title) => ({ panel: '.markdown > p:last-child', text: title });
+export const endOf = (title) => ({ panel: '.markdown > :last-child > p:last-child', text: title });

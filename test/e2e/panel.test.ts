@@ -144,6 +144,33 @@ test('Markdown nested too deep to draw does not take the conversation with it', 
   await shown('Still here');
 });
 
+test('a long answer is whole, in order and evenly spaced across the runs that it is drawn in', async () => {
+  const numbers = Array.from({ length: 120 }, (_, index) => `${index + 7}`);
+  const text = [
+    numbers.map((n) => `${n}. ${n}`).join('\n'),
+    ['| n |', '| - |', ...numbers.map((n) => `| ${n} |`)].join('\n'),
+    ...numbers,
+  ].join('\n\n');
+  model.script({ text, chunkMs: 2 });
+  await vscode.send('count');
+  await panel.locator('.codicon-refresh').waitFor();
+
+  for (const part of ['li', 'td', 'p']) {
+    const found = panel.locator(`.markdown ${part}`);
+    expect(await found.allTextContents()).toEqual(numbers);
+    const tops = await found.evaluateAll((all) =>
+      all.map((one) => one.getBoundingClientRect().top),
+    );
+    const steps = tops.slice(1).map((top, index) => top - tops[index]);
+    expect(Math.max(...steps) - Math.min(...steps)).toBeLessThan(1);
+  }
+  const firsts = await panel
+    .locator('.markdown ol')
+    .evaluateAll((lists) => lists.map((list) => [`${list.start}`, list.firstChild.textContent]));
+  expect(firsts.length).toBeGreaterThan(1);
+  for (const [start, first] of firsts) expect(start).toBe(first);
+});
+
 test('a path opens its line, and code is copied and inserted as it is', async () => {
   const code = 'if (a < b && c) "$&";';
   model.script({

@@ -10,6 +10,7 @@ import { linkFiles, TargetLink } from '../text/linked.tsx';
 import { codeTarget, linkTarget } from '../text/targets.ts';
 import { finish, NOTHING_PARSED, parseMore } from './blocks.ts';
 import { CodeBlock } from './code-block.tsx';
+import { inRuns } from './runs.tsx';
 
 export function Markdown({ text, streaming }: { text: string; streaming: boolean }): VNode {
   const parsed = useRef(NOTHING_PARSED);
@@ -19,8 +20,8 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
   // After a second parse the same source can mean something else, so all is drawn anew.
   return (
     <div key={shown === parsed.current ? 'grown' : 'reparsed'} class="markdown">
-      {blocks.map((token, index) => (
-        <Block key={index} token={token} />
+      {inRuns(blocks, (run) => (
+        <div class="run">{drawBlocks(run)}</div>
       ))}
     </div>
   );
@@ -31,6 +32,10 @@ const Block = memo(
   ({ token }: { token: MarkedToken; loose?: boolean }) => <>{draw(token)}</>,
   (a, b) => a.token.raw === b.token.raw && a.loose === b.loose,
 );
+
+function drawBlocks(tokens: MarkedToken[], loose?: boolean): VNode[] {
+  return tokens.map((token, index) => <Block key={index} token={token} loose={loose} />);
+}
 
 function drawAll(tokens: Token[], inLink = false): ComponentChildren {
   return tokens.map((token) => draw(token as MarkedToken, inLink));
@@ -53,7 +58,7 @@ function draw(token: MarkedToken, inLink = false): ComponentChildren {
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.match(/^[\w+#-]+/)?.[0]} />;
     case 'list':
-      return drawList(token);
+      return <div class="list">{drawList(token)}</div>;
     case 'list_item':
       return <li class={token.task ? 'task' : undefined}>{drawAll(token.tokens)}</li>;
     case 'checkbox':
@@ -83,9 +88,11 @@ function draw(token: MarkedToken, inLink = false): ComponentChildren {
   }
 }
 
-function drawList({ ordered, start, loose, items }: Tokens.List): VNode {
-  const children = items.map((item, index) => <Block key={index} token={item} loose={loose} />);
-  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+function drawList({ ordered, start, loose, items }: Tokens.List): VNode[] {
+  return inRuns(items, (run, offset) => {
+    const first = ordered ? Number(start) + offset : undefined;
+    return h(ordered ? 'ol' : 'ul', { class: 'run', start: first }, drawBlocks(run, loose));
+  });
 }
 
 function drawTable({ header, rows }: Tokens.Table): VNode {
@@ -95,11 +102,13 @@ function drawTable({ header, rows }: Tokens.Table): VNode {
         <thead>
           <TableRow cells={header} />
         </thead>
-        <tbody>
-          {rows.map((cells, index) => (
-            <TableRow key={index} cells={cells} />
-          ))}
-        </tbody>
+        {inRuns(rows, (run) => (
+          <tbody class="run">
+            {run.map((cells, index) => (
+              <TableRow key={index} cells={cells} />
+            ))}
+          </tbody>
+        ))}
       </table>
     </div>
   );
