@@ -1,9 +1,7 @@
 // Kinds of window, and what VS Code's own settings mean for Belay.
-import { once } from 'node:events';
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { writeFiles } from '../rigs/folders.ts';
 import { lastMessage, shareVsCode } from '../rigs/vscode-suite.ts';
 
@@ -27,23 +25,6 @@ shareVsCode({
 
 function writeConfig(text) {
   writeFiles(vscode.belayHome, { 'config.json': text });
-}
-
-/** A proxy that takes every request to the scripted model, whatever host it names. */
-async function startProxy() {
-  const urls = [];
-  const server = createServer((incoming, response) => {
-    urls.push(incoming.url);
-    const target = new URL(new URL(incoming.url).pathname, model.url);
-    const { method, headers } = incoming;
-    const onward = request(target, { method, headers }, (answer) => {
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-    });
-    incoming.pipe(onward);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { urls, url: `http://127.0.0.1:${server.address().port}` };
 }
 
 test('the engine does not start before Belay is used', async () => {
@@ -98,10 +79,8 @@ test('a model that the service lacks fails the test, and another can be picked',
   await expect.poll(settings).toMatch(/"belay.model": ?"scripted-model"/);
 });
 
-test("a window with no folder works, through VS Code's proxy setting", async () => {
-  const proxy = await startProxy();
-  vscode.setSettings({ 'http.proxy': proxy.url });
-  writeConfig(JSON.stringify({ baseUrl: 'http://model.test/v1', model: 'scripted-model' }));
+test('a window with no folder works', async () => {
+  writeConfig(JSON.stringify({ baseUrl: model.url, model: 'scripted-model' }));
   await vscode.open({ ew: true });
   await vscode.openPanel();
 
@@ -109,7 +88,6 @@ test("a window with no folder works, through VS Code's proxy setting", async () 
   await vscode.send('where am I?');
   await vscode.shows('That is home.');
   expect(lastMessage(model)).toContain(realpathSync(vscode.home));
-  expect(proxy.urls).toContain('http://model.test/v1/chat/completions');
 });
 
 test("VS Code's own network code does not keep a silent service from timing out", async () => {

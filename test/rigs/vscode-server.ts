@@ -61,7 +61,8 @@ export async function installExtension(folder, vsix) {
 }
 
 /** Port 0 picks a free one. */
-export async function startServer(folder, { port, env, workspaceTrust, builtIn, language = 'en' }) {
+export async function startServer(folder, options) {
+  const { port, env, workspaceTrust, forwardsPorts, builtIn, language = 'en' } = options;
   const args = [
     ...folderOptions(folder),
     ...(builtIn ? [`--builtin-extensions-dir=${linkBuiltIns(folder, builtIn)}`] : []),
@@ -71,7 +72,7 @@ export async function startServer(folder, { port, env, workspaceTrust, builtIn, 
     '--disable-telemetry',
     '--disable-update-check',
     ...(workspaceTrust ? [] : ['--disable-workspace-trust']),
-    '--disable-proxy',
+    ...(forwardsPorts ? [] : ['--disable-proxy']),
     '--ignore-last-opened',
   ];
   // In a group of its own, so that its extension hosts end with it.

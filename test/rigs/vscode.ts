@@ -52,6 +52,7 @@ const THEMES = {
  * - `language`: 'zh-cn' starts VS Code in Chinese. The helpers still take English, as `t` does
  * - `env`: more environment variables for VS Code
  * - `workspaceTrust`: true has VS Code ask whether the folder is trusted
+ * - `forwardsPorts`: true lets the browser reach the remote side's ports through VS Code
  * - `viewport`: the window's `{ width, height }`
  * - `vsix`: the package to install, or false for none
  * - `open`: false leaves it to the caller to `open()` a window
