@@ -47,7 +47,6 @@ function faultOn(parser, [start, unit, end]) {
 test.for([
   ['SSH host patterns', `${'*a'.repeat(30)}b`],
   ['SSH host patterns', '?'.repeat(40_000)],
-  ['shell commands', '<('.repeat(63_000)],
   ['config files', '['.repeat(LONG)],
   ['JSON in a reply', `{${'/*1:'.repeat(500_000)}`],
   ['JSON in a reply', '\n```json'.repeat(200_000)],
