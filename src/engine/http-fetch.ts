@@ -64,12 +64,16 @@ export function send(
     url.startsWith('https:') ? 'node:https' : 'node:http',
   ) as typeof http;
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const request = client.request(url, { method, headers: Object.fromEntries(headers), timeout });
     let response: http.IncomingMessage | undefined;
     // A whole response is left alone, since its socket may be back in the pool.
     const giveUp = (reason: Error): unknown =>
       response?.complete || (response ?? request).destroy(reason);
-    signal?.addEventListener('abort', () => giveUp(signal.reason));
+    const abort = (): unknown => giveUp(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    // Node never frees a signal from `AbortSignal.any` that has a listener, nor so this body.
+    request.on('close', () => signal?.removeEventListener('abort', abort));
     request.on('timeout', () => giveUp(new StallError(request.socket?.timeout ?? timeout)));
     request.on('error', reject);
     request.on('response', (received) => resolve((response = received.on('error', reject))));

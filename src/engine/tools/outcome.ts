@@ -74,7 +74,7 @@ export function unlessAbandoned<Result>(
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abandon = (): unknown => setTimeout(reject, GRACE_MS, signal.reason).unref();
-    signal.addEventListener('abort', abandon);
+    signal.addEventListener('abort', abandon, { once: true });
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abandon));
   });
 }

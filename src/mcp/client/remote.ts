@@ -40,10 +40,9 @@ function fetchFor(entry: ServerEntry): FetchLike {
   const { origin } = urlOf(entry);
   const [own, usual] = [headersOf(entry), headersOf({})];
   return async (url, init = {}) => {
-    init.signal?.throwIfAborted();
     const headers = new Headers(new URL(url).origin === origin ? own : usual);
     new Headers(init.headers).forEach((value, name) => headers.set(name, value));
-    // A signal of its own, since the transport's would gather a listener for each request.
+    // A signal of its own, since Node warns of more than ten requests at once on the transport's.
     const signal = init.signal && AbortSignal.any([init.signal]);
     const response = await send(url, { ...init, headers, signal, body: init.body?.toString() });
     // The SDK leaves some refusals unread, whose socket would keep the command line from ending.

@@ -16,7 +16,7 @@ async function* eventsAfter(
   const feed = new EventEmitter();
   const events = on(feed, 'event', { close: ['end'] });
   const end = (): void => void feed.emit('end');
-  signal.addEventListener('abort', end);
+  signal.addEventListener('abort', end, { once: true });
   const listener = (event: Event): void => void feed.emit('event', event);
   const leave = await conversations.stream(conversation, seq, listener, { takesUp: true });
   const endIfGone = (): unknown => conversations.head(conversation).catch(end);
@@ -26,6 +26,7 @@ async function* eventsAfter(
   } finally {
     clearInterval(watch);
     leave();
+    signal.removeEventListener('abort', end);
   }
 }
 
