@@ -48,6 +48,7 @@ test.for([
   ['SSH host patterns', `${'*a'.repeat(30)}b`],
   ['SSH host patterns', '?'.repeat(40_000)],
   ['config files', '['.repeat(LONG)],
+  ['config references', `\${${':-'.repeat(500_000)}`],
   ['JSON in a reply', `{${'/*1:'.repeat(500_000)}`],
   ['JSON in a reply', '\n```json'.repeat(200_000)],
   ['SQL of sqlite', '['.repeat(1e6)],

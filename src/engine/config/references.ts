@@ -11,7 +11,8 @@ export interface Reference {
   fallback?: string;
 }
 
-const REFERENCE = /\$\{(?:(\w+):(?!-))?([^{}]+?)(?::-([^{}]*))?\}/g;
+/** It first looks for the closing brace, or it would search for that again from each `:-`. */
+const REFERENCE = /\$\{(?=[^{}]*\})(?:(\w+):(?!-))?([^{}]+?)(?::-([^{}]*))?\}/g;
 const RANDOM = /^(?=\S*$).*?(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}/i;
 const SCHEME = /^(?:bearer|basic|token)\s+/i;
 
