@@ -1,4 +1,4 @@
-// What `@` completes among 100,000 files on disk. It fails if any one answer takes over 50 ms.
+// What `@` completes among 100,000 files on disk. No single answer should take over 50 ms.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';

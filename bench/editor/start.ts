@@ -5,7 +5,7 @@ import { probeExtensionHost } from './extension-host.ts';
 import { now } from './stopwatch.ts';
 import { reportAgainst } from './target.ts';
 
-const RUNS = 5;
+const RUNS = 9;
 /** VS Code's own start goes on for a while, and is not to be disturbed or counted. */
 const SETTLE_MS = 3000;
 
@@ -18,10 +18,19 @@ async function activationTime({ vscode, page }) {
   return Number(/\d+/.exec(text)[0]);
 }
 
-/** VS Code's figure also has the code of its own extensions that start in the same moment. */
-function ownLoadingTime({ marks }) {
-  const timeOf = (step) => marks.find(({ name }) => name.endsWith(`${step}/belay.belay`)).startTime;
-  return timeOf('didLoadExtensionCode') - timeOf('willLoadExtensionCode');
+/** Between two of VS Code's own marks. `step` is 'LoadExtensionCode' or 'ActivateExtension'. */
+function timeOf({ marks }, step, extension) {
+  const at = (end) => marks.find(({ name }) => name.endsWith(`${end}${step}/${extension}`));
+  return at('did').startTime - at('will').startTime;
+}
+
+/** VS Code starts the clocks of all that wait for the same event, and then loads them in turn. */
+function shares(host) {
+  const loading = (extension) => timeOf(host, 'LoadExtensionCode', extension);
+  return {
+    own: loading('belay.belay') + timeOf(host, 'ActivateExtension', 'belay.belay'),
+    others: loading('vscode.debug-auto-launch') + loading('vscode.merge-conflict'),
+  };
 }
 
 function loadedKilobytes({ scripts }) {
@@ -53,14 +62,13 @@ async function startOnce(window) {
   await sleep(SETTLE_MS);
   const activation = await activationTime(window);
   const host = await probeExtensionHost(vscode);
-  const loading = ownLoadingTime(host);
   const before = loadedKilobytes(host);
   // The palette, by which the probe is called, leaves a search for files behind.
   await sleep(1000);
   const opening = await watch.click(vscode.viewIcon, { panel: '.composer textarea' });
   const first = await timeToRequest(window);
   const second = await timeToRequest(window);
-  return { activation, loading, before, opening, first, second };
+  return { activation, ...shares(host), before, opening, first, second };
 }
 
 export async function start(window) {
@@ -69,7 +77,9 @@ export async function start(window) {
   const all = (figure) => runs.map((run) => run[figure]);
   reportAgainst(`activation, median of ${RUNS} windows`, median(all('activation')), 50);
   reportAgainst('  the slowest', Math.max(...all('activation')), 50);
-  report("  loading Belay's own file, median", median(all('loading')));
+  report("  loading and calling Belay's code, median", median(all('own')));
+  report('    the slowest', Math.max(...all('own')));
+  report("  loading two of VS Code's own extensions meanwhile, median", median(all('others')));
   report("  Belay's code that is loaded by then", median(all('before')), 'KB');
   report(
     '  and after the first turns',
