@@ -8,6 +8,7 @@ import type { ProblemCode } from '../engine/conversation/messages.ts';
 import { type ModelChoice, REASONING } from '../engine/conversation/model-choice.ts';
 import { MODES } from '../engine/conversation/user-message.ts';
 import { choiceOf } from '../engine/models/chosen.ts';
+import { anySignal } from '../engine/signals.ts';
 import { approver } from './approver.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { SAFETY_OPTIONS, withBelay } from './host.ts';
@@ -129,7 +130,7 @@ function runAndPrint(
       print(seen(event));
     },
     ask: approver(conversations, id),
-    signal: AbortSignal.any([signal, unread.signal]),
+    signal: anySignal([signal, unread.signal]),
   }).then(seen);
 }
 

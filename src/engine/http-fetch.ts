@@ -72,7 +72,7 @@ export function send(
       response?.complete || (response ?? request).destroy(reason);
     const abort = (): unknown => giveUp(signal?.reason);
     signal?.addEventListener('abort', abort);
-    // Node never frees a signal from `AbortSignal.any` that has a listener, nor so this body.
+    // The signal may outlive the request, and would hold its body.
     request.on('close', () => signal?.removeEventListener('abort', abort));
     request.on('timeout', () => giveUp(new StallError(request.socket?.timeout ?? timeout)));
     request.on('error', reject);

@@ -1,4 +1,5 @@
 // Time limits, and waits that can be given up.
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Node fires a longer timer at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -14,7 +15,12 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
   });
 }
 
-/** Resolves when the work has settled, or after `ms` at the latest. */
+/** Resolves after `ms`, or as soon as the signal aborts. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => {});
+}
+
+/** Resolves when the work has settled, or after `ms` at the latest. The work holds each wait. */
 export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms);

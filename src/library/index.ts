@@ -1,5 +1,6 @@
 // The package's entry. What it promises is in api.ts.
 import { type Belay, createBelay as createEngine } from '../belay.ts';
+import { withAnySignal } from '../engine/signals.ts';
 import type * as api from './api.ts';
 import { BelayError, published } from './error.ts';
 import { engineOptions } from './options.ts';
@@ -47,8 +48,9 @@ export const createBelay: typeof api.createBelay = async (options = {}) => {
         throw new BelayError('busy', 'That conversation is in a turn.', conversation);
       }
       const stopping = new AbortController();
-      const signal = AbortSignal.any([stopping.signal, given.signal ?? []].flat());
-      const turn = run(engine, conversation, prompt, { ...given, signal });
+      const turn = withAnySignal([stopping.signal, given.signal], (signal) =>
+        run(engine, conversation, prompt, { ...given, signal }),
+      );
       running.set(conversation, { turn, stopping });
       return turn.finally(() => running.delete(conversation));
     },

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { errorText, ProblemError } from '../conversation/messages.ts';
 import { Child } from '../programs/child.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
+import { anySignal } from '../signals.ts';
 import { unlessAborted } from '../waiting.ts';
 import type { Launch } from './launch.ts';
 
@@ -47,7 +48,7 @@ async function ownRules(launch: Launch, secrets: Secrets, signal: AbortSignal): 
   let stderr = '';
   const child = new Child({ ...program, args }, inherited, (text) => (stderr += text));
   try {
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(READ_MS)]);
+    const limit = anySignal([signal, AbortSignal.timeout(READ_MS)]);
     const printed = await unlessAborted(json(child.process.stdout).catch(String), limit);
     const config = configSchema.safeParse(printed).data;
     if (!config) throw await unlessAborted(child.ended, limit);

@@ -5,7 +5,7 @@ import { isObject } from '../config/is-object.ts';
 import { errorText, type Problem, ProblemError } from '../conversation/messages.ts';
 import { Child } from '../programs/child.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
-import { atMost, unlessAborted } from '../waiting.ts';
+import { atMost, pause, unlessAborted } from '../waiting.ts';
 import { type Exchange, USED_UPDATES } from './exchange.ts';
 import { problemOfError, problemOfExit } from './faults.ts';
 import type { Launch } from './launch.ts';
@@ -232,7 +232,7 @@ export class AgentProcess {
   async #untilQuiet(): Promise<void> {
     for (let waits = 0; waits < MAX_QUIET_WAITS; waits++) {
       const before = this.#bytes;
-      await atMost(this.#limits.trailMs, this.#child.ended);
+      await pause(this.#limits.trailMs, this.#fault.signal);
       if (this.#bytes === before) return;
     }
   }

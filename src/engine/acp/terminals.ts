@@ -1,6 +1,7 @@
 // `terminal/*`. A terminal is a call of `run_command`, and lasts no longer than its prompt.
 import { homedir } from 'node:os';
 import type * as acp from '@agentclientprotocol/sdk';
+import { anySignal } from '../signals.ts';
 import { folderAt } from '../sources/files/locate.ts';
 import type { Outcome } from '../tools/outcome.ts';
 import type { Action, Run, Tool } from '../tools/tool.ts';
@@ -151,7 +152,7 @@ export class Terminals {
     const killed = terminal.kill.signal;
     let exitCode: number | undefined;
     try {
-      const signal = AbortSignal.any([run.signal, killed]);
+      const signal = anySignal([run.signal, killed]);
       const outcome = await runWhole(action, { ...run, output, signal });
       exitCode = outcome.success ? 0 : undefined;
       if (outcome.data?.kind === 'command') ({ exitCode } = outcome.data);

@@ -1,5 +1,4 @@
 // The sub-agents of one turn. Each is Belay's own loop on a log of its own, which is never stored.
-import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Agent } from '../agent/agent.ts';
 import { isOverBudget } from '../agent/budget.ts';
@@ -7,6 +6,7 @@ import { runLoop } from '../agent/loop.ts';
 import type { Turn } from '../agent/session.ts';
 import type { Event, EventOf, Usage } from '../conversation/events.ts';
 import { bodyOf, type Step, stepOf } from '../conversation/nested.ts';
+import { anySignal } from '../signals.ts';
 import { Journal } from '../store/journal.ts';
 import { Approvals } from '../tools/approvals.ts';
 import { failed, type Outcome } from '../tools/outcome.ts';
@@ -48,8 +48,7 @@ export class SubAgents {
     const agent: Agent = { ...this.#agent, config: () => config, expand: async () => [] };
 
     const abort = new AbortController();
-    const signal = AbortSignal.any([parent.signal, abort.signal]);
-    setMaxListeners(0, signal);
+    const signal = anySignal([parent.signal, abort.signal]);
     const fail = (error: unknown): void => abort.abort(error);
     const journal: Journal = new Journal([], {
       // What must be on disk before it is acted on is in the parent's log.

@@ -1,7 +1,7 @@
 // What all checks share: the time limit, the wording of faults, and the mask on what they say.
-import { setMaxListeners } from 'node:events';
 import { describe, errorText, ProblemError, remedyFor } from '../conversation/messages.ts';
 import { untranslated } from '../conversation/translate.ts';
+import { anySignal } from '../signals.ts';
 import { unlessAborted } from '../waiting.ts';
 import type { Finding, Verdict, Visit } from './finding.ts';
 
@@ -22,8 +22,7 @@ export function startVisit(
   mask: (text: string) => string,
 ): Visit {
   const timeout = AbortSignal.timeout(seconds * 1000);
-  const signal = given.signal ? AbortSignal.any([given.signal, timeout]) : timeout;
-  setMaxListeners(0, signal);
+  const signal = anySignal([given.signal, timeout]);
   const t: Visit['t'] = (english, ...args) => untranslated(translate(english), ...args);
 
   const verdictOn: Visit['verdictOn'] = (problem) => ({

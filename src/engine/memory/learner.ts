@@ -3,6 +3,7 @@ import { isOverBudget } from '../agent/budget.ts';
 import type { Event } from '../conversation/events.ts';
 import { errorText } from '../conversation/messages.ts';
 import { ModelError } from '../models/model.ts';
+import { anySignal } from '../signals.ts';
 import type { Store } from '../store/store.ts';
 import { Bills } from './bills.ts';
 import { notesIn, requestFor } from './distil.ts';
@@ -94,7 +95,7 @@ export class Learner {
   }
 
   async #askAboutWaiting(givingWay: AbortSignal, deadline: AbortSignal): Promise<void> {
-    const signal = AbortSignal.any([givingWay, deadline]);
+    const signal = anySignal([givingWay, deadline]);
     while (this.#waiting[0] && !givingWay.aborted) {
       const lesson = this.#waiting[0];
       try {

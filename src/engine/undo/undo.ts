@@ -1,6 +1,7 @@
 // Takes back what Belay has done to files. All that it needs is in the log and its attachments.
 import type { Agent } from '../agent/agent.ts';
 import { differs, sumUp } from '../conversation/changed-files.ts';
+import { withAnySignal } from '../signals.ts';
 import { Attachments } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { betweenTurns } from './between-turns.ts';
@@ -43,15 +44,12 @@ export function undo(
     const selection = select(await store.eventsOfTypes(id, LEDGER_EVENTS), span);
     const { jobs, finished, lasting } = selection;
     const attachments = new Attachments(home, id);
-    const run = new UndoRun(selection, {
-      hosts,
-      files: ports.files,
-      log: ports.log,
-      workspace: ports.folders(),
-      attachments,
-      signal: AbortSignal.any([closing, lost, ...(stop ? [stop] : [])]),
+    const { files, log } = ports;
+    const parts = { hosts, files, log, workspace: ports.folders(), attachments };
+    const outcomes = await withAnySignal([closing, lost, stop], (signal) => {
+      const run = new UndoRun(selection, { ...parts, signal });
+      return withFilesListed(attachments, localPaths(jobs), () => run.run());
     });
-    const outcomes = await withFilesListed(attachments, localPaths(jobs), () => run.run());
     const undone = undoneBy(outcomes, lasting.length > 0);
     if (undone) await note({ type: 'undone', ...undone, note: secrets.mask(undone.note) });
 

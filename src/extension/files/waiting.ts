@@ -1,5 +1,6 @@
 // VS Code has no event for much of what it and its extensions finish in their own time.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { anySignal } from '../../engine/signals.ts';
 
 const POLL_MS = 50;
 
@@ -10,7 +11,7 @@ export async function within<Result>(
   signal?: AbortSignal,
 ): Promise<Result | undefined> {
   const done = new AbortController();
-  const ends = AbortSignal.any(signal ? [signal, done.signal] : [done.signal]);
+  const ends = anySignal([signal, done.signal]);
   try {
     return await Promise.race([work, sleep(Math.max(ms, 0), undefined, { signal: ends })]);
   } finally {

@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { JsonSchemas } from '../../engine/ports.ts';
+import { anySignal } from '../../engine/signals.ts';
 import { bytesOf } from '../../engine/sources/web/body.ts';
 import { type Association, associationsIn, naming, schemasFor } from './associations.ts';
 
@@ -33,7 +34,7 @@ async function download(url: string, signal: AbortSignal): Promise<Uint8Array> {
     throw new Error(vscode.l10n.t('The setting json.schemaDownload.enable is off.'));
   }
   const response = await fetch(url, {
-    signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_MS)]),
+    signal: anySignal([signal, AbortSignal.timeout(DOWNLOAD_MS)]),
   });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return bytesOf(response.body, MAX_MB);

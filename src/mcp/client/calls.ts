@@ -5,6 +5,7 @@ import type {
   Progress,
   RequestOptions,
 } from '@modelcontextprotocol/client';
+import { anySignal } from '../../engine/signals.ts';
 import type { Run } from '../../engine/tools/tool.ts';
 import { LONGEST_TIMER_MS } from '../../engine/waiting.ts';
 
@@ -58,7 +59,7 @@ export class Calls {
     }
 
     const call: Call = { source, run, timer };
-    const signal = AbortSignal.any([run.signal, silence.signal]);
+    const signal = anySignal([run.signal, silence.signal]);
     this.#running.add(call);
     try {
       const result = await send({ signal, onprogress, timeout: LONGEST_TIMER_MS });

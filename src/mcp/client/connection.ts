@@ -13,6 +13,7 @@ import {
 } from '@modelcontextprotocol/client';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { ServerEntry } from '../../engine/config/server-schema.ts';
+import { anySignal } from '../../engine/signals.ts';
 import type { Run } from '../../engine/tools/tool.ts';
 import { LONGEST_TIMER_MS, atMost, unlessAborted } from '../../engine/waiting.ts';
 import { Calls } from './calls.ts';
@@ -56,7 +57,7 @@ export class Connection {
     const connection = new Connection(transport, mode, timeoutMs(entry), events);
     const late = AbortSignal.timeout(Math.ceil(timeoutMs(entry)));
     try {
-      await unlessAborted(connection.#start(), AbortSignal.any([events.signal, late]));
+      await unlessAborted(connection.#start(), anySignal([events.signal, late]));
       return connection;
     } catch (error) {
       void transport.close();

@@ -193,8 +193,10 @@ export class Account implements AuthProvider {
 
   #use(grant: Grant): Grant {
     const { tokens, client } = grant;
-    for (const secret of [tokens?.access_token, tokens?.refresh_token, client?.client_secret]) {
-      if (secret) this.#parts.secrets.hold(secret);
+    const { secrets } = this.#parts;
+    if (client?.client_secret) secrets.hold(client.client_secret);
+    for (const kind of ['access_token', 'refresh_token'] as const) {
+      if (tokens?.[kind]) secrets.holdRenewed(`${this.#key} ${kind}`, tokens[kind]);
     }
     return (this.#grant = grant);
   }

@@ -1,4 +1,5 @@
 // Connects to a server over Streamable HTTP or the older SSE.
+import { setMaxListeners } from 'node:events';
 import {
   type FetchLike,
   SSEClientTransport,
@@ -42,9 +43,9 @@ function fetchFor(entry: ServerEntry): FetchLike {
   return async (url, init = {}) => {
     const headers = new Headers(new URL(url).origin === origin ? own : usual);
     new Headers(init.headers).forEach((value, name) => headers.set(name, value));
-    // A signal of its own, since Node warns of more than ten requests at once on the transport's.
-    const signal = init.signal && AbortSignal.any([init.signal]);
-    const response = await send(url, { ...init, headers, signal, body: init.body?.toString() });
+    // Else Node warns of more than ten requests at once on the transport's signal.
+    if (init.signal) setMaxListeners(0, init.signal);
+    const response = await send(url, { ...init, headers, body: init.body?.toString() });
     // The SDK leaves some refusals unread, whose socket would keep the command line from ending.
     const { ok, body } = response;
     return new Response(ok || !body ? body : await bytesOf(body, MAX_MESSAGE_MB), response);

@@ -9,6 +9,7 @@ import {
 import { type Reply, runTurn, type TurnHost, UNATTENDED } from '../../engine/agent/one-turn.ts';
 import type { Ending, Event, EventOf } from '../../engine/conversation/events.ts';
 import { type Problem, ProblemError } from '../../engine/conversation/messages.ts';
+import { withAnySignal } from '../../engine/signals.ts';
 import { type Choices, configOptionsOf, modesOf, withPicked } from './choices.ts';
 import { editorDiff, startOfPatch } from './diffs.ts';
 import type { Editor } from './editor.ts';
@@ -101,8 +102,9 @@ export class Session {
 
   /** `signal` is the request's own. */
   prompt(blocks: ContentBlock[], signal: AbortSignal): Promise<StopReason> {
-    const stopping = AbortSignal.any([signal, this.#cancel.signal]);
-    const ended = this.#prompts.then(() => this.#run(blocks, stopping));
+    const ended = withAnySignal([signal, this.#cancel.signal], (stopping) =>
+      this.#prompts.then(() => this.#run(blocks, stopping)),
+    );
     this.#prompts = Promise.allSettled([ended]);
     return ended;
   }

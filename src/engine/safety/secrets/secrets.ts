@@ -17,13 +17,29 @@ const STAND_IN = anyOf(
   'i',
 );
 
+/** Of a secret that is renewed, so many values stay masked. Each costs time in every search. */
+const KEPT_RENEWALS = 10;
+
+interface Held {
+  spellings: Set<string>;
+  /** By name, oldest first. */
+  renewed: Map<string, string[]>;
+}
+
+function spellingsOf(value: string): string[] {
+  const lines = value.split(/[\r\n]/).map((each) => each.trim().toWellFormed());
+  return lines
+    .filter((line) => !STAND_IN.test(line))
+    .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), encodeURIComponent(line)]);
+}
+
 /** Finds secrets in text, and puts a mask such as `[secret:1a2b3c4d]` in the place of each. */
 export class Secrets implements Masker {
   readonly #salt: string;
-  readonly #held: Set<string>;
+  readonly #held: Held;
 
   /** The salt is private and stable: a mask outlives a restart, and gives no weak password away. */
-  constructor(salt: string, held = new Set<string>()) {
+  constructor(salt: string, held: Held = { spellings: new Set(), renewed: new Map() }) {
     this.#salt = salt;
     this.#held = held;
   }
@@ -35,10 +51,18 @@ export class Secrets implements Masker {
 
   /** From now on the value is masked wherever it appears, also as JSON or a URL would spell it. */
   hold(value: string): void {
-    for (const line of value.split(/[\r\n]/).map((each) => each.trim().toWellFormed())) {
-      if (STAND_IN.test(line)) continue;
-      this.#held.add(line).add(JSON.stringify(line).slice(1, -1)).add(encodeURIComponent(line));
-    }
+    for (const spelling of spellingsOf(value)) this.#held.spellings.add(spelling);
+  }
+
+  /** The same for one that is replaced again and again, such as an access token. */
+  holdRenewed(name: string, value: string): void {
+    const { spellings, renewed } = this.#held;
+    const values = [...new Set([...(renewed.get(name) ?? []), value])];
+    const outdated = values.slice(0, -KEPT_RENEWALS);
+    for (const spelling of outdated.flatMap(spellingsOf)) spellings.delete(spelling);
+    renewed.set(name, values.slice(-KEPT_RENEWALS));
+    // Another name may still have a value that this one is done with.
+    for (const each of [...renewed.values()].flat()) this.hold(each);
   }
 
   /** Keeps every line break, and leaves masked text as it is. */
@@ -57,7 +81,7 @@ export class Secrets implements Masker {
     findPrivateKeys(text, found);
     findInUrls(text, found);
     findLabelled(text, found);
-    for (const value of this.#held) {
+    for (const value of this.#held.spellings) {
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
         const end = at + value.length;
         const isInMask = holdsMask(text.slice(Math.max(0, end - MASK_LENGTH), at + MASK_LENGTH));
@@ -73,7 +97,7 @@ export class Secrets implements Masker {
 
   heldStart(text: string): number {
     let longest = 0;
-    for (const value of this.#held) {
+    for (const value of this.#held.spellings) {
       let length = Math.min(value.length - 1, text.length);
       while (length > longest && !text.endsWith(value.slice(0, length))) length--;
       longest = Math.max(longest, length);

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import { errorText } from '../../conversation/messages.ts';
+import { anySignal } from '../../signals.ts';
 import { failed, type Outcome } from '../../tools/outcome.ts';
 import type { Run } from '../../tools/tool.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
@@ -132,7 +133,7 @@ export async function deliver(
   const exchange = new Exchange(connection, new Report(run.output, letter.task));
   const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
   try {
-    await unlessAborted(exchange.run(requestOf(letter)), AbortSignal.any([run.signal, timeout]));
+    await unlessAborted(exchange.run(requestOf(letter)), anySignal([run.signal, timeout]));
     return outcomeOf(exchange.report);
   } catch (error) {
     if (run.signal.aborted) return failed(`Stopped. ${await exchange.giveUp()}`, 'stopped');

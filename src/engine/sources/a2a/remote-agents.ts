@@ -2,6 +2,7 @@
 import { asApi, type RemoteAgentConfig } from '../../config/a2a.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { errorText } from '../../conversation/messages.ts';
+import { anySignal } from '../../signals.ts';
 import type { SourceParts, ToolSource, ToolSources } from '../../tools/source.ts';
 import { atMost, unlessAborted } from '../../waiting.ts';
 import { credentialsOf, webUrl } from '../openapi/access.ts';
@@ -101,7 +102,7 @@ export class RemoteAgents implements ToolSources {
     if (!url) return down('Its "url" must start with http:// or https://.');
     const timeout = AbortSignal.timeout(CARD_SECONDS * 1000);
     try {
-      const signal = AbortSignal.any([this.#life.signal, timeout]);
+      const signal = anySignal([this.#life.signal, timeout]);
       const connection = await connect({ url, credentials: credentialsOf(entry) }, signal);
       return { state: 'ready', tools: [agentTool({ ...connection, entry: config.entry })] };
     } catch (error) {

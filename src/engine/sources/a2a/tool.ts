@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { RemoteAgentEntry } from '../../config/a2a.ts';
 import type { Rating } from '../../conversation/events.ts';
 import type { Form } from '../../conversation/forms.ts';
+import { anySignal } from '../../signals.ts';
 import { type Action, defineTool, type Tool } from '../../tools/tool.ts';
 import type { Connection } from './connect.ts';
 import { deliver } from './exchange.ts';
@@ -77,7 +78,7 @@ function formOf({ entry, url }: Remote, question: string, draft: string): Form {
  */
 async function goOn(remote: Remote, args: Args, stop: AbortSignal): Promise<Action> {
   const { timeout = DEFAULT_SECONDS } = remote.entry;
-  const signal = AbortSignal.any([stop, AbortSignal.timeout(LOOK_UP_MS)]);
+  const signal = anySignal([stop, AbortSignal.timeout(LOOK_UP_MS)]);
   const earlier = args.task
     ? await remote.client.getTask({ id: args.task, tenant: '', historyLength: 0 }, { signal })
     : undefined;

@@ -7,6 +7,7 @@ import { resolvePath } from '../../config/layers.ts';
 import type { Mistake } from '../../config/mistake.ts';
 import { errorText } from '../../conversation/messages.ts';
 import { readUpTo } from '../../read-up-to.ts';
+import { anySignal } from '../../signals.ts';
 import type { SourceParts, ToolSource } from '../../tools/source.ts';
 import { credentialsOf, type Destination, destinations, webUrl } from './access.ts';
 import { contentOf, send } from './call/send.ts';
@@ -45,7 +46,7 @@ async function fetchSpec(entry: ApiEntry, stop: AbortSignal): Promise<Buffer> {
   const { spec = '', baseUrl = spec, timeout: seconds = DEFAULT_SECONDS } = entry;
   const request = { method: 'GET', url: new URL(spec) };
   const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-  const sending = { signal: AbortSignal.any([stop, timeout]), mayLeave: true };
+  const sending = { signal: anySignal([stop, timeout]), mayLeave: true };
   const credentials = webUrl(baseUrl)?.origin === request.url.origin ? credentialsOf(entry) : [];
   try {
     let response = await send(request, { ...sending, credentials: [] });

@@ -1,5 +1,6 @@
 // Ripgrep does the matching, so that no pattern can hang the host.
 import { dirname } from 'node:path';
+import { anySignal } from '../../signals.ts';
 import { fromCharacter, headOf } from '../../store/excerpts.ts';
 import { eachRecord } from '../search/ripgrep.ts';
 import { bytesAt, type Position, type Wanted } from './page.ts';
@@ -81,7 +82,7 @@ async function eachMatch(
   // Ripgrep holds all matches of a line in memory, so each swallows what is shown with it anyway.
   const flags = [...FLAGS, `--regexp=(?:${pattern}).{0,80}`, '--', path];
   const timeLimit = AbortSignal.timeout(TIME_LIMIT_MS);
-  const signal = AbortSignal.any([stop, timeLimit]);
+  const signal = anySignal([stop, timeLimit]);
   let lastLine = 0;
   await eachRecord({ program, flags, cwd: dirname(path), signal }, '\n', (record) => {
     const [line = 0, column = 0, byte = 0] = record.split(':', 3).map(Number);

@@ -77,7 +77,7 @@ export class ScriptProcess {
     return this.#fate === undefined;
   }
 
-  /** Resolves once the last call has left nothing running. */
+  /** Resolves once the last call has left nothing running, or the process is being ended. */
   get idle(): Promise<void> {
     return this.#idle.promise;
   }
@@ -110,6 +110,7 @@ export class ScriptProcess {
   end(fate: Fault = { message: 'It was ended.' }): Promise<void> {
     this.#fate ??= fate;
     this.#answer?.({ type: 'fault', ...this.#fate });
+    this.#idle.resolve();
     return (this.#ended ??= this.#end());
   }
 

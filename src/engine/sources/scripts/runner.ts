@@ -75,7 +75,10 @@ export class Runner {
 
   async #keep(child: ScriptProcess, path: string): Promise<void> {
     let isIdle = false;
-    await atMost(SETTLE_MS, Promise.race([child.idle.then(() => (isIdle = true)), child.exited]));
+    await atMost(
+      SETTLE_MS,
+      child.idle.then(() => (isIdle = true)),
+    );
     if (!isIdle || !child.isAlive) return void child.end();
     const timer = setTimeout(() => this.#retire(child), KEPT_MS).unref();
     this.#kept.set(child, { path, timer });

@@ -1,5 +1,6 @@
 import { errorText } from '../../conversation/messages.ts';
 import { httpFetch } from '../../http-fetch.ts';
+import { anySignal } from '../../signals.ts';
 import type { Outcome } from '../../tools/outcome.ts';
 import type { Pause } from '../../tools/tool.ts';
 import { encodingOf, toText } from '../files/encoding.ts';
@@ -27,7 +28,7 @@ export async function fetchPage(
 ): Promise<Outcome | Pause> {
   const timeout = AbortSignal.timeout(SECONDS * 1000);
   try {
-    return await follow(first, redirects, AbortSignal.any([stop, timeout]));
+    return await follow(first, redirects, anySignal([stop, timeout]));
   } catch (error) {
     const cause = timeout.aborted ? `It took more than ${SECONDS} s.` : errorText(error);
     throw new Error(`Could not fetch ${first.href}. ${cause}`);

@@ -1,5 +1,6 @@
 // Sends a call, and words its reply for the model.
 import { errorText } from '../../../conversation/messages.ts';
+import { anySignal } from '../../../signals.ts';
 import { failed, type Outcome } from '../../../tools/outcome.ts';
 import { encodingOf, toText } from '../../files/encoding.ts';
 import { contentOf, type Request, send, type Sending } from './send.ts';
@@ -54,7 +55,7 @@ export async function perform(
   };
   let response: Response;
   try {
-    response = await send(request, { credentials, signal: AbortSignal.any([stop, timeout]) });
+    response = await send(request, { credentials, signal: anySignal([stop, timeout]) });
   } catch (error) {
     const mayHaveActed = request.method !== 'GET' && !wasNotSent(error);
     const doubt = mayHaveActed ? '\nIt may have been carried out. Check before you repeat it.' : '';

@@ -4,6 +4,8 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { errorText } from '../../../conversation/messages.ts';
 import type { Secrets } from '../../../safety/secrets/secrets.ts';
+import { anySignal, withAnySignal } from '../../../signals.ts';
+import { pause } from '../../../waiting.ts';
 import { allEnded, drain, DYING_MS, type Launch, launch } from '../launch.ts';
 import { forwardText } from '../plain-text.ts';
 import { ProcessTree } from '../process-tree.ts';
@@ -28,6 +30,8 @@ export class RunningCommand implements BackgroundCommand {
   #stoppedBy: Stopper | undefined;
   readonly #tree = new ProcessTree();
   readonly #givenUp = Promise.withResolvers<void>();
+  /** For waits, which `ended` would hold for as long as the command runs. */
+  readonly #over = new AbortController();
   readonly #shown = new Tail(KEPT_CHARACTERS);
   readonly #unread = new Tail(KEPT_CHARACTERS);
   readonly #listeners = new Set<(text: string) => void>();
@@ -54,7 +58,9 @@ export class RunningCommand implements BackgroundCommand {
       })
       .then((end) => {
         masking.end();
-        return (this.end = end);
+        this.end = end;
+        this.#over.abort();
+        return end;
       });
   }
 
@@ -86,12 +92,7 @@ export class RunningCommand implements BackgroundCommand {
 
   /** Waits `ms` at most, and not past the end or Stop. */
   async linger(ms: number, signal: AbortSignal): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<unknown>();
-    const timer = setTimeout(resolve, ms);
-    signal.addEventListener('abort', resolve);
-    if (!signal.aborted) await Promise.race([promise, this.ended]);
-    signal.removeEventListener('abort', resolve);
-    clearTimeout(timer);
+    await withAnySignal([signal, this.#over.signal], (either) => pause(ms, either));
   }
 
   /** Lingers until the unread output holds `text` in any letter case. For '', any output does. */
@@ -105,7 +106,7 @@ export class RunningCommand implements BackgroundCommand {
     };
     look(this.#unread.text());
     this.#waiters.add(look);
-    await this.linger(ms, AbortSignal.any([signal, found.signal]));
+    await this.linger(ms, anySignal([signal, found.signal]));
     this.#waiters.delete(look);
     return found.signal.aborted;
   }

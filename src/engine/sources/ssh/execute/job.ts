@@ -2,6 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostState } from '../../../conversation/hosts.ts';
 import { errorText } from '../../../conversation/messages.ts';
+import { anySignal } from '../../../signals.ts';
 import { CappedOutput } from '../../../tools/capped-output.ts';
 import { LiveOutput } from '../../../tools/live-output.ts';
 import type { Run, ToolContext } from '../../../tools/tool.ts';
@@ -118,7 +119,7 @@ export class Job {
     const running = connection.run({
       command,
       seconds,
-      signal: AbortSignal.any([this.signal, flood.signal]),
+      signal: anySignal([this.signal, flood.signal]),
       sudo: sudo ? { group: this.#reach.groupOf(host) } : undefined,
       onOutput(stream) {
         const stop = forwardText(stream.on('data', hash), take);

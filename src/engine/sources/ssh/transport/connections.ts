@@ -1,8 +1,8 @@
 // Keeps one connection per host.
-import { setMaxListeners } from 'node:events';
 import { errorText } from '../../../conversation/messages.ts';
 import type { Log, SignIn } from '../../../ports.ts';
 import type { Secrets } from '../../../safety/secrets/secrets.ts';
+import { withAnySignal } from '../../../signals.ts';
 import { unlessAborted } from '../../../waiting.ts';
 import type { Directive } from '../config/directives.ts';
 import { type HostSettings, hostSettings, readSshConfig } from '../config/settings.ts';
@@ -58,15 +58,18 @@ export class Connections {
 
   /** One per host, in order. What the user declines is not asked again for any of them. */
   open(hosts: string[], signal: AbortSignal): Promise<Connection>[] {
-    const visit = this.#visit(signal, new Set());
+    const asker: Asker = { signal, declined: new Set() };
     let config: Directive[][] | undefined;
-    const connections = hosts.map(async (name) => {
-      const host = hostSettings(name, (config ??= readSshConfig()));
-      await this.#link(host, visit);
-      return this.#connection(host, visit);
+    let connections: Promise<Connection>[] = [];
+    void this.#visiting(asker, (visit) => {
+      connections = hosts.map(async (name) => {
+        const host = hostSettings(name, (config ??= readSshConfig()));
+        await this.#link(host, visit);
+        return this.#connection(host, asker);
+      });
+      // The caller may come to a failed one late, or never.
+      return Promise.allSettled(connections);
     });
-    // The caller may come to a failed one late, or never.
-    void Promise.allSettled(connections);
     return connections;
   }
 
@@ -84,21 +87,24 @@ export class Connections {
     await Promise.all([...this.#links].reverse().map((link) => link.close()));
   }
 
-  #visit(given: AbortSignal, declined: Set<string>): Visit {
-    const signal = AbortSignal.any([given, this.#closing.signal]);
-    setMaxListeners(0, signal);
-    const asker = { signal, declined };
-    return { ...asker, newHosts: new NewHosts(this.#credentials.prompts, asker) };
+  /** Calls `use` at once. */
+  #visiting<T>({ signal: given, declined }: Asker, use: (visit: Visit) => Promise<T>): Promise<T> {
+    return withAnySignal([given, this.#closing.signal], (signal) => {
+      const asker = { signal, declined };
+      return use({ ...asker, newHosts: new NewHosts(this.#credentials.prompts, asker) });
+    });
   }
 
-  #connection(host: HostSettings, opened: Visit): Connection {
+  #connection(host: HostSettings, opened: Asker): Connection {
     return {
       run: (command) => {
-        const run = this.#run(host, command, this.#visit(command.signal, opened.declined));
+        const asker = { ...opened, signal: command.signal };
+        const run = this.#visiting(asker, (visit) => this.#run(host, command, visit));
         this.#runs.add(run);
         return run.finally(() => this.#runs.delete(run));
       },
-      sftp: () => this.#using(host, opened, (link) => link.sftp()),
+      sftp: () =>
+        this.#visiting(opened, (visit) => this.#using(host, visit, (link) => link.sftp())),
     };
   }
 

@@ -1,5 +1,6 @@
 // One attempt to reach a host and sign in.
 import ssh2, { type AuthenticationType, type NextAuthHandler } from 'ssh2';
+import { anySignal } from '../../../signals.ts';
 import { Countdown, LONGEST_TIMER_MS, unlessAborted } from '../../../waiting.ts';
 import type { HostSettings } from '../config/settings.ts';
 import { Authentication, type Credentials, type Handshake } from './authentication.ts';
@@ -40,7 +41,7 @@ export class Dial implements Handshake {
   async connect(): Promise<Link> {
     const { host, jump, asker } = this.#dialling;
     asker.signal.throwIfAborted();
-    const signal = AbortSignal.any([asker.signal, this.#failure.signal]);
+    const signal = anySignal([asker.signal, this.#failure.signal]);
     this.#limit(
       host.connectSeconds,
       'Check that it is up and can be reached from here, or raise ConnectTimeout.',
