@@ -30,6 +30,7 @@ const STATUS_OF: Partial<Record<ProblemCode, ContentfulStatusCode>> = {
   'too-long': 413,
   'too-many-attached': 413,
   'store-failed': 503,
+  'store-locked': 503,
 };
 
 export class HttpError extends Error {

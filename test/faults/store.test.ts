@@ -95,7 +95,7 @@ test.runIf(WHOLE)(
 
     const { code, stderr } = await run(['run', 'Hello']);
     expect([code, model.requests.length]).toEqual([1, 0]);
-    expect(stderr).toMatch(/belay\.db cannot be used.*locked/s);
+    expect(stderr).toMatch(/Another program keeps .*belay\.db locked\. Close it/);
     expect(stderr).not.toMatch(/^\s+at /m);
 
     other.close();

@@ -4,13 +4,13 @@ import { access, stat, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errorText } from '../conversation/messages.ts';
 import { inWorker } from '../in-worker.ts';
+import { LOCKED } from '../store/explained.ts';
 import { FORMAT } from '../store/migrations.ts';
 import { BUSY_MS } from '../store/sqlite.ts';
 import type { Verdict, Visit } from './finding.ts';
 
 const LEAST_FREE_MB = 100;
 const OTHERS_MAY_ACCESS = 0o077;
-const LOCKED = 'database is locked';
 
 /**
  * For a thread of its own: it reads the whole file, and Node's SQLite blocks meanwhile. Only a writer
@@ -56,15 +56,7 @@ async function contents({ t, signal, verdictOn }: Visit, path: string): Promise<
   if (integrity === 'ok') {
     return { status: 'ok', text: t('{0} is intact, in format {1}.', path, format) };
   }
-  if (integrity === LOCKED) {
-    return {
-      status: 'failed',
-      text: t(
-        'Another program keeps {0} locked. Close it: it may be a database viewer, a backup, or a Belay that hangs.',
-        path,
-      ),
-    };
-  }
+  if (integrity === LOCKED) return verdictOn({ code: 'store-locked', args: { path } });
   const { text } = verdictOn({ code: 'store-failed', args: { path } });
   const advice = t(
     'If it is damaged, close Belay and restore a backup, or move belay.db and the files named after it away to start anew.',

@@ -1,10 +1,15 @@
-import { errorText, ProblemError } from '../conversation/messages.ts';
+import { errorText, type Problem, ProblemError } from '../conversation/messages.ts';
 
 /** SQLITE_IOERR_SHMSIZE: the store's index file cannot grow. SQLite calls it a "disk I/O error". */
 const CANNOT_GROW = 4874;
+/** What SQLite says once it has waited in vain for another's lock. */
+export const LOCKED = 'database is locked';
 
-function detailOf(cause: unknown): string {
-  return Object(cause).errcode === CANNOT_GROW ? 'the disk is full' : errorText(cause);
+function problemOf(path: string, cause: unknown): Problem {
+  const { errcode, message } = Object(cause);
+  if (message === LOCKED) return { code: 'store-locked', args: { path } };
+  const detail = errcode === CANNOT_GROW ? 'the disk is full' : errorText(cause);
+  return { code: 'store-failed', args: { path }, detail };
 }
 
 /** Turns a fault of the database at `path` into a problem that names it. */
@@ -13,7 +18,6 @@ export async function explained<Result>(path: string, work: Promise<Result>): Pr
     return await work;
   } catch (cause) {
     if (cause instanceof ProblemError) throw cause;
-    const problem = { code: 'store-failed', args: { path }, detail: detailOf(cause) } as const;
-    throw new ProblemError(problem, { cause });
+    throw new ProblemError(problemOf(path, cause), { cause });
   }
 }

@@ -1,6 +1,10 @@
 export const STORE_PROBLEMS = {
   'store-newer': ['{path} was written by a newer Belay. Update Belay to open it.', undefined],
   'store-failed': ['The conversation store {path} cannot be used. It is left as it is.', 'log'],
+  'store-locked': [
+    'Another program keeps {path} locked. Close it: it may be a database viewer, a backup, or a Belay that hangs.',
+    undefined,
+  ],
   'store-damaged': ['A part of this conversation cannot be read. It is left as it is.', undefined],
   'store-settings': ['The settings of the conversation store have a mistake.', undefined],
   'no-such-conversation': ['There is no such conversation.', undefined],
