@@ -5,6 +5,7 @@ const filled = (unit) => unit.repeat(120_000 / unit.length);
 export const OVERSIZED = {
   '1 MB': `echo ${'x'.repeat(1_000_000)}`,
   '10,000 substitutions deep': nested('echo $(', 'ls', ')', 10_000),
+  'substitutions that are not closed': filled('<('),
   '10,000 subshells deep': nested('( ', 'ls', ' )', 10_000),
   '10,000 wrappers deep': nested('env ', 'ls', '', 10_000),
   '10,000 defaults deep': `echo ${nested('${x:-', 'a', '}', 10_000)}`,
