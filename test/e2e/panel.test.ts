@@ -104,14 +104,7 @@ afterAll(async () => {
 
 beforeEach(async () => {
   model.clear();
-  // One empty conversation looks like another, so wait for the message itself.
-  await inPanel(() => {
-    window.fresh = new Promise((resolve) => {
-      addEventListener('message', ({ data }) => data.type === 'focus' && resolve());
-    });
-  });
-  await titleButton('New Conversation').click();
-  await inPanel(() => window.fresh);
+  await vscode.newConversation();
 });
 
 test('hostile Markdown stays text, and the panel needs nothing that its policy forbids', async () => {

@@ -251,7 +251,15 @@ class VsCode {
   }
 
   async newConversation() {
+    const body = this.panel.locator('body');
+    // One empty conversation looks like another, so wait for the message that ends the change.
+    await body.evaluate(() => {
+      window.isNew = new Promise((resolve) => {
+        addEventListener('message', ({ data }) => data.type === 'focus' && resolve());
+      });
+    });
     await this.page.getByRole('button', { name: this.t('New Conversation') }).click();
+    await body.evaluate(() => window.isNew);
     await this.panel.locator('.welcome').waitFor();
   }
 
