@@ -1,9 +1,7 @@
 // Faults that users of other agents report, where no test of a single feature reaches them.
 import { execFileSync } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -14,6 +12,7 @@ import { getting, recorder, spec } from '../engine/sources/openapi/rig.ts';
 import { script } from '../engine/sources/scripts/rig.ts';
 import { project, snapshot } from '../engine/undo/project.ts';
 import { cliProject } from '../rigs/cli.ts';
+import { makeCertificate, startGateway } from '../rigs/company-network.ts';
 import { command, edit, startEngine, toolMessages } from '../rigs/engine.ts';
 import { tempFolder, writeFiles } from '../rigs/folders.ts';
 import { ssh, startOnHosts } from '../rigs/ssh-engine.ts';
@@ -206,31 +205,19 @@ describe('a local model that takes over 300 s to begin', () => {
 });
 
 test("a company's own CA is named as the cause, and works once it is given", async () => {
-  const { run, home } = await cliProject();
-  const [key, cert] = ['key.pem', 'ca.pem'].map((name) => join(home, name));
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Company';
-  const rest = ['-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', cert];
-  execFileSync('openssl', [...request.split(' '), ...rest], { stdio: 'pipe' });
-  const server = createServer(
-    { key: fs.readFileSync(key), cert: fs.readFileSync(cert) },
-    (_, response) => {
-      const body = JSON.stringify({
-        choices: [{ delta: { content: 'Hi.' }, finish_reason: 'stop' }],
-      });
-      response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(`data: ${body}\n\ndata: [DONE]\n\n`);
-    },
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const env = { BELAY_BASE_URL: `https://127.0.0.1:${server.address().port}/v1` };
+  const { run, home, model } = await cliProject();
+  const certificate = makeCertificate(home);
+  const env = { BELAY_BASE_URL: `${(await startGateway(model, certificate)).url}/v1` };
+  model.script({ text: 'Hi.' });
 
   const refused = await run(['run', 'hi'], { env });
   expect(refused).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/not trusted.*NODE_EXTRA_CA_CERTS/),
   });
-  const trusted = await run(['run', 'hi'], { env: { ...env, NODE_EXTRA_CA_CERTS: cert } });
+  const trusted = await run(['run', 'hi'], {
+    env: { ...env, NODE_EXTRA_CA_CERTS: certificate.cert },
+  });
   expect(trusted).toMatchObject({ code: 0, stdout: 'Hi.\n' });
 });
 
