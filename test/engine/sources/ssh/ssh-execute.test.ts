@@ -45,7 +45,7 @@ describe('which hosts the model can reach', () => {
       { name: 'db', hosts: ['db'] },
     ]);
     for (const name of ['cache-*', '-oProxyCommand=x', 'a b', '']) {
-      await expect(belay.hosts.pick([name])).rejects.toThrow(`"${name}" is no host`);
+      await expect(belay.hosts.pick([name])).rejects.toThrow(`"${name}" matches no host`);
     }
   });
 });
