@@ -29,7 +29,7 @@ test('a pattern that fits no host is bad usage', async () => {
   const { model, run } = await cliProject();
   expect(await run(['run', '--host', 'cache-*', 'go'])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('"cache-*" is no host'),
+    stderr: expect.stringContaining('"cache-*" matches no host'),
   });
   expect(model.requests).toEqual([]);
 });
