@@ -43,10 +43,15 @@ async function switchTo(label, shown = label) {
   await picker().getByText(shown).waitFor();
 }
 
-test('the first run offers what it finds, and saves a key only by its name', async () => {
-  await vscode.panel.getByText('Set up a model').click();
+/** Each moves the rows below it when it arrives. */
+async function untilProvidersAreFound() {
   await row(new URL(model.url).host).waitFor();
   await row("VS Code's models").waitFor();
+}
+
+test('the first run offers what it finds, and saves a key only by its name', async () => {
+  await vscode.panel.getByText('Set up a model').click();
+  await untilProvidersAreFound();
   await vscode.screenshot('models-first-run');
   // A window with an extension under development shows any that has failed to start.
   expect(await vscode.notifications.allInnerTexts()).toEqual([]);
@@ -62,6 +67,7 @@ test('the first run offers what it finds, and saves a key only by its name', asy
 
 test('a local server is two clicks away, and does not get the key of the service before', async () => {
   await vscode.command('Belay: Set Up Model');
+  await untilProvidersAreFound();
   await row(new URL(model.url).host).click();
   await row(MODEL).click();
   await expect.poll(() => settings()['belay.baseUrl']).toBe(model.url);
