@@ -7,6 +7,7 @@ import { ANSWERS, many } from './texts.ts';
 
 /** Five times the rate of `painting`, which gives each frame five times as much to draw. */
 const FAST = 2500;
+const RUNS = 3;
 
 /** Keeps to the clock, so a timer that is late does not lower the rate. */
 async function* paced(tokens, perSecond, writtenAt) {
@@ -111,11 +112,14 @@ export async function longTasks(window) {
   if (!planted.some((ms) => ms >= 60)) throw new Error('The observer misses a task of 60 ms.');
 
   for (const [shape, make] of Object.entries(ANSWERS)) {
-    await window.clear();
-    await inPanel(window, takeLongTasks);
-    await stream(window, make(100_000).match(/[^]{1,4}/g), FAST);
-    const tasks = await inPanel(window, takeLongTasks);
-    reportAgainst(`tasks over 50 ms while 100 KB stream: ${shape}`, tasks.length, 0, '');
+    const tasks = [];
+    for (let run = 0; run < RUNS; run++) {
+      await window.clear();
+      await inPanel(window, takeLongTasks);
+      await stream(window, make(100_000).match(/[^]{1,4}/g), FAST);
+      tasks.push(...(await inPanel(window, takeLongTasks)));
+    }
+    reportAgainst(`tasks over 50 ms in ${RUNS} answers of 100 KB: ${shape}`, tasks.length, 0, '');
     if (tasks.length > 0) report('  the longest', Math.max(...tasks));
   }
 }

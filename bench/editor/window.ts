@@ -7,8 +7,8 @@ import { startVsCode } from '../../test/rigs/vscode.ts';
 import { installProbe } from './extension-host.ts';
 import { Stopwatch } from './stopwatch.ts';
 
-/** Runs the parts that the command line names, or else all, in one window. */
-export async function runParts(parts, run) {
+/** Runs the parts that the command line names, or else all, in one window with `options`. */
+export async function runParts(parts, run, options) {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
   if (!names.every((name) => name in parts)) {
     throw new Error(`The parts are: ${Object.keys(parts).join(', ')}.`);
@@ -19,7 +19,7 @@ export async function runParts(parts, run) {
     stdio: 'pipe',
   });
   const model = await startScriptedModel();
-  const vscode = await startVsCode({ open: false });
+  const vscode = await startVsCode({ ...options, open: false });
   try {
     const window = new Window(vscode, model);
     await window.open();

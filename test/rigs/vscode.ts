@@ -54,6 +54,7 @@ const THEMES = {
  * - `workspaceTrust`: true has VS Code ask whether the folder is trusted
  * - `forwardsPorts`: true lets the browser reach the remote side's ports through VS Code
  * - `viewport`: the window's `{ width, height }`
+ * - `browserFlags`: more for Chromium, which overrule the rig's own
  * - `vsix`: the package to install, or false for none
  * - `open`: false leaves it to the caller to `open()` a window
  */
@@ -108,7 +109,7 @@ class VsCode {
   }
 
   async #launch(port) {
-    const { viewport = { width: 1400, height: 900 } } = this.#options;
+    const { viewport = { width: 1400, height: 900 }, browserFlags = [] } = this.#options;
     this.#server = await startServer(this.folder, { ...this.#options, port });
     // The browser's profile holds VS Code's window state and secrets, so it outlives a restart.
     this.#browser = await playwright.launchPersistentContext(join(this.folder, 'browser'), {
@@ -121,6 +122,7 @@ class VsCode {
         `--disk-cache-dir=${BROWSER_CACHE}`,
         '--no-proxy-server',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+        ...browserFlags,
       ],
     });
     this.#browser.setDefaultTimeout(30_000);
