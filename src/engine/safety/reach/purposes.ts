@@ -1,6 +1,7 @@
 // What a tool and its parameters are for, by their own names and descriptions.
 import type { JsonSchema } from '../../conversation/events.ts';
 import { anyOf } from '../../regexps.ts';
+import { list } from '../list.ts';
 
 export interface About {
   name: string;
@@ -8,7 +9,7 @@ export interface About {
 }
 
 function anyWord(words: string): RegExp {
-  return new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|')})(?:s|es)?\\b`);
+  return new RegExp(`\\b(?:${list(words).join('|')})(?:s|es)?\\b`);
 }
 
 const PROBE = anyWord('ping dns nslookup dig whois rdap traceroute tracert mtr nmap telnet curl');

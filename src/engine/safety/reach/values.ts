@@ -3,10 +3,11 @@ import { isIP } from 'node:net';
 import { unescape } from 'node:querystring';
 import publicEndings from 'tlds' with { type: 'json' };
 import { holdsAddress } from '../addresses.ts';
+import { list } from '../list.ts';
 
-const PRIVATE_ENDINGS = 'corp example home internal invalid lan local localhost onion test';
+const PRIVATE_ENDINGS = list('corp example home internal invalid lan local localhost onion test');
 /** Under any other, such as that of `schema.table`, nobody can own a name. */
-const ENDINGS = new Set([...publicEndings, ...PRIVATE_ENDINGS.split(' ')]);
+const ENDINGS = new Set([...publicEndings, ...PRIVATE_ENDINGS]);
 const DOTTED = /[\p{L}\p{M}\p{N}\p{So}_.-]+/gu;
 /** Windows reads `\\host\share` from that host. */
 const SHARE = /^\s*[\\/]{2}[^\s\\/]+[\\/]/;
