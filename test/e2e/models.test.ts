@@ -134,7 +134,8 @@ test('a new conversation starts with the last pick, and an old one keeps its own
   await picker().getByText('scripted/parrot').waitFor();
   await switchTo(MODEL);
   await picker().click();
-  await vscode.enter('Switch Model', 'Reasoning');
+  await row('Parrot').waitFor();
+  await row('Reasoning').click();
   await vscode.enter('Reasoning', 'High');
   await picker().getByText('High effort').waitFor();
   model.script({ text: 'Thought hard.' });

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { sshd } from '../../scripts/programs.mjs';
 import { freePort } from './ports.ts';
+import { isAlive } from './processes.ts';
 import { ACCOUNT, canIsolate, isolated } from './sshd-namespace.ts';
 
 export { canIsolate, CODES, hasCodes } from './sshd-namespace.ts';
@@ -171,7 +172,10 @@ async function serve(at, port, options) {
   let log = '';
   const signal = (name, only = /sshd/) => {
     for (const { pid, command } of descendants(child.pid)) {
-      if (only.test(command)) signalIfAlive(pid, name);
+      if (!only.test(command)) continue;
+      signalIfAlive(pid, name);
+      // Until it has died, its port still takes connections.
+      if (name === 'SIGKILL') while (isAlive(pid));
     }
   };
   const end = async () => {
