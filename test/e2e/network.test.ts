@@ -41,7 +41,8 @@ function configure(config) {
 async function reloadWith(settings) {
   vscode.setSettings(settings);
   await vscode.reload();
-  await vscode.openPanel();
+  // VS Code brings the view back by itself, and a click on its icon could close it again.
+  await vscode.panel.locator('.composer textarea').waitFor();
 }
 
 test("a sign-in opens the user's browser, and comes back through a forwarded port", async () => {
