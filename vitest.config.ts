@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    setupFiles: ['test/rigs/throw-away-home.ts', 'test/rigs/clean-worker.ts'],
+    setupFiles: ['test/rigs/throw-away-home.ts', 'test/rigs/clean-worker.ts', 'test/rigs/seed.ts'],
     execArgv: ['--disable-warning=ExperimentalWarning'],
     // A worker loads and warms the engine once, not for each file.
     isolate: false,

@@ -11,5 +11,5 @@ const files = (positionals.length > 0 ? positionals : ['']).map((name) => `test/
 console.log(`Seed ${values.seed}`);
 run(process.execPath, ['scripts/tasks/build.ts']);
 run('vitest', ['run', '--project=node', ...files], {
-  env: { ...process.env, FAULTS: 'whole', FAULTS_SEED: values.seed },
+  env: { ...process.env, FAULTS: 'whole', TEST_SEED: values.seed },
 });

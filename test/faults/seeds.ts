@@ -1,9 +1,8 @@
-// One seed decides all that is random in these tests. The README here says how to repeat one.
+// The random inputs of these tests. The README here says how to repeat a run.
 import * as fc from 'fast-check';
 import { onTestFailed } from 'vitest';
+import { SEED } from '../rigs/seed.ts';
 
-/** Fixed in `npm test`, so that a change in the code is the only thing that can fail it. */
-export const SEED = Number(process.env.FAULTS_SEED ?? 1);
 export const WHOLE = process.env.FAULTS === 'whole';
 
 /** Makes the current test name its seed if it fails. */

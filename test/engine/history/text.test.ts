@@ -90,6 +90,6 @@ describe('an export', () => {
       expect(tagsIn(markdown)).toBeNull();
       expect(marked.parse(markdown)).toContain('<h2>Next</h2>');
     });
-    fc.assert(property, { numRuns: 2000, seed: 1 });
+    fc.assert(property, { numRuns: 2000 });
   });
 });

@@ -295,7 +295,7 @@ describe('masks', () => {
       expect(secrets.mask(masked)).toBe(masked);
       expect(breaks(masked)).toBe(breaks(raw));
     });
-    await fc.assert(property, { numRuns: 2000, seed: 1 });
+    await fc.assert(property, { numRuns: 2000 });
   });
 });
 
