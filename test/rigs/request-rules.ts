@@ -20,7 +20,7 @@ function toolsFault(tools = []) {
 
 function isJsonObject(text) {
   try {
-    return JSON.parse(text).constructor === Object;
+    return Object.getPrototypeOf(JSON.parse(text)) === Object.prototype;
   } catch {
     return false;
   }

@@ -1,4 +1,5 @@
 // What keeps a model from going round in circles. All of it is read from the log.
+import { isObject } from '../config/is-object.ts';
 import type { ToolCall } from '../conversation/events.ts';
 import type { FinishedCall, PendingCall, Progress } from '../conversation/progress.ts';
 
@@ -11,7 +12,7 @@ export const SUM_UP =
   'This turn has used all its rounds. Call no more tools. Sum up what is done and what is left.';
 
 function sortKeys(_: string, value: unknown): unknown {
-  if (value?.constructor !== Object) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -113,7 +113,7 @@ function ignoredKeys({ name: file, value, lineOf, fromProject }: Origin): Mistak
   if (!lineOf) return [];
   return Object.keys(value as object).flatMap((key) => {
     const isUsersOwn = fromProject && USER_KEYS.some((each) => each === key);
-    if (!isUsersOwn && (key in configSchema.shape || key === '$schema')) return [];
+    if (!isUsersOwn && (Object.hasOwn(configSchema.shape, key) || key === '$schema')) return [];
     const why = isUsersOwn ? 'cannot be set by a project' : 'is not a setting';
     return { file, line: lineOf([key]), message: `"${key}" ${why}, and is ignored.`, mild: true };
   });

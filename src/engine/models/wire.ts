@@ -1,5 +1,6 @@
 // What it takes, in any format, to send a history that other models may have written.
 import { hash } from 'node:crypto';
+import { isObject } from '../config/is-object.ts';
 import type { ToolCall } from '../conversation/events.ts';
 import type { ModelMessage } from '../conversation/request.ts';
 import type { Image } from '../conversation/user-message.ts';
@@ -64,7 +65,7 @@ export function portableId(id: string, maxLength = 64): string {
 
 export function isJsonObject(json: string): boolean {
   try {
-    return JSON.parse(json).constructor === Object;
+    return isObject(JSON.parse(json));
   } catch {
     return false;
   }

@@ -91,3 +91,12 @@ test('of a huge schema, the model sees what bears on the node and the request', 
   expect(excerpt).not.toMatch(/Unrelated|Filler/);
   expect(excerpt.length).toBeLessThan(3000);
 });
+
+test('a malformed keyword is named and skipped, and the rest is still checked', async () => {
+  const schema = { properties: { a: { required: true, maxProperties: 1 }, b: null } };
+  expect((await load(schema)).gaps.map(({ why }) => why)).toEqual([
+    'Only its part #/properties/a/required is skipped, as it is not a list of names.',
+    'Only its part #/properties/b is skipped, as it is not a schema.',
+  ]);
+  expect(await errors(schema, { a: {}, b: 1 }, { a: { x: 1, y: 2 }, b: 1 })).toHaveLength(1);
+});

@@ -51,7 +51,32 @@ describe('each streamed call runs once, with its own arguments', () => {
   });
 });
 
+test('a call with an argument named "constructor" goes back as it was written', async () => {
+  const { chat, model } = await startEngine({ files });
+  const args = { path: 'a', constructor: 'Ferrari' };
+  model.script({ calls: [['read_file', args]] }, { text: 'Done.' });
+  await chat.turn('go');
+  const [sent] = model.requests[1].messages[2].tool_calls;
+  expect(JSON.parse(sent.function.arguments)).toEqual(args);
+});
+
 describe('reasoning', () => {
+  test.each([
+    ['Mistral', { type: 'thinking', thinking: [{ type: 'text', text: '想一想' }] }],
+    ['Databricks', { type: 'reasoning', summary: [{ type: 'summary_text', text: '想一想' }] }],
+  ])('in a list of parts, as %s sends it, is parted from the answer', async (_, thought) => {
+    const { chat, model } = await startEngine();
+    const contents = [[thought], [{ type: 'text', text: 'It is ' }], 'so.'];
+    model.script({ deltas: contents.map((content) => ({ content })), finish: 'stop' });
+    await chat.turn('go');
+    const said = (type) =>
+      chat
+        .all(type)
+        .map(({ text }) => text)
+        .join('');
+    expect([said('reasoning'), said('text')]).toEqual(['想一想', 'It is so.']);
+  });
+
   test('goes back to DeepSeek on every reply, also after a reload', async () => {
     const { chat, model, belay, openWindow } = await startEngine({
       files,

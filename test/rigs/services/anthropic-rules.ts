@@ -71,7 +71,8 @@ function checkBlock(block) {
   if (block.type === 'tool_use') {
     demand(/^[\w-]+$/.test(block.id), 'tool_use.id: String should match pattern.');
     demand(TOOL_NAME.test(block.name), 'tool_use.name: String should match pattern.');
-    demand(block.input?.constructor === Object, 'tool_use.input: Input should be an object.');
+    const isObject = block.input instanceof Object && !Array.isArray(block.input);
+    demand(isObject, 'tool_use.input: Input should be an object.');
   }
   demand(!(isThinking(block) && block.cache_control), 'Thinking blocks cannot have cache_control.');
 }

@@ -4,6 +4,7 @@ import { dereference, type Schema } from '@cfworker/json-schema';
 import { errorText, ProblemError } from '../../conversation/messages.ts';
 import { dataOf, JsonError, parse } from '../document.ts';
 import { modernise, withPlainReferences } from './dialects.ts';
+import { dropMalformed } from './keywords.ts';
 
 const MAX_DOCUMENTS = 200;
 
@@ -35,15 +36,13 @@ class Loader {
 
   #add(given: unknown, source: string): Schema {
     const schema = withPlainReferences(given);
+    const skip = (part: string, why: string): unknown =>
+      this.gaps.push({ schema: source, why: `Only its ${part} is skipped, as ${why}.` });
+    dropMalformed(schema, (pointer, what) => skip(`part ${pointer}`, `it is not ${what}`));
     const parts = dereference(schema, undefined, new URL(source));
-    const skip = (pattern: string): unknown =>
-      this.gaps.push({
-        schema: source,
-        why: `Only its pattern ${pattern} is skipped, as JavaScript cannot read it.`,
-      });
     for (const part of new Set(Object.values(parts))) {
       if (typeof part === 'boolean') continue;
-      modernise(part, skip);
+      modernise(part, (pattern) => skip(`pattern ${pattern}`, 'JavaScript cannot read it'));
       if (typeof part.$ref === 'string') this.#referrers.push([part, source]);
     }
     Object.assign(this.lookup, parts);

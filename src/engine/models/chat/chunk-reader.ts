@@ -12,8 +12,15 @@ interface CallDelta {
   extra_content?: unknown;
 }
 
+/** Mistral has `thinking` for a part that is reasoning, and Databricks has `summary`. */
+interface Part {
+  text?: string;
+  thinking?: Part[];
+  summary?: Part[];
+}
+
 interface Delta {
-  content?: string | null;
+  content?: string | Part[] | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
   reasoning_details?: ReasoningDetail[] | null;
@@ -88,8 +95,16 @@ export class ChunkReader implements Reader<Chunk> {
     this.#draft.write('reasoning', delta.reasoning_content || delta.reasoning || '');
     if (delta.reasoning_content) this.#echo.reasoningContent = true;
     for (const piece of delta.reasoning_details ?? []) this.#addDetail(piece);
-    if (delta.content) this.#content.write(delta.content);
+    if (Array.isArray(delta.content)) for (const part of delta.content) this.#addPart(part);
+    else if (delta.content) this.#content.write(delta.content);
     for (const call of delta.tool_calls ?? []) this.#addToCall(call);
+  }
+
+  #addPart({ text, thinking, summary }: Part): void {
+    for (const thought of thinking ?? summary ?? []) {
+      this.#draft.write('reasoning', thought.text ?? '');
+    }
+    if (text) this.#content.write(text);
   }
 
   /** A block of reasoning comes in pieces, the last with a signature that holds for the whole. */

@@ -8,6 +8,7 @@ const MAX_DEPTH = 24;
 const MAX_NODES = 5000;
 const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 const DROPPED = ['$schema', '$id', '$ref', '$defs', '$comment', 'definitions', 'prefixItems'];
+const TEXTS = ['title', 'description', 'format', 'pattern'];
 const BRANCHES = ['anyOf', 'oneOf', 'allOf'];
 const SINGLES = ['additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
 
@@ -24,8 +25,8 @@ export function branchesOf(schema: JsonSchema, keys = BRANCHES): JsonSchema[] {
 }
 
 function typesOf(schema: JsonSchema): string[] {
-  const given = [schema.type].flat().map((type) => String(type).toLowerCase());
-  const types = given.filter((type) => TYPES.includes(type));
+  const names = [schema.type].flat().filter((type) => typeof type === 'string');
+  const types = names.map((type) => type.toLowerCase()).filter((type) => TYPES.includes(type));
   if (types.length > 0) return types;
   if (schema.properties) return ['object'];
   return schema.items ? ['array'] : [];
@@ -63,9 +64,10 @@ class Repair {
       required: requiredOf(given).length > 0 ? [...new Set(requiredOf(given))] : undefined,
       items: types.includes('array') ? child(itemsOf(given)) : undefined,
       enum: Array.isArray(given.enum) && given.enum.length > 0 ? given.enum : undefined,
-      description:
-        typeof given.description === 'string' ? given.description.toWellFormed() : undefined,
     };
+    for (const key of TEXTS) {
+      schema[key] = typeof given[key] === 'string' ? given[key].toWellFormed() : undefined;
+    }
     for (const key of SINGLES) if (isObject(given[key])) schema[key] = child(given[key]);
     for (const key of BRANCHES) {
       const branches = branchesOf(given, [key]);
