@@ -44,8 +44,9 @@ describe.each(Object.entries(FORMATS))('%s', (_, { samples, read }) => {
     for (const odd of ODD) {
       for (const [value, path] of samples.flatMap((sample) => [...spoilt(sample, odd)])) {
         const said = await saidOf(read, value);
-        if (ACCIDENT.test(said))
+        if (ACCIDENT.test(said)) {
           accidents.push(`${path.join('.')} = ${JSON.stringify(odd)}: ${said}`);
+        }
       }
     }
     expect(accidents).toEqual([]);
