@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { anyOf } from '../../regexps.ts';
 import { findLabelled } from './labels.ts';
-import { holdsMask, MASK_LENGTH } from './masks.ts';
+import { besideMasks } from './masks.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { joinSpans, replaceSpans, type Span } from './spans.ts';
 import { MaskedStream, type Masker } from './stream.ts';
@@ -83,12 +83,10 @@ export class Secrets implements Masker {
     findLabelled(text, found);
     for (const value of this.#held.spellings) {
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
-        const end = at + value.length;
-        const isInMask = holdsMask(text.slice(Math.max(0, end - MASK_LENGTH), at + MASK_LENGTH));
-        if (!isInMask) found.push({ start: at, end });
+        found.push({ start: at, end: at + value.length });
       }
     }
-    return joinSpans(found);
+    return joinSpans(found).flatMap((span) => besideMasks(text, span));
   }
 
   maskOf(value: string): string {

@@ -278,6 +278,12 @@ describe('masks', () => {
     expect(own.mask(masked)).toBe(masked);
   });
 
+  test('a mask is not taken for a user and a password', () => {
+    const masked = `curl -u ${secrets.maskOf('app')}`;
+    expect(secrets.mask(masked)).toBe(masked);
+    expect(secrets.mask(`${masked}:hunter22`)).toBe(masked + secrets.maskOf(':hunter22'));
+  });
+
   test('masking twice changes nothing more, and every line break stays', async () => {
     const places = [...PASSWORD_PLACES, ...TOKEN_PLACES];
     const values = ['hunter22', 'swordfish', random(40), ...Object.values(TOKENS).slice(0, 5)];
