@@ -134,8 +134,8 @@ test('a new conversation starts with the last pick, and an old one keeps its own
   await picker().getByText('scripted/parrot').waitFor();
   await switchTo(MODEL);
   await picker().click();
-  await row('Parrot').waitFor();
-  await row('Reasoning').click();
+  // Typed at once, while rows are still arriving.
+  await vscode.enter('Switch Model', 'Reasoning');
   await vscode.enter('Reasoning', 'High');
   await picker().getByText('High effort').waitFor();
   model.script({ text: 'Thought hard.' });

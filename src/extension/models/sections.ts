@@ -32,11 +32,18 @@ function marked<Value>(row: Row<Value>): Row<Value> {
 
 function typedRow(name: string): vscode.QuickPickItem {
   return {
-    // The label is not the name, so that it sorts behind the rows that match.
-    label: vscode.l10n.t('Use "{0}"', plainText(name)),
-    description: vscode.l10n.t('as typed'),
+    // The name is kept out of the label, so that the row sorts behind those that match.
+    label: vscode.l10n.t('Use as typed'),
+    description: plainText(name),
     alwaysShow: true,
   };
+}
+
+function rowLike<Value>(rows: Row<Value>[], name: string): Row<Value> | undefined {
+  return (
+    rows.find(({ label }) => label === name) ??
+    rows.find(({ label }) => label.toLowerCase().includes(name.toLowerCase()))
+  );
 }
 
 /** A section that fails to load stays empty. */
@@ -84,9 +91,11 @@ export function pickFromSections<Value>(options: Options<Value>): Promise<Value 
   return showUntil<Value>(picker, signal, (finish) => {
     if (typed) picker.onDidChangeValue(show);
     picker.onDidAccept(() => {
-      // Enter can come before the row for what was typed.
-      const row = rowAmong(picker.selectedItems);
+      const { selectedItems } = picker;
       const name = picker.value.trim();
+      // Enter can come before the rows have caught up with the typing, and then none is selected.
+      const isEarly = name && selectedItems.length === 0;
+      const row = isEarly ? rowLike(loaded.flat(), name) : rowAmong(selectedItems);
       if (row) finish(row.value);
       else if (typed && name) finish(typed(name));
     });
