@@ -41,7 +41,6 @@ function configure(config) {
 async function reloadWith(settings) {
   vscode.setSettings(settings);
   await vscode.reload();
-  // VS Code brings the view back by itself, and a click on its icon could close it again.
   await vscode.panel.locator('.composer textarea').waitFor();
 }
 

@@ -112,7 +112,6 @@ test('a changed URL does not get the old key, even from a file, and the remedy t
   const settings = { 'belay.baseUrl': other.url };
   writeFiles(vscode.folder, { 'data/Machine/settings.json': JSON.stringify(settings) });
   await vscode.reload();
-  await vscode.openPanel();
 
   await vscode.send('and now?');
   await vscode.panel.getByRole('button', { name: /key/i }).click();

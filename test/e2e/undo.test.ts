@@ -127,7 +127,6 @@ test('a form and its entries are back after a restart, and then it reads as an a
   await form().getByRole('button', { name: 'Routine' }).click();
   await vscode.command('View: Close All Editors');
   await vscode.restart();
-  await vscode.openPanel();
 
   expect(await field('Summary').inputValue()).toBe('Routine');
   await form().getByRole('button', { name: 'Submit' }).click();

@@ -265,6 +265,7 @@ class VsCode {
     await this.panel.locator('.welcome').waitFor();
   }
 
+  /** Not after a reload: VS Code brings the view back by itself, and the click could close it. */
   async openPanel() {
     if ((await this.viewIcon.getAttribute('aria-selected')) !== 'true') await this.viewIcon.click();
     await this.panel.locator('#root > *').first().waitFor({ state: 'attached' });
