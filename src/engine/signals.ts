@@ -5,7 +5,8 @@ import { setMaxListeners } from 'node:events';
 
 type Sources = (AbortSignal | undefined)[];
 
-function join(given: Sources): { signal: AbortSignal; release(): void } {
+/** Aborts with the first of the sources, which hold it until then, or until `release`. */
+export function joinSignals(given: Sources): { signal: AbortSignal; release(): void } {
   const sources = given.filter((source) => source !== undefined);
   const ended = sources.find(({ aborted }) => aborted);
   if (ended) return { signal: ended, release() {} };
@@ -28,7 +29,7 @@ function join(given: Sources): { signal: AbortSignal; release(): void } {
  * abort, as a timeout is, or none may outlive the turn.
  */
 export function anySignal(sources: Sources): AbortSignal {
-  return join(sources).signal;
+  return joinSignals(sources).signal;
 }
 
 /** For sources that live long. They let go of the signal once `use` has ended. */
@@ -36,7 +37,7 @@ export async function withAnySignal<Result>(
   sources: Sources,
   use: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, release } = join(sources);
+  const { signal, release } = joinSignals(sources);
   try {
     return await use(signal);
   } finally {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { errorText } from '../../../conversation/messages.ts';
 import type { Secrets } from '../../../safety/secrets/secrets.ts';
-import { anySignal, withAnySignal } from '../../../signals.ts';
+import { withAnySignal } from '../../../signals.ts';
 import { pause } from '../../../waiting.ts';
 import { allEnded, drain, DYING_MS, type Launch, launch } from '../launch.ts';
 import { forwardText } from '../plain-text.ts';
@@ -90,9 +90,9 @@ export class RunningCommand implements BackgroundCommand {
     return { text, isNews };
   }
 
-  /** Waits `ms` at most, and not past the end or Stop. */
-  async linger(ms: number, signal: AbortSignal): Promise<void> {
-    await withAnySignal([signal, this.#over.signal], (either) => pause(ms, either));
+  /** Waits `ms` at most, and not past the end or any of `signals`. */
+  async linger(ms: number, ...signals: AbortSignal[]): Promise<void> {
+    await withAnySignal([...signals, this.#over.signal], (any) => pause(ms, any));
   }
 
   /** Lingers until the unread output holds `text` in any letter case. For '', any output does. */
@@ -106,7 +106,7 @@ export class RunningCommand implements BackgroundCommand {
     };
     look(this.#unread.text());
     this.#waiters.add(look);
-    await this.linger(ms, anySignal([signal, found.signal]));
+    await this.linger(ms, signal, found.signal);
     this.#waiters.delete(look);
     return found.signal.aborted;
   }

@@ -2,7 +2,7 @@
 import { errorText } from '../../../conversation/messages.ts';
 import type { Log, SignIn } from '../../../ports.ts';
 import type { Secrets } from '../../../safety/secrets/secrets.ts';
-import { withAnySignal } from '../../../signals.ts';
+import { joinSignals } from '../../../signals.ts';
 import { unlessAborted } from '../../../waiting.ts';
 import type { Directive } from '../config/directives.ts';
 import { type HostSettings, hostSettings, readSshConfig } from '../config/settings.ts';
@@ -59,17 +59,15 @@ export class Connections {
   /** One per host, in order. What the user declines is not asked again for any of them. */
   open(hosts: string[], signal: AbortSignal): Promise<Connection>[] {
     const asker: Asker = { signal, declined: new Set() };
+    const { visit, leave } = this.#visit(asker);
     let config: Directive[][] | undefined;
-    let connections: Promise<Connection>[] = [];
-    void this.#visiting(asker, (visit) => {
-      connections = hosts.map(async (name) => {
-        const host = hostSettings(name, (config ??= readSshConfig()));
-        await this.#link(host, visit);
-        return this.#connection(host, asker);
-      });
-      // The caller may come to a failed one late, or never.
-      return Promise.allSettled(connections);
+    const connections = hosts.map(async (name) => {
+      const host = hostSettings(name, (config ??= readSshConfig()));
+      await this.#link(host, visit);
+      return this.#connection(host, asker);
     });
+    // The caller may come to a failed one late, or never.
+    void Promise.allSettled(connections).then(leave);
     return connections;
   }
 
@@ -87,12 +85,20 @@ export class Connections {
     await Promise.all([...this.#links].reverse().map((link) => link.close()));
   }
 
-  /** Calls `use` at once. */
-  #visiting<T>({ signal: given, declined }: Asker, use: (visit: Visit) => Promise<T>): Promise<T> {
-    return withAnySignal([given, this.#closing.signal], (signal) => {
-      const asker = { signal, declined };
-      return use({ ...asker, newHosts: new NewHosts(this.#credentials.prompts, asker) });
-    });
+  #visit({ signal: given, declined }: Asker): { visit: Visit; leave(): void } {
+    const { signal, release } = joinSignals([given, this.#closing.signal]);
+    const asker = { signal, declined };
+    const newHosts = new NewHosts(this.#credentials.prompts, asker);
+    return { visit: { ...asker, newHosts }, leave: release };
+  }
+
+  async #visiting<T>(asker: Asker, use: (visit: Visit) => Promise<T>): Promise<T> {
+    const { visit, leave } = this.#visit(asker);
+    try {
+      return await use(visit);
+    } finally {
+      leave();
+    }
   }
 
   #connection(host: HostSettings, opened: Asker): Connection {
