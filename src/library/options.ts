@@ -2,11 +2,11 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BelayOptions } from '../belay.ts';
-import { isObject } from '../engine/config/is-object.ts';
 import { resolvePath } from '../engine/config/layers.ts';
 import { belayHome } from '../engine/config/load.ts';
 import { configSchema } from '../engine/config/schema.ts';
 import { errorText } from '../engine/conversation/messages.ts';
+import { isObject } from '../engine/is-object.ts';
 import { connectionTarget } from '../engine/models/providers.ts';
 import type * as api from './api.ts';
 import { badOption, checkOptions } from './error.ts';

@@ -1,8 +1,8 @@
 // One agent's process, and the connection to it.
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
-import { isObject } from '../config/is-object.ts';
 import { errorText, type Problem, ProblemError } from '../conversation/messages.ts';
+import { isObject } from '../is-object.ts';
 import { Child } from '../programs/child.ts';
 import type { Secrets } from '../safety/secrets/secrets.ts';
 import { atMost, pause, unlessAborted } from '../waiting.ts';

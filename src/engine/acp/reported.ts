@@ -1,6 +1,6 @@
 // Reads a tool call as an agent reports it. ACP leaves the names of its arguments to each agent.
 import type { ContentBlock, Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { isObject } from '../config/is-object.ts';
+import { isObject } from '../is-object.ts';
 import type { Outcome } from '../tools/outcome.ts';
 import { AGENT_TOOL } from './desk.ts';
 import { TOOLS_OF_KIND } from './kinds.ts';

@@ -1,7 +1,7 @@
 // What keeps a model from going round in circles. All of it is read from the log.
-import { isObject } from '../config/is-object.ts';
 import type { ToolCall } from '../conversation/events.ts';
 import type { FinishedCall, PendingCall, Progress } from '../conversation/progress.ts';
+import { isObject } from '../is-object.ts';
 
 const MAX_REPEATS = 3;
 const FAILURES_PER_NOTE = 3;

@@ -1,5 +1,6 @@
 // Makes texts fit a number of tokens.
-import { sum, tokensIn } from './size.ts';
+import { sum } from '../sum.ts';
+import { tokensIn } from './size.ts';
 
 /** Those that carry weight in a request, and those of the record that a summary is made from. */
 const OWN_TAGS = /<(?=\s*(?:\/\s*)?(?:note|context|skill|rule|user|assistant|output|record)\b)/gi;

@@ -1,9 +1,10 @@
 // The first step of a compaction: data is stored, and a handle takes its place.
 import { type Exchange, noteOf, type Piece, piecesOf } from '../conversation/exchanges.ts';
 import type { Outputs } from '../store/outputs.ts';
+import { sum } from '../sum.ts';
 import { CappedOutput } from '../tools/capped-output.ts';
 import { clipped, fairShare, newest } from './fit.ts';
-import { sizeOfPiece, sum } from './size.ts';
+import { sizeOfPiece } from './size.ts';
 
 /** A piece with only a handle has about this many tokens. */
 const HANDLE_TOKENS = 60;

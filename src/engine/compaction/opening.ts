@@ -6,9 +6,10 @@ import { guidanceText } from '../conversation/guidance.ts';
 import { recallText } from '../conversation/memories.ts';
 import type { Progress } from '../conversation/progress.ts';
 import { MODE_NOTES } from '../conversation/request.ts';
+import { sum } from '../sum.ts';
 import { factsIn } from './facts.ts';
 import { allWithin, clipped, fairShare, inert } from './fit.ts';
-import { sum, tokensIn } from './size.ts';
+import { tokensIn } from './size.ts';
 import { gistOf, wordsIn } from './user-words.ts';
 
 /** For the notes that frame the parts. */

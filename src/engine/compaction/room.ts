@@ -3,7 +3,8 @@ import { type Exchange } from '../conversation/exchanges.ts';
 import type { Model } from '../models/model.ts';
 import type { Journal } from '../store/journal.ts';
 import type { Outputs } from '../store/outputs.ts';
-import { fillOf, sum } from './size.ts';
+import { sum } from '../sum.ts';
+import { fillOf } from './size.ts';
 import { roomIn, windowOf } from './window.ts';
 
 /** What it takes to compact a conversation. */

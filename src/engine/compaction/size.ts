@@ -2,6 +2,7 @@
 import type { EventOf } from '../conversation/events.ts';
 import { type AssistantMessage, type Exchange, type Piece } from '../conversation/exchanges.ts';
 import type { RequestView } from '../conversation/request.ts';
+import { sum } from '../sum.ts';
 
 const IMAGE_TOKENS = 1_600;
 /** For the marks around a message or a call. */
@@ -14,10 +15,6 @@ const LEAST_SCALE = 0.4;
 /** On the high side: a third for a letter, and 1.2 for a Chinese character. */
 export function tokensIn(text: string): number {
   return Math.ceil(text.length / 3 + (Buffer.byteLength(text) - text.length) * 0.43);
-}
-
-export function sum<Item>(items: readonly Item[], sizeOf: (item: Item) => number): number {
-  return items.reduce((total, item) => total + sizeOf(item), 0);
 }
 
 function remembered<Part extends object>(sizeOf: (part: Part) => number): (part?: Part) => number {

@@ -2,7 +2,8 @@
 import { wishIn } from '../conversation/compaction.ts';
 import type { Event } from '../conversation/events.ts';
 import { anyOf } from '../regexps.ts';
-import { sum, tokensIn } from './size.ts';
+import { sum } from '../sum.ts';
+import { tokensIn } from './size.ts';
 
 /** Words that set a rule, or lift one. */
 const RULE = anyOf(

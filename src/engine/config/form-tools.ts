@@ -1,6 +1,6 @@
 // Tools that are nothing but a form: a name and a JSON schema.
 import * as z from 'zod';
-import { isObject } from './is-object.ts';
+import { isObject } from '../is-object.ts';
 import { mistakesIn } from './jsonc-file.ts';
 import type { Origin } from './section.ts';
 

@@ -1,8 +1,8 @@
 // What one source of settings sets, and how that lies over what came before.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { isObject } from '../is-object.ts';
 import { connectionTarget } from '../models/providers.ts';
-import { isObject } from './is-object.ts';
 import { configMistake, mistakesIn } from './jsonc-file.ts';
 import { type Config, settingsSchema } from './schema.ts';
 import type { Origin } from './section.ts';

@@ -1,6 +1,6 @@
 // A list of named services in every config. A mistake takes down its own entry, and nothing else.
 import type { ZodType } from 'zod';
-import { isObject } from './is-object.ts';
+import { isObject } from '../is-object.ts';
 import { configMistake, mistakesIn } from './jsonc-file.ts';
 import type { Origin, Section } from './section.ts';
 import type { TrustEntry } from './trust.ts';

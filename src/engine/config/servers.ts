@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { errorText } from '../conversation/messages.ts';
-import { isObject } from './is-object.ts';
+import { isObject } from '../is-object.ts';
 import { configMistake, lineIn, mistakesIn, readJsoncFile } from './jsonc-file.ts';
 import { referencesOf } from './references.ts';
 import type { Origin, Section } from './section.ts';

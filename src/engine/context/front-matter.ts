@@ -1,6 +1,6 @@
 // Front matter as people write it, which is often not quite YAML.
 import { FAILSAFE_SCHEMA, loadAll, YAMLException } from 'js-yaml';
-import { isObject } from '../config/is-object.ts';
+import { isObject } from '../is-object.ts';
 import { LineError } from './entry.ts';
 
 const MAX_CHARACTERS = 32_000;

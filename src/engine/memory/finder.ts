@@ -2,6 +2,7 @@
 import type { MemoryScope } from '../conversation/memories.ts';
 import { Ranking } from '../ranking/ranking.ts';
 import type { MemoryRows, MemoryText, StoredMemory } from '../store/memory-rows.ts';
+import { sum } from '../sum.ts';
 import { subjectsOf } from './message.ts';
 import { wordsOf } from './topics.ts';
 import { varied } from './variety.ts';
@@ -101,6 +102,6 @@ export class Finder {
       }
     }
     this.#indexed = current;
-    this.#checksum = rows.reduce((sum, { stamp }) => sum + stamp, 0);
+    this.#checksum = sum(rows, ({ stamp }) => stamp);
   }
 }

@@ -4,6 +4,7 @@ import { OFFICE } from '../ranking/thesaurus/office.ts';
 import { SITUATIONS } from '../ranking/thesaurus/situations.ts';
 import { Thesaurus } from '../ranking/thesaurus/thesaurus.ts';
 import { WORK } from '../ranking/thesaurus/work.ts';
+import { sum } from '../sum.ts';
 
 let built: Thesaurus | undefined;
 
@@ -21,7 +22,7 @@ const wordsIn = (text: string): Concept[] =>
 /** How much of `some` is in `others` too, by its word or a synonym. */
 function shareIn(some: Concept[], others: Concept[]): number {
   const terms = new Set(others.map(({ term }) => term));
-  const weigh = (all: Concept[]): number => all.reduce((sum, { weight }) => sum + weight, 0);
+  const weigh = (all: Concept[]): number => sum(all, ({ weight }) => weight);
   const shared = some.filter(({ term, synonyms }) =>
     [term, ...synonyms].some((each) => terms.has(each)),
   );

@@ -8,6 +8,7 @@ import { encodingOf, UTF8 } from '../sources/files/encoding.ts';
 import { hiddenTest } from '../sources/files/hidden.ts';
 import { follow } from '../sources/files/locate.ts';
 import { headOf } from '../store/excerpts.ts';
+import { sum } from '../sum.ts';
 import { ATTACHED_BYTES } from './attach.ts';
 import { type Git, gitIn, INERT_DIFF } from './git.ts';
 import { maskedHunks } from './masked-hunks.ts';
@@ -139,7 +140,7 @@ async function bodyOf(patch: StructuredPatch, folder: string, reader: Reader): P
 function fitted(pieces: Piece[]): string {
   const sizeOf = (text = ''): number => Buffer.byteLength(text) + 1;
   const bodied = pieces.filter(({ body }) => body).sort((a, b) => sizeOf(a.body) - sizeOf(b.body));
-  const heads = pieces.reduce((sum, { head }) => sum + sizeOf(head), 0);
+  const heads = sum(pieces, ({ head }) => sizeOf(head));
   let room = ATTACHED_BYTES - heads - bodied.length * sizeOf(CUT);
   for (const [index, piece] of bodied.entries()) {
     const share = Math.max(0, room / (bodied.length - index), Math.min(room, LEAST_BYTES));

@@ -1,9 +1,9 @@
 // What it takes, in any format, to send a history that other models may have written.
 import { hash } from 'node:crypto';
-import { isObject } from '../config/is-object.ts';
 import type { ToolCall } from '../conversation/events.ts';
 import type { ModelMessage } from '../conversation/request.ts';
 import type { Image } from '../conversation/user-message.ts';
+import { isObject } from '../is-object.ts';
 
 /** In an echo: this reply was asked for without the signed reasoning before it, which stays out. */
 export const AFRESH = { afresh: true };

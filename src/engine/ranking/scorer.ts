@@ -1,3 +1,4 @@
+import { sum } from '../sum.ts';
 import { countOf, type Postings, slotOf } from './postings.ts';
 import type { Concept } from './query.ts';
 
@@ -35,7 +36,7 @@ export interface Row {
   lengths: number[];
 }
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const lengthOf = ({ lengths }: Row): number => sum(lengths, (length) => length);
 const saturated = (count: number, limit: number): number => (count * (limit + 1)) / (count + limit);
 const scale = (length: number, average: number, effect: number): number =>
   1 / (1 - effect + (effect * length) / (average || 1));
@@ -62,19 +63,20 @@ export class Scorer<Key> {
     const rows = [...documents.values()];
     this.#keys = [...documents.keys()];
     this.#firsts = rows.map(({ first }) => first);
-    this.#slotsInUse = sum(rows.map(({ lengths }) => lengths.length));
+    this.#slotsInUse = sum(rows, ({ lengths }) => lengths.length);
     this.#owners = new Int32Array(slots).fill(GONE);
     this.#documentScales = new Float32Array(slots);
     this.#partScales = new Float32Array(slots);
     this.#scores = new Float32Array(slots);
     this.#best = new Float32Array(slots);
 
-    const allFields = sum(rows.map(({ lengths }) => lengths[0]!));
-    const allParts = sum(rows.map(({ lengths }) => sum(lengths))) - allFields;
+    const allFields = sum(rows, ({ lengths }) => lengths[0]!);
+    const allParts = sum(rows, lengthOf) - allFields;
     const averagePart = allParts / (this.#slotsInUse - rows.length);
-    for (const { first, lengths } of rows) {
+    for (const row of rows) {
+      const { first, lengths } = row;
       const own = lengths[0]!;
-      const whole = scale(sum(lengths) - own, allParts / rows.length, LENGTH_EFFECT);
+      const whole = scale(lengthOf(row) - own, allParts / rows.length, LENGTH_EFFECT);
       for (const [at, length] of lengths.entries()) {
         this.#owners[first + at] = first;
         this.#documentScales[first + at] = whole;

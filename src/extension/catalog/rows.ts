@@ -2,6 +2,7 @@
 import type { Belay } from '../../belay.ts';
 import type { SourceState } from '../../engine/agent/inventory.ts';
 import type { TrustEntry } from '../../engine/config/trust.ts';
+import { sum } from '../../engine/sum.ts';
 import type { Tool } from '../../engine/tools/tool.ts';
 import { toProblem } from '../../engine/conversation/messages.ts';
 import { formatNumber } from '../../webview/text/format.ts';
@@ -94,7 +95,7 @@ async function list(belay: Belay): Promise<Listing> {
   const entriesOf = (kind: string): Row[] =>
     entries.filter((entry) => entry.kind === kind).map(guideRow);
   const states = sources.flatMap(({ tools }) => tools);
-  const ofRules = entries.filter(isStanding).reduce((sum, { tokens }) => sum + tokens, 0);
+  const ofRules = sum(entries.filter(isStanding), ({ tokens }) => tokens);
   return {
     rows: [
       ...group('trust', t('Waiting for Your Trust'), config.trust.waiting.map(trustRow)),

@@ -1,5 +1,6 @@
 // The rows of Belay's own tools, and of servers, APIs, remote agents, scripts and forms.
 import type { SourceState, ToolState } from '../../engine/agent/inventory.ts';
+import { sum } from '../../engine/sum.ts';
 import { clip, formatNumber } from '../../webview/text/format.ts';
 import { t } from '../../webview/text/language.ts';
 import { levelName } from '../../webview/text/risk.ts';
@@ -13,7 +14,7 @@ const isOn = ({ offBy }: ToolState): boolean => offBy === undefined;
 
 /** What these tools add to every request. */
 export function standingTokens(tools: ToolState[]): number {
-  return tools.filter(({ declared }) => declared).reduce((sum, { tokens }) => sum + tokens, 0);
+  return sum(tools, ({ declared, tokens }) => (declared ? tokens : 0));
 }
 
 function toggleOf(name: string, states: ToolState[]): Toggle | undefined {

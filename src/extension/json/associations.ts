@@ -2,7 +2,7 @@
 import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
-import { isObject } from '../../engine/config/is-object.ts';
+import { isObject } from '../../engine/is-object.ts';
 import { forwardSlashes } from '../../engine/sources/files/disk-view.ts';
 
 export interface Association {

@@ -5,6 +5,7 @@ import type {
   ReadResourceResult,
 } from '@modelcontextprotocol/client';
 import type { Image, ToolResult } from '../../engine/conversation/events.ts';
+import { sum } from '../../engine/sum.ts';
 
 type Contents = ReadResourceResult['contents'][number];
 
@@ -21,7 +22,7 @@ function binaryText(base64: string, given = 'binary data', images?: Image[]): st
   if (TEXT_TYPE.test(mimeType)) return Buffer.from(base64, 'base64').toString();
   const what = `${mimeType}, ${Math.ceil((base64.length * 0.75) / 1000)} kB`;
   if (!images || !base64 || !IMAGE_TYPE.test(mimeType)) return `[${what}: cannot be shown]`;
-  const total = images.reduce((sum, image) => sum + image.base64.length, base64.length);
+  const total = base64.length + sum(images, (image) => image.base64.length);
   if (base64.length > MAX_IMAGE_MB * 1e6) return `[${what}: too large to be shown]`;
   if (images.length === MAX_IMAGES || total > MAX_ALL_IMAGES_MB * 1e6) {
     return `[${what}: one image too many to be shown]`;

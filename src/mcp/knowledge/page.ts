@@ -1,6 +1,6 @@
 import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml';
 import { Lexer, type Token } from 'marked';
-import { isObject } from '../../engine/config/is-object.ts';
+import { isObject } from '../../engine/is-object.ts';
 
 export interface Section {
   /** Empty for what comes before the first heading. */

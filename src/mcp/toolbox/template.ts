@@ -1,5 +1,5 @@
 // Parameters in the parts of a tool that are YAML rather than SQL.
-import { isObject } from '../../engine/config/is-object.ts';
+import { isObject } from '../../engine/is-object.ts';
 import type { Path } from './file/mistake.ts';
 import type { Arguments } from './parameters.ts';
 

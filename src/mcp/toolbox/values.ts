@@ -1,5 +1,5 @@
 // Values as JSON can carry them without loss.
-import { isObject } from '../../engine/config/is-object.ts';
+import { isObject } from '../../engine/is-object.ts';
 
 /** A number where that is exact, else its digits as text. */
 export function exactInteger(digits: string | bigint): number | string {

@@ -1,10 +1,10 @@
 // What an editor shows of one call.
 import type { ToolCall as AcpCall, ToolKind } from '@agentclientprotocol/sdk';
 import { TOOLS_OF_KIND } from '../../engine/acp/kinds.ts';
-import { isObject } from '../../engine/config/is-object.ts';
 import type { CallRow } from '../../engine/conversation/call-row.ts';
 import type { ToolCall } from '../../engine/conversation/events.ts';
 import { visible } from '../../engine/conversation/visible.ts';
+import { isObject } from '../../engine/is-object.ts';
 import { clip } from '../../engine/sources/files/lines.ts';
 
 const TITLE_CHARACTERS = 200;

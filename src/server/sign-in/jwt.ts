@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import { isObject } from '../../engine/config/is-object.ts';
 import { errorText } from '../../engine/conversation/messages.ts';
+import { isObject } from '../../engine/is-object.ts';
 import type { Log } from '../../engine/ports.ts';
 import { HttpError } from '../errors.ts';
 import type { JwtSettings } from '../settings-schema.ts';

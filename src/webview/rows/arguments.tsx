@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { visible } from '../../engine/conversation/visible.ts';
+import { isObject } from '../../engine/is-object.ts';
 import { clip } from '../text/format.ts';
-import { isObject, toText } from '../text/records.ts';
+import { toText } from '../text/records.ts';
 
 const MAX_ARGUMENT = 20_000;
 

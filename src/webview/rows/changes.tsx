@@ -5,6 +5,7 @@ import { useContext, useRef } from 'preact/hooks';
 import type { ChangedFile, LastingCall } from '../../engine/conversation/changed-files.ts';
 import type { EndingRow } from '../../engine/conversation/transcript.ts';
 import { visible } from '../../engine/conversation/visible.ts';
+import { sum } from '../../engine/sum.ts';
 import { Icon, IconButton, Link } from '../controls.tsx';
 import { post } from '../host.ts';
 import { useKept } from '../kept.ts';
@@ -79,8 +80,8 @@ function Heading(props: { files: ChangedFile[]; turn: number; onReview: () => vo
   const { files, turn, onReview } = props;
   const idle = useContext(IdleContext);
   const heading = useRef<HTMLDivElement>(null);
-  const added = files.reduce((sum, file) => sum + file.added, 0);
-  const removed = files.reduce((sum, file) => sum + file.removed, 0);
+  const added = sum(files, (file) => file.added);
+  const removed = sum(files, (file) => file.removed);
   const isUndone = files.every(({ undone }) => undone);
 
   function undo(): void {

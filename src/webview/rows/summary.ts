@@ -3,9 +3,9 @@ import { DELEGATE } from '../../engine/conversation/nested.ts';
 import type { CallRow, Row } from '../../engine/conversation/transcript.ts';
 import { type JsonPath, labelOf } from '../../engine/conversation/user-message.ts';
 import { visible } from '../../engine/conversation/visible.ts';
+import { isObject } from '../../engine/is-object.ts';
 import { clip } from '../text/format.ts';
 import { t } from '../text/language.ts';
-import { isObject } from '../text/records.ts';
 
 type Fields = Record<string, unknown>;
 

@@ -1,8 +1,9 @@
 // What the user gave on one of the model's forms, read back from the call's result.
 import { type Field, fieldsOf } from '../../engine/conversation/fields.ts';
 import type { Form } from '../../engine/conversation/forms.ts';
+import { isObject } from '../../engine/is-object.ts';
 import { t } from './language.ts';
-import { isObject, parseJson, toText } from './records.ts';
+import { parseJson, toText } from './records.ts';
 
 /** How `ask_user` words the answer to a plain question for the model. */
 const PLAIN_ANSWER = /^The user answered: /;

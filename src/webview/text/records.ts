@@ -1,4 +1,6 @@
 // A JSON array of objects, alone or under one key of an object, read as a table.
+import { isObject } from '../../engine/is-object.ts';
+
 const MAX_COLUMNS = 50;
 
 export interface Records {
@@ -11,10 +13,6 @@ export interface Records {
 export interface Order {
   column: number;
   descending: boolean;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A number that JavaScript would round, such as a 64-bit id, stays as it was written. */

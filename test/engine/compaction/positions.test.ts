@@ -2,11 +2,12 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compact } from '../../../src/engine/compaction/compact.ts';
 import { gistOf, wordsIn } from '../../../src/engine/compaction/user-words.ts';
-import { sum, tokensIn } from '../../../src/engine/compaction/size.ts';
+import { tokensIn } from '../../../src/engine/compaction/size.ts';
 import { toWire } from '../../../src/engine/models/chat/wire-messages.ts';
 import { PROVIDERS } from '../../../src/engine/models/providers.ts';
 import { Journal } from '../../../src/engine/store/journal.ts';
 import { Outputs } from '../../../src/engine/store/outputs.ts';
+import { sum } from '../../../src/engine/sum.ts';
 import { tempFolder } from '../../rigs/folders.ts';
 import { faultIn } from '../../rigs/request-rules.ts';
 

@@ -1,8 +1,8 @@
 // What the model is shown of a schema: all of a small one, and of a large one what bears on the
 // node.
 import type { Schema } from '@cfworker/json-schema';
-import { isObject } from '../../config/is-object.ts';
 import type { JsonPath } from '../../conversation/user-message.ts';
+import { isObject } from '../../is-object.ts';
 import { clip } from '../../sources/files/lines.ts';
 import type { Lookup, Schemas } from './load.ts';
 

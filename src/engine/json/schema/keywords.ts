@@ -1,5 +1,5 @@
 // The validator takes a schema on trust, and trips over a slip such as `"required": true`.
-import { isObject } from '../../config/is-object.ts';
+import { isObject } from '../../is-object.ts';
 import { list } from '../../safety/list.ts';
 
 type Check = (value: unknown) => boolean;

@@ -1,6 +1,6 @@
 // Whether a call that only reads could have its server contact a machine of the model's choice.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema, Rating } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { branchesOf, propertiesOf } from '../../tools/schema/repair.ts';
 import { type About, probesNetwork, takesAddress, takesData } from './purposes.ts';
 import { holdsHost, holdsUrl } from './values.ts';

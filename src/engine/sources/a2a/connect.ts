@@ -13,7 +13,7 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { isObject } from '../../config/is-object.ts';
+import { isObject } from '../../is-object.ts';
 import type { Credential } from '../openapi/access.ts';
 import { send } from '../openapi/call/send.ts';
 import { bounded } from '../web/body.ts';

@@ -1,5 +1,6 @@
 // Line by line comparison of texts with LF endings.
 import { diffArrays } from 'diff';
+import { sum } from '../../sum.ts';
 import { clip, joinPieces, splitLines, toLf } from '../files/lines.ts';
 import type { FileChange } from '../../conversation/events.ts';
 import { holdsMask } from '../../safety/secrets/masks.ts';
@@ -138,7 +139,3 @@ const range = (start: number, count: number): string => `${count ? start + 1 : s
 const linesOf = (text: string): string[] => splitLines(toLf(text));
 const addedBy = (hunk: Hunk): number => hunk.lines.length;
 const removedBy = (hunk: Hunk): number => hunk.end - hunk.start;
-
-function sum(hunks: Hunk[], count: (hunk: Hunk) => number): number {
-  return hunks.reduce((total, hunk) => total + count(hunk), 0);
-}

@@ -1,6 +1,6 @@
 // A tool's arguments: one for each parameter that the model may set, and `body`.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { patternMatches } from '../../safety/patterns.ts';
 import { propertiesOf, repairSchema } from '../../tools/schema/repair.ts';
 import { withFiles } from './schemas.ts';

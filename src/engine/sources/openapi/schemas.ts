@@ -1,7 +1,7 @@
 // A spec's schemas as a model should see them: in one piece, of a bounded size, and only what is
 // sent.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { branchesOf, propertiesOf, requiredOf } from '../../tools/schema/repair.ts';
 
 /**

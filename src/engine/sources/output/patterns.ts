@@ -1,5 +1,6 @@
 // Folds entries that differ only in numbers, ids and names. A name is told by its count: it is far
 // rarer in the output than the other words of its line.
+import { sum } from '../../sum.ts';
 import { clip } from './clip.ts';
 import { httpStatusOf, isError, isWarning } from './signs.ts';
 import type { Entry } from './traces.ts';
@@ -70,7 +71,7 @@ export class Patterns {
   }
 
   #start({ number, text, trace = [] }: Entry, words: Word[], error: boolean): Pattern {
-    const rarity = words.reduce((sum, word) => sum + 1 / word.count, 0);
+    const rarity = sum(words, (word) => 1 / word.count);
     return {
       count: 0,
       firstLine: number,

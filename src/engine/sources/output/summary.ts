@@ -1,5 +1,6 @@
 // Reads an output twice: to count its words, then to fold its lines by those counts.
 import { stat } from 'node:fs/promises';
+import { sum } from '../../sum.ts';
 import { linesOf } from './lines.ts';
 import { noveltyOf, type Pattern, Patterns } from './patterns.ts';
 import { timeOf, withoutTime } from './signs.ts';
@@ -44,7 +45,7 @@ export async function summarize(path: string, signal: AbortSignal, room: number)
 
 function countsOf(all: Pattern[]): string {
   const errors = all.filter((pattern) => pattern.isError);
-  const lines = errors.reduce((sum, { count }) => sum + count, 0);
+  const lines = sum(errors, ({ count }) => count);
   return `${all.length} patterns. ${lines} lines, in ${errors.length} patterns, look like errors.`;
 }
 

@@ -1,7 +1,7 @@
 // Ranks tools for a request. An API has many tools for each thing, which differ only in their verb,
 // so the text ranking finds the thing, and the verb then chooses among its tools.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { conceptsOf } from '../../ranking/query.ts';
 import { Ranking } from '../../ranking/ranking.ts';
 import { declare } from '../arguments.ts';

@@ -1,6 +1,6 @@
 // Shortens a tool's declaration until it fits: first its prose, and then its depth.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema, ToolDeclaration } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { clip } from '../../sources/files/lines.ts';
 import { branchesOf, propertiesOf, requiredOf } from './repair.ts';
 

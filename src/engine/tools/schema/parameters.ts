@@ -1,7 +1,7 @@
 // What is checked before the user is asked. The server checks the rest.
 import * as z from 'zod';
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { meant } from './meant.ts';
 import { branchesOf, propertiesOf, requiredOf } from './repair.ts';
 

@@ -1,6 +1,6 @@
 // Servers' JSON schemas, put into a shape that every model service takes.
-import { isObject } from '../../config/is-object.ts';
 import type { JsonSchema } from '../../conversation/events.ts';
+import { isObject } from '../../is-object.ts';
 import { targetOf } from './pointer.ts';
 
 /** Past either, a part is left open: any value will do, and the server checks it. */

@@ -6,6 +6,7 @@ import { leavesOf } from '../../../conversation/changed-files.ts';
 import { type Entry, type FileName, nameOf } from '../../../conversation/changes.ts';
 import type { Rating } from '../../../conversation/events.ts';
 import { isInside } from '../../../safety/paths.ts';
+import { sum } from '../../../sum.ts';
 import type { ToolContext } from '../../../tools/tool.ts';
 import { forwardSlashes, statOf } from '../disk-view.ts';
 import { absolutePath, confined, follow, missing } from '../locate.ts';
@@ -55,7 +56,7 @@ export function treeAt(given: string, { folders }: ToolContext): Tree {
   const { entries, stats } = walk(tree);
   const stamps = stats.map(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs]);
   const version = hash('sha256', JSON.stringify([tree.path, entries, stamps]), 'base64url');
-  const bytes = stats.reduce((sum, each) => sum + (each.isFile() ? each.size : 0), 0);
+  const bytes = sum(stats, (each) => (each.isFile() ? each.size : 0));
   return { ...tree, entries, stats, bytes, version: version.slice(0, 22) };
 }
 

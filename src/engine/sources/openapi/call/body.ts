@@ -1,5 +1,5 @@
-import { isObject } from '../../../config/is-object.ts';
 import type { JsonSchema } from '../../../conversation/events.ts';
+import { isObject } from '../../../is-object.ts';
 import { propertiesOf } from '../../../tools/schema/repair.ts';
 import { isMultipart, isStructured } from '../fields.ts';
 import type { Body, Style } from '../spec/spec.ts';

@@ -1,5 +1,5 @@
 // OpenAPI's ways of writing a list or an object into a path, a query, a header or a cookie.
-import { isObject } from '../../../config/is-object.ts';
+import { isObject } from '../../../is-object.ts';
 import type { Style } from '../spec/spec.ts';
 
 export type Encode = (text: string) => string;

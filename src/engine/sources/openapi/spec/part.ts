@@ -1,5 +1,5 @@
 // Reads a document that may have anything anywhere, and knows where each part of it stands.
-import { isObject } from '../../../config/is-object.ts';
+import { isObject } from '../../../is-object.ts';
 import { stepsOf, targetOf } from '../../../tools/schema/pointer.ts';
 
 const MAX_HOPS = 20;

@@ -1,6 +1,6 @@
 // Finds the operations in the text of a spec. A mistake in one leaves the others alone.
-import { isObject } from '../../../config/is-object.ts';
 import type { JsonSchema } from '../../../conversation/events.ts';
+import { isObject } from '../../../is-object.ts';
 import { targetOf } from '../../../tools/schema/pointer.ts';
 import { propertiesOf } from '../../../tools/schema/repair.ts';
 import { type Collect, inputsOf } from './inputs.ts';

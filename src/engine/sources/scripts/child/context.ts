@@ -1,7 +1,7 @@
 // The second argument of `run`. Users see its type in ../declarations.ts.
 import { format } from 'node:util';
-import { isObject } from '../../../config/is-object.ts';
 import type { FormValues } from '../../../conversation/forms.ts';
+import { isObject } from '../../../is-object.ts';
 import type { Place } from '../protocol.ts';
 import { report } from './report.ts';
 

@@ -1,5 +1,5 @@
 // Finds the tool among what a file exports.
-import { isObject } from '../../../config/is-object.ts';
+import { isObject } from '../../../is-object.ts';
 import { FUNCTION } from '../protocol.ts';
 
 type Exports = Record<string, unknown>;

@@ -1,6 +1,6 @@
 // What `run` returns, as text for the model.
 import { isUtf8 } from 'node:buffer';
-import { isObject } from '../../../config/is-object.ts';
+import { isObject } from '../../../is-object.ts';
 import { messageOf } from './fault.ts';
 
 const MAX_CHARACTERS = 32_000_000;

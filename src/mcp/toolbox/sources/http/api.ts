@@ -1,5 +1,5 @@
 // Any HTTP API that answers in JSON.
-import { isObject } from '../../../../engine/config/is-object.ts';
+import { isObject } from '../../../../engine/is-object.ts';
 import { pathSegment } from '../../../../engine/sources/web/path-segment.ts';
 import { checkRequestCredentials } from '../../file/credentials.ts';
 import { Mistake } from '../../file/mistake.ts';

@@ -1,6 +1,6 @@
 // Puts arguments into filters, pipelines and documents, as values that stay values.
 import { BSON, type Document } from 'mongodb';
-import { isObject } from '../../../../engine/config/is-object.ts';
+import { isObject } from '../../../../engine/is-object.ts';
 import type { MongoTool } from '../../file/schema.ts';
 import type { Arguments } from '../../parameters.ts';
 import { fill, placeholderIn } from '../../template.ts';

@@ -1,5 +1,5 @@
 import { BSON, type Collection, type Document, MongoClient } from 'mongodb';
-import { isObject } from '../../../../engine/config/is-object.ts';
+import { isObject } from '../../../../engine/is-object.ts';
 import type { MongoTool } from '../../file/schema.ts';
 import { collect, type Outcome, type Row, Rows } from '../../rows.ts';
 import { backstopMs, type Call, type Connection, evidentTotal } from '../kind.ts';
