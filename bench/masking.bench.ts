@@ -75,6 +75,7 @@ const HOSTILE = [
   ['password', 'password ', 'password=', 'password="', 'password=a(', 'password:a.', 'token=$'],
   ['<password>', 'password: |\n ', 'mysql ', 'curl -u ', 'cookie: a=', 'bearer ', '密码：', '密码'],
   ['pw ', 'pw|', 'pw\n', 'echo a|', 'login -u ', 'ldap ', 'oracle ', 'htpasswd -b ', 'pw:["'],
+  ['token:\n- ', 'token:[#', 'token:["', 'tokens:["a","b"]', '"a",', 'token%3D'],
   ['password=hunter22\n', '-----BEGIN PRIVATE KEY-----', '-----END PRIVATE KEY-----\n'],
   [`${random(64)}\n`, privateKey()],
 ].flat();

@@ -2,6 +2,7 @@
 import { anyOf, onUse } from '../../regexps.ts';
 import { isCode, isEnvName, isSentence, looksLikePassword, namesASecret } from './code.ts';
 import { linkAt } from './links.ts';
+import { listAt } from './lists.ts';
 import { isChinese, type Name } from './names.ts';
 import { endOf, LONGEST, matchAt, type Span, textBefore } from './spans.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
@@ -37,6 +38,8 @@ const VALUE_END = anyOf(
 );
 const PAIR_END = new RegExp(`${VALUE_END.source}|[;&,] ?[A-Za-z][\\w ]{0,30}=|&amp;`, 'g');
 const ASCII_END = /[^!-~]|["'`]|\\[nr"]|$/g;
+/** In an address that is itself a parameter, as in `?next=%2F%3Ftoken%3Dx`. */
+const ENCODED = /%3D(?=((?:[\w.~+-]|%(?!2[026])){1,4096}))/iy;
 
 /** How a name counts when its link is loose. */
 const STRICTER = { password: 'doubtful', doubtful: 'key', token: 'key', key: 'key' } as const;
@@ -49,6 +52,9 @@ export function readValue(text: string, name: Name): Value | undefined {
   const element = matchAt(upToContent(), text, name.end);
   if (element) return contentAt(text, name, endOf(element));
 
+  const encoded = matchAt(ENCODED, text, name.end);
+  if (encoded) return judged(name, endOf(encoded), encoded[1]!);
+
   const link = linkAt(text, name.end);
   if (!link) return undefined;
   const proven = link.isFirm ? name : { ...name, kind: STRICTER[name.kind] };
@@ -59,6 +65,16 @@ export function readValue(text: string, name: Name): Value | undefined {
   if (AFTER_STRING.test(text.slice(start, start + 24))) return undefined;
   if (IN_TERNARY.test(textBefore(text, name.start, 4))) return undefined;
   return judged(proven, start, quoted(text, start, quote[1] ?? CLOSING_QUOTES[quote[0]] ?? ''));
+}
+
+/** A list under such a name more often holds the names of secrets, so each item needs more proof. */
+export function readList(text: string, name: Name): Value[] {
+  const link = linkAt(text, name.end);
+  if (!link?.isFirm) return [];
+  const proven = { ...name, kind: STRICTER[name.kind] };
+  return listAt(text, link.end).map(({ start, end }) =>
+    judged(proven, start, text.slice(start, end)),
+  );
 }
 
 function contentAt(text: string, name: Name, at: number): Value | undefined {

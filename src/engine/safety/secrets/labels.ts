@@ -1,6 +1,6 @@
 // Secrets that are known by the words in front of them, in config, code, headers and command lines.
-import { readValue, type Value } from './labelled-value.ts';
-import { NAME_CLUES, nameAround } from './names.ts';
+import { readList, readValue } from './labelled-value.ts';
+import { type Name, NAME_CLUES, nameAround } from './names.ts';
 import { inPhrase, PHRASE_CLUES } from './phrases.ts';
 import { endOf, matchAt, matches, type Span } from './spans.ts';
 
@@ -13,14 +13,22 @@ const SEARCHED_AGAIN = 200;
 const NEAR = 8;
 /** Most clues are words in code or prose, and end here. */
 const MAY_HAVE_VALUE =
-  /(?<=[^\t-~])|[\w-]{0,40}(?![\w-])(?:[ \t:=<>"'`\\\]*|\r\n\u3000-\uffff]|\(["'])/y;
+  /(?<=[^\t-~])|[\w-]{0,40}(?![\w-])(?:[ \t:=<>"'`\\\]*|\r\n\u3000-\uffff]|\(["']|%3[Dd])/y;
 
 export function findLabelled(text: string, found: Span[]): void {
   let searched = 0;
+  let listed = 0;
   for (const clue of matches(CLUE, text)) {
     if (clue.index < searched) continue;
     const phrase = inPhrase(text, clue);
-    const value = phrase ?? afterName(text, clue);
+    const name = phrase ? undefined : nameAt(text, clue);
+    // A name among the items starts no list of its own, which keeps this linear.
+    const items = name && name.end > listed ? readList(text, name) : [];
+    for (const { start, end, isSecret } of items) {
+      if (isSecret) found.push({ start, end });
+      listed = end;
+    }
+    const value = phrase ?? (name && readValue(text, name));
     if (!value) continue;
     if (value.isSecret) found.push({ start: value.start, end: value.end });
     // Other secrets may lie between a program and its flag.
@@ -30,8 +38,6 @@ export function findLabelled(text: string, found: Span[]): void {
   }
 }
 
-function afterName(text: string, clue: RegExpExecArray): Value | undefined {
-  if (!matchAt(MAY_HAVE_VALUE, text, endOf(clue))) return undefined;
-  const name = nameAround(text, clue);
-  return name && readValue(text, name);
+function nameAt(text: string, clue: RegExpExecArray): Name | undefined {
+  return matchAt(MAY_HAVE_VALUE, text, endOf(clue)) ? nameAround(text, clue) : undefined;
 }

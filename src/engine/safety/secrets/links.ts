@@ -46,9 +46,9 @@ const looseLink = anyLink(
 
 /** What may stand between a link and its value. */
 const valueLeadIn = anyLink(
-  raw`(?:[|>][-+]?\r?\n[ \t]{1,80}|\r?\n[ \t]{0,80}- )(?=\S+(?:[\r\n]|$))`, // A YAML block or list
+  raw`[|>][-+]?\r?\n[ \t]{1,80}(?=\S+(?:[\r\n]|$))`, // A YAML block
   raw`(?:&\w{1,40}|!!\w{1,8}) (?=\S)`, // A YAML anchor or tag
-  raw`(?:\[\s{0,80}|\r?\n[ \t]{1,80})(?="[^\s"]{1,256}"(?! ?:))`, // A JSON list or line break
+  raw`\r?\n[ \t]{1,80}(?="[^\s"]{1,256}"(?! ?:))`, // A line break in JSON
 );
 
 export interface Link {
@@ -63,7 +63,5 @@ export function linkAt(text: string, at: number): Link | undefined {
   const link = firm ?? matchAt(looseLink(), text, at)?.[0];
   if (link === undefined) return undefined;
   const leadIn = matchAt(valueLeadIn(), text, at + link.length)?.[0] ?? '';
-  // A list under such a name more often holds the names of secrets.
-  const isFirm = firm !== undefined && !/^\[|- $/.test(leadIn);
-  return { text: link, isFirm, end: at + link.length + leadIn.length };
+  return { text: link, isFirm: firm !== undefined, end: at + link.length + leadIn.length };
 }

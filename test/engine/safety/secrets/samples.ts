@@ -176,6 +176,17 @@ export const LOOSE_PLACES = [
 ];
 
 /** In each, `§` is a token of no known vendor. */
+export const LISTS = [
+  '{"apiKeys": ["§","§", "§"], "ids": ["a1b2c3d4e5f6a7b8c9d0"]}',
+  '{\n  "api_keys": [\n    "§", // 张三\n    // Until March\n    "§"\n  ]\n}',
+  '"{\\"api_keys\\":[\\"§\\",\\"§\\"]}"',
+  "API_KEYS = ['§', '§',]",
+  'api-keys: [§, §]',
+  'api-keys:\n  - "§"\n  - §  # 李四\n\n  # Spare\n  - ${SPARE}\n  - §\nids:\n  - a1b2c3d4e5f6a7b8c9d0',
+  'passwords:\n- §\n- §',
+  'passwords = ["§", "§"]',
+];
+
 export const TOKEN_PLACES = [
   'API_KEY=§',
   'MAPS_KEY=§',

@@ -8,7 +8,7 @@ import * as samples from './samples.ts';
 
 const { bodyLines, HEX, PASSWORD_PLACES, privateKey, random, TOKEN_PLACES, TOKENS } = samples;
 const secrets = new Secrets('salt');
-const fill = (place, value) => place.replace('§', () => value);
+const fill = (place, value) => place.replaceAll('§', () => value);
 
 function expectMasked(place, value) {
   expect(secrets.mask(fill(place, value))).toBe(fill(place, secrets.maskOf(value)));
@@ -69,8 +69,21 @@ describe('the secret is masked, and nothing around it', () => {
     ['a\\u003d§', TOKENS.github],
     ['a%3d§', TOKENS.github],
     ['\x1b[01;31m\x1b[K§', TOKENS.github],
+    ['GET /in?next=%2Fa%3Fuser%3Dli%26password%3D§%26page%3D2 HTTP/1.1', 'P%40ssw0rd'],
+    ['next=%2Fa%3faccess_token%3d§&b=1', random(32)],
     ['> Cookie: §', `theme=dark; sid=${random(26)}`],
   ])('%s with %s', expectMasked);
+
+  test.each(samples.LISTS)('each item of %j', (list) => {
+    const isOfPasswords = list.startsWith('passwords');
+    const valueAt = (at) => (isOfPasswords ? `hunter2,${at}x` : random(32, HEX, at));
+    const filled = (by, text) => text.replaceAll('§', (_, at) => by(valueAt(at)));
+    for (const text of [list, list.replaceAll('\n', '\r\n')]) {
+      const masked = filled((value) => secrets.maskOf(value), text);
+      expect(secrets.mask(filled(String, text))).toBe(masked);
+      expect(secrets.mask(masked)).toBe(masked);
+    }
+  });
 
   test('a long value, to its end', () => expectMasked('"token": "§"', random(6000)));
 
@@ -198,6 +211,10 @@ describe('what is no secret is left alone', () => {
     '密码：至少八位',
     'PASSWORD = "auth.password"',
     'PASSWORD_FILE=/run/secrets/db',
+    'secrets:\n  - db_password\n  - tls_key_2024\n  - source: site',
+    'passwords = [first1, second2]',
+    'tokens: ["identifier", "punctuation.definition.string"]',
+    'next=%2Freset%3Fpassword%3D%26token%3Dnone',
     'PWD=/home/dev/项目',
     'password_min_length: 12',
     'max_tokens: 100',
@@ -285,7 +302,7 @@ describe('masks', () => {
   });
 
   test('masking twice changes nothing more, and every line break stays', async () => {
-    const places = [...PASSWORD_PLACES, ...TOKEN_PLACES];
+    const places = [...PASSWORD_PLACES, ...TOKEN_PLACES, ...samples.LISTS];
     const values = ['hunter22', 'swordfish', random(40), ...Object.values(TOKENS).slice(0, 5)];
     const filled = fc.tuple(fc.constantFrom(...places), fc.constantFrom(...values));
     const piece = fc.oneof(

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Secrets } from '../../../../src/engine/safety/secrets/secrets.ts';
 import {
+  LISTS,
   LOOSE_PLACES,
   PASSWORD_PLACES,
   privateKey,
@@ -28,6 +29,7 @@ test.each([1, 2, 7, 64, 1000])('chunks of %i give what the whole text gives', (s
   const texts = [
     ...[...PASSWORD_PLACES, ...LOOSE_PLACES].map((place) => place.replace('§', 'hunter22')),
     ...TOKEN_PLACES.map((place) => place.replace('§', random(40))),
+    ...LISTS.map((list) => list.replaceAll('§', random(40))),
     ...Object.values(TOKENS).map((token) => `got ${token} 😀`),
     'say open sesame now, please',
     'password: "correct horse battery" end',
