@@ -1,6 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+const LEAKS = 'test/engine/leaks.test.ts';
+const IN_NODE = {
+  // Much of the time goes to waiting for servers, and two cores would get only one worker.
+  maxWorkers: Math.max(3, availableParallelism() - 1),
+  testTimeout: 60_000,
+  expect: { poll: { timeout: 25_000 } },
+};
+
 export default defineConfig({
   test: {
     setupFiles: ['test/rigs/throw-away-home.ts', 'test/rigs/clean-worker.ts', 'test/rigs/seed.ts'],
@@ -11,13 +19,21 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          ...IN_NODE,
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{e2e,host,install,model}/**'],
-          // Much of the time goes to waiting for servers, and two cores would get only one worker.
-          maxWorkers: Math.max(3, availableParallelism() - 1),
-          testTimeout: 60_000,
-          expect: { poll: { timeout: 25_000 } },
+          exclude: ['test/{e2e,host,install,model}/**', LEAKS],
+        },
+      },
+      {
+        extends: true,
+        // Each count walks the whole heap, which in a shared worker is several times as large.
+        test: {
+          ...IN_NODE,
+          name: 'node-apart',
+          include: [LEAKS],
+          isolate: true,
+          testTimeout: 120_000,
         },
       },
       {

@@ -32,4 +32,4 @@ const suite = (name, priority) =>
 
 await together(task('test-checks'), task('test-programs'), task('package'));
 // VS Code's tests wait much of the time, and the others take what it leaves of the cores.
-await together(suite('vscode', 0), suite('node', 5));
+await together(suite('vscode', 0), suite('node*', 5));
