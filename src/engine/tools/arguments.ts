@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ToolDeclaration } from '../conversation/events.ts';
 import { errorText } from '../conversation/messages.ts';
+import { isObject } from '../is-object.ts';
 import type { Tool } from './tool.ts';
 
 /** Leaves out what costs tokens and tells a model nothing, or that some services refuse. */
@@ -37,7 +38,7 @@ function parseJson(json: string, keepsNulls: boolean): unknown {
 
 /** Such as `{path, edits: [{old, new, all?}]}`. Shown a schema, small models recite it. */
 function shapeOf({ properties, required = [], items }: z.core.JSONSchema.JSONSchema): string {
-  if (typeof items === 'object' && !Array.isArray(items)) return `[${shapeOf(items) || '...'}]`;
+  if (isObject(items)) return `[${shapeOf(items) || '...'}]`;
   if (!properties) return '';
   const fields = Object.entries(properties).map(([name, schema]) => {
     const key = required.includes(name) ? name : `${name}?`;

@@ -42,9 +42,7 @@ function frontMatter(text: string): { block: string; data: Record<string, unknow
   const [block = '', yaml] = FRONT_MATTER.exec(text) ?? [];
   const data = (yaml && readYaml(yaml)) || {};
   // Anything but keys and values is text between two rules.
-  return typeof data === 'object' && !Array.isArray(data)
-    ? { block, data: { ...data } }
-    : { block: '', data: {} };
+  return isObject(data) ? { block, data } : { block: '', data: {} };
 }
 
 const strings = (...values: unknown[]): string[] =>
