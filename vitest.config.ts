@@ -28,13 +28,7 @@ export default defineConfig({
       {
         extends: true,
         // Each count walks the whole heap, which in a shared worker is several times as large.
-        test: {
-          ...IN_NODE,
-          name: 'node-apart',
-          include: [LEAKS],
-          isolate: true,
-          testTimeout: 120_000,
-        },
+        test: { ...IN_NODE, name: 'node-apart', include: [LEAKS], isolate: true },
       },
       {
         extends: true,
